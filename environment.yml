@@ -1,0 +1,42 @@
+# Everything that builds, tests and lints Alea. `./dev` creates it in the user's cache folder.
+name: alea
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Toolchain
+  - gxx_linux-64=14
+  - sysroot_linux-64=2.28
+  - cmake=4
+  - ninja=1
+  - ccache=4
+  - mold=2
+  # Libraries
+  - libtorch=2.10.0=cpu_mkl*
+  - libgrpc=1.80
+  - libprotobuf=6.33
+  - tbb-devel=2023
+  - cli11=2
+  - tomlplusplus=3
+  - nlohmann_json=3.12
+  - fmt=12
+  - indicators=2.3
+  - zstd=1.5
+  - zlib=1.3
+  - libcrc32c=1.1
+  # Tests
+  - gtest=1.17
+  - gmock=1.17
+  - grpcurl=1.9
+  - python=3.12
+  - pytest=9
+  - chess=1.11
+  - numpy=2
+  - safetensors=0.8
+  # Linters
+  - clang-tools=22.1.0
+  - clang-22=22.1.0  # the built-in headers that clang-tidy needs
+  - buf=1
+  - shellcheck=0.11
+  - ruff=0.16
+  - mypy=1.20

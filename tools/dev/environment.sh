@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# Finds or creates the conda environment that environment.yml describes. Sourced by ./dev.
+
+MICROMAMBA_VERSION=2.9.0-0
+MICROMAMBA_URL=${ALEA_MICROMAMBA_URL:-https://github.com/mamba-org/micromamba-releases/releases/download/$MICROMAMBA_VERSION/micromamba-linux-64}
+MICROMAMBA_SHA256=${ALEA_MICROMAMBA_SHA256:-366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3}
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/alea
+
+say() { echo "dev: $*" >&2; }
+
+die() {
+  say "$@"
+  exit 1
+}
+
+checksum() { sha256sum <"$1" | cut -d ' ' -f 1; }
+
+download() {
+  if command -v curl >/dev/null; then
+    curl --fail --silent --show-error --location --connect-timeout 20 --output "$2" "$1"
+  elif command -v wget >/dev/null; then
+    wget --quiet --timeout=20 --tries=2 --output-document "$2" "$1"
+  else
+    say "neither curl nor wget is on PATH"
+    return 1
+  fi
+}
+
+# Prints the path of the pinned micromamba. Nothing is kept or run unless its checksum is right.
+fetch_micromamba() {
+  local program=$CACHE/micromamba-$MICROMAMBA_VERSION/micromamba
+  local remedy="Install micromamba, mamba or conda yourself, put it on PATH, and run ./dev again."
+  if [[ ! -x $program ]]; then
+    say "no micromamba, mamba or conda on PATH; fetching $MICROMAMBA_URL"
+    mkdir -p "${program%/*}"
+    if ! download "$MICROMAMBA_URL" "$program.part"; then
+      rm -f "$program.part"
+      die "could not download micromamba. $remedy"
+    fi
+    local found
+    found=$(checksum "$program.part")
+    if [[ $found != "$MICROMAMBA_SHA256" ]]; then
+      rm -f "$program.part"
+      die "the download has checksum $found, not $MICROMAMBA_SHA256, and was deleted. $remedy"
+    fi
+    chmod +x "$program.part"
+    mv "$program.part" "$program"
+  fi
+  echo "$program"
+}
+
+create_environment() {
+  local manager
+  manager=$(type -P micromamba || type -P mamba || type -P conda || fetch_micromamba) || exit 1
+  say "creating the environment in $ENVIRONMENT (once; about 3 GB)"
+  rm -rf "$ENVIRONMENT"
+  local create=("$manager" env create --quiet --prefix "$ENVIRONMENT" --file "$ROOT/environment.yml")
+  if [[ ${manager##*/} == micromamba ]]; then
+    export MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$CACHE/mamba}
+  fi
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "${create[@]}" >&2 ||
+    die "${manager##*/} could not create the environment. Check that this machine reaches" \
+      "conda-forge and that $CACHE has 5 GB free (XDG_CACHE_HOME moves it), then run ./dev again."
+  touch "$ENVIRONMENT/.complete"
+}
+
+# Sets ENVIRONMENT, creates it if need be, and puts its tools first on PATH.
+enter_environment() {
+  [[ $(uname -sm) == "Linux x86_64" ]] ||
+    die "environment.yml is for Linux on x86-64. Elsewhere, install its libraries and run CMake."
+  ENVIRONMENT=$CACHE/env-$(checksum "$ROOT/environment.yml" | cut -c 1-12)
+  if [[ ! -e $ENVIRONMENT/.complete ]]; then
+    mkdir -p "$CACHE" || die "cannot create $CACHE. Set XDG_CACHE_HOME to a folder you can write."
+    (
+      # Two checkouts, or two jobs, may get here at once.
+      if command -v flock >/dev/null; then flock 9; fi
+      [[ -e $ENVIRONMENT/.complete ]] || create_environment
+    ) 9>"$ENVIRONMENT.lock" || exit 1
+  fi
+  export PATH=$ENVIRONMENT/bin:$PATH
+  export CC=$ENVIRONMENT/bin/x86_64-conda-linux-gnu-gcc
+  export CXX=$ENVIRONMENT/bin/x86_64-conda-linux-gnu-g++
+  export CMAKE_PREFIX_PATH=$ENVIRONMENT
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache
+  export CCACHE_DIR=${CCACHE_DIR:-$CACHE/ccache} CCACHE_BASEDIR=$ROOT CCACHE_NOHASHDIR=1
+}
