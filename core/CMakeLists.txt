@@ -1,0 +1,21 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+add_library(alea_core STATIC ${sources})
+alea_layer(alea_core)
+set_target_properties(alea_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(alea_core
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json Crc32c::crc32c)
+
+# Without fused multiply-adds, floats round alike on every processor, and so games repeat.
+target_compile_options(alea_core PUBLIC -ffp-contract=off -fno-math-errno -fno-trapping-math
+  -fno-semantic-interposition)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # The baseline has a population count (2009 onwards). Wider vectors are chosen at run time.
+  target_compile_options(alea_core PUBLIC -march=x86-64-v2 -mtune=generic)
+  set_source_files_properties(eval/sparse_kernels_avx2.cc PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(eval/sparse_kernels_avx512.cc PROPERTIES COMPILE_OPTIONS -mavx512bw)
+endif()
+
+set_source_files_properties(rules/toml_reader.cc
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

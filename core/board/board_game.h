@@ -1,0 +1,101 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "alea/core/board/draw.h"
+#include "alea/core/board/encoder.h"
+#include "alea/core/board/fen.h"
+#include "alea/core/board/judge.h"
+#include "alea/core/board/movegen.h"
+#include "alea/core/board/notation.h"
+#include "alea/core/board/play.h"
+#include "alea/core/board/setups.h"
+#include "alea/core/game/game.h"
+
+namespace alea::board {
+
+// Every game on the 8x8 board: any setup, with any combat rule and any check rule.
+class BoardGame {
+ public:
+  using State = board::State;
+  using Action = board::Action;
+  static constexpr int kMaxActions = kMaxBoardActions;
+  static constexpr int kMaxFeatures = kMaxBoardFeatures;
+
+  BoardGame(const Rules& rules, StartSampler starts) : rules_(rules), starts_(std::move(starts)) {}
+
+  const Rules& rules() const { return rules_; }
+
+  State Start(Rng& rng) const { return starts_(rules_, rng); }
+  static Player ToAct(const State& state) { return state.mover; }
+  Verdict Judge(const State& state) const { return board::Judge(rules_, state); }
+  static uint64_t Hash(const State& state) { return state.Hash(); }
+  static int ReversiblePlies(const State& state) { return state.clock; }
+
+  void LegalActions(const State& state, Actions& actions) const {
+    GenerateActions(rules_, state, actions);
+  }
+
+  void Outcomes(const State& state, Action action, OutcomeList& outcomes) const {
+    if (IsAttack(state, action)) {
+      AttackOutcomes(rules_, state, action, outcomes);
+    } else {
+      outcomes.SetCertain(Outcome::None());
+    }
+  }
+
+  void Apply(State& state, Action action, Outcome outcome) const {
+    board::Apply(rules_, state, action, outcome);
+  }
+
+  // The most valuable victim first, then the least valuable attacker.
+  static int Urgency(const State& state, Action action) {
+    const int queening = action.kind() == ActionKind::kPromoteQueen ? 16 * kPoints[kQueen] : 0;
+    if (!IsAttack(state, action) || (action.IsPromotion() && queening == 0)) return queening;
+    return queening + 16 * kPoints[state.squares[DefenderSquare(state, action)].type()] -
+           state.squares[action.from()].type();
+  }
+
+  uint64_t CountSteps(const State& state) const {
+    if (rules_.combat == CombatRule::kCertain) return CountActions(rules_, state);
+    Actions actions;
+    LegalActions(state, actions);
+    OutcomeList outcomes;
+    uint64_t steps = 0;
+    for (const Action action : actions) {
+      Outcomes(state, action, outcomes);
+      steps += outcomes.size();
+    }
+    return steps;
+  }
+
+  static const Encoding& encoding() { return BoardEncoding(); }
+  int Features(const State& state, uint16_t* features) const {
+    return EncodeFeatures(rules_, state, features);
+  }
+  static void PolicyKeys(const State& state, std::span<const Action> actions, PolicyKey* keys) {
+    EncodeActions(state, actions, keys);
+  }
+
+  State ParseState(std::string_view text) const { return ParseFen(rules_, text); }
+  static std::string FormatState(const State& state) { return FormatFen(state); }
+  static std::string Draw(const State& state, bool colour) { return board::Draw(state, colour); }
+  std::string FormatAction(const State& /*state*/, Action action) const {
+    return board::FormatAction(rules_, action);
+  }
+  std::optional<Action> ParseAction(const State& state, std::string_view text) const {
+    return ParseOtherSpelling(rules_, state, text);
+  }
+
+ private:
+  Rules rules_;
+  StartSampler starts_;
+};
+
+static_assert(Playable<BoardGame>);
+
+}  // namespace alea::board

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+#include "alea/core/board/action.h"
+#include "alea/core/board/rules.h"
+#include "alea/core/board/state.h"
+#include "alea/core/util/fixed_list.h"
+
+namespace alea::board {
+
+using Actions = FixedList<Action, kMaxBoardActions>;
+
+// Replaces the list's contents. Draws by rule are ignored.
+void GenerateActions(const Rules& rules, const State& state, Actions& actions);
+// As many as `GenerateActions` would list, without listing them.
+int CountActions(const Rules& rules, const State& state);
+
+// In check with no safe move, under a check rule that knows mate.
+bool IsMated(const Rules& rules, const State& state);
+
+// Unsets the en passant square unless that attack is legal. The checkers must be up to date.
+void DropUnusableEnPassant(const Rules& rules, State& state);
+
+// Where king and rook stand after castling.
+inline Square CastledKing(Action castle) {
+  return MakeSquare(castle.to() > castle.from() ? 6 : 2, RankOf(castle.from()));
+}
+inline Square CastledRook(Action castle) {
+  return MakeSquare(castle.to() > castle.from() ? 5 : 3, RankOf(castle.from()));
+}
+
+}  // namespace alea::board

@@ -1,0 +1,23 @@
+#pragma once
+
+// Actions as text.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "alea/core/board/action.h"
+#include "alea/core/board/rules.h"
+#include "alea/core/board/state.h"
+
+namespace alea::board {
+
+// UCI, "swap:a1c1", "keep", "exchange" or "pass". Castling is king-takes-rook, but "e1g1" in the
+// `standard` setup.
+std::string FormatAction(const Rules& rules, Action action);
+
+// The legal action that `text` spells in some other way than `FormatAction` does, if any.
+std::optional<Action> ParseOtherSpelling(const Rules& rules, const State& state,
+                                         std::string_view text);
+
+}  // namespace alea::board

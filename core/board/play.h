@@ -1,0 +1,35 @@
+#pragma once
+
+// What an action does to a state.
+
+#include "alea/core/board/action.h"
+#include "alea/core/board/rules.h"
+#include "alea/core/board/state.h"
+#include "alea/core/dice/outcome.h"
+
+namespace alea::board {
+
+inline bool IsAttack(const State& state, Action action) {
+  return action.kind() == ActionKind::kEnPassant ||
+         (Has(state.Of(Opponent(state.mover)), action.to()) && action.HasSquares());
+}
+
+// Where the defender of an attack stands.
+inline Square DefenderSquare(const State& state, Action attack) {
+  return attack.to() - (attack.kind() == ActionKind::kEnPassant ? Forward(state.mover) : 0);
+}
+
+// The odds of each damage, before those that give the same position are merged.
+inline const DamageOdds& OddsOfAttack(const Rules& rules, const State& state, Action attack) {
+  const Square target = DefenderSquare(state, attack);
+  const bool from_behind =
+      RelativeRank(state.mover, attack.from()) > RelativeRank(state.mover, target);
+  return rules.OddsOf(state.squares[attack.from()], state.squares[target].type(), from_behind);
+}
+
+void AttackOutcomes(const Rules& rules, const State& state, Action attack, OutcomeList& outcomes);
+
+// `action` must be legal, and `outcome` one of its outcomes.
+void Apply(const Rules& rules, State& state, Action action, Outcome outcome);
+
+}  // namespace alea::board

@@ -1,0 +1,115 @@
+#pragma once
+
+// Evaluators that run inside search. An instance belongs to one search.
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "alea/core/eval/sparse_net.h"
+#include "alea/core/game/game.h"
+
+namespace alea {
+
+// Values an unfinished state. Only a finished game is worth a whole win, so an evaluator other
+// than `Rollout` stays strictly between -1 and 1.
+template <typename E, typename G>
+concept Evaluator = requires(E evaluator, const typename G::State state) {
+  { evaluator.WhiteValue(state) } -> std::same_as<float>;
+};
+
+// Also scores actions. MCTS wants the logits later than the value, and only for some nodes, so
+// the evaluator may keep its work under the node's number.
+template <typename E, typename G>
+concept PolicyEvaluator = Evaluator<E, G> && requires(E evaluator, const typename G::State state,
+                                                      std::span<const typename G::Action> actions,
+                                                      uint32_t node, float* logits) {
+  { evaluator.WhiteValue(state, node) } -> std::same_as<float>;
+  evaluator.Logits(state, node, actions, logits);
+};
+
+// Knows nothing: search alone has to find the wins.
+template <Game G>
+struct Uniform {
+  static constexpr std::string_view kName = "uniform";
+
+  explicit Uniform(const G& /*game*/) {}
+  static float WhiteValue(const G::State& /*state*/) { return 0; }
+};
+
+struct Playout {
+  Result result;
+  int plies;
+};
+
+// Plays uniformly random actions to the end of the game. Repetition is not counted.
+template <Game G>
+Playout PlayRandomly(const G& game, typename G::State state, Rng& rng) {
+  ActionList<G> actions;
+  OutcomeList outcomes;
+  for (int plies = 0;; ++plies) {
+    if (const Verdict verdict = game.Judge(state); verdict.IsOver()) return {verdict.result, plies};
+    game.LegalActions(state, actions);
+    const auto action = actions[rng.Below(actions.size())];
+    game.Outcomes(state, action, outcomes);
+    game.Apply(state, action, outcomes[outcomes.Roll(rng)].outcome);
+  }
+}
+
+// The result of one random playout.
+template <Game G>
+class Rollout {
+ public:
+  static constexpr std::string_view kName = "rollout";
+
+  explicit Rollout(const G& game) : game_(game) {}
+
+  // Search calls this before it starts.
+  void Seed(Rng& rng) { rng_ = Rng(rng.Next()); }
+  float WhiteValue(const G::State& state) {
+    return alea::WhiteValue(PlayRandomly(game_, state, rng_).result);
+  }
+
+ private:
+  const G& game_;
+  Rng rng_;
+};
+
+template <Learnable G>
+class NetEvaluator {
+ public:
+  NetEvaluator(const G& game, std::shared_ptr<const SparseNet> net)
+      : game_(game), net_(std::move(net)), width_(net_->width()) {}
+
+  size_t BytesPerNode() const { return width_ * sizeof(int16_t); }
+
+  float WhiteValue(const G::State& state, uint32_t node = 0) {
+    if (hidden_.size() <= node * width_) hidden_.resize((node + kGrowth) * width_);
+    uint16_t features[G::kMaxFeatures];
+    const size_t count = game_.Features(state, features);
+    return ValueFor(game_.ToAct(state),
+                    net_->MoverValue({features, count}, &hidden_[node * width_]));
+  }
+
+  void Logits(const G::State& state, uint32_t node, std::span<const typename G::Action> actions,
+              float* logits) {
+    PolicyKey keys[G::kMaxActions];
+    game_.PolicyKeys(state, actions, keys);
+    net_->Logits(&hidden_[node * width_], {keys, actions.size()}, logits);
+  }
+
+ private:
+  static constexpr size_t kGrowth = 64;
+
+  const G& game_;
+  std::shared_ptr<const SparseNet> net_;
+  size_t width_;
+  // The hidden layer of each node.
+  std::vector<int16_t> hidden_;
+};
+
+}  // namespace alea

@@ -1,0 +1,118 @@
+#include "alea/core/eval/model.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/files.h"
+#include "alea/core/util/text.h"
+
+namespace alea {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kFormat = "alea-model";
+constexpr std::string_view kExtension = ".safetensors";
+
+}  // namespace
+
+void ModelInfo::CheckFits(const Variant& variant, bool transfer) const {
+  const Encoding& needed = variant.encoding();
+  const std::string misfit = fmt::format("model {} learned {} and does not fit {}", id,
+                                         Quoted(rules.name), Quoted(variant.rules().name));
+  if (encoding != needed.name || encoding_version != needed.version) {
+    throw InputError("{}: it reads {} inputs of version {}, and the game gives {} version {}",
+                     misfit, encoding, encoding_version, needed.name, needed.version);
+  }
+  if (!transfer && rules.combat != variant.rules().combat) {
+    throw InputError("{}: its combat rule is {}, not {}. Add transfer=true to use it all the same",
+                     misfit, rules.combat, variant.rules().combat);
+  }
+}
+
+Model Model::For(const Variant& variant, std::string architecture, Tensors weights, int64_t steps,
+                 int64_t games) {
+  ModelInfo info{.id = fmt::format("{:08}-{}", steps, Checksum(weights)),
+                 .architecture = std::move(architecture),
+                 .encoding = variant.encoding().name,
+                 .encoding_version = variant.encoding().version,
+                 .rules = variant.rules(),
+                 .steps = steps,
+                 .games = games};
+  return {std::move(info), std::move(weights)};
+}
+
+Model Model::Parse(std::string_view bytes, std::string_view source) {
+  TensorFile file = ParseTensors(bytes, source);
+  if (file.metadata["format"] != kFormat) throw InputError("{} is not an Alea model", source);
+  const auto text = [&](const std::string& key) {
+    if (!file.metadata.contains(key)) throw InputError("{} lacks the metadata '{}'", source, key);
+    return file.metadata[key];
+  };
+  const auto number = [&](const std::string& key) {
+    const auto value = ParseNumber<int64_t>(text(key));
+    if (!value) throw InputError("the metadata '{}' of {} is not a number", key, source);
+    return *value;
+  };
+  if (number("format_version") != kModelFormatVersion) {
+    throw InputError("{} has model format {}, and this release reads {}; upgrade Alea", source,
+                     text("format_version"), kModelFormatVersion);
+  }
+  return {{.id = text("id"),
+           .architecture = text("architecture"),
+           .encoding = text("encoding"),
+           .encoding_version = static_cast<int>(number("encoding_version")),
+           .rules = {text("game"), text("setup"), text("combat"), text("rules")},
+           .steps = number("steps"),
+           .games = number("games")},
+          std::move(file.tensors)};
+}
+
+Model Model::Load(const fs::path& path) {
+  fs::path file = path;
+  if (std::error_code error; fs::is_directory(path, error)) {
+    const std::vector<fs::path> models = ModelsIn(path);
+    if (models.empty()) {
+      throw InputError("{} holds no model; name a run's folder or a model file",
+                       Quoted(path.string()));
+    }
+    file = models.back();
+  }
+  return Parse(ReadFile(file, kMaxTensorFileBytes), Quoted(file.string()));
+}
+
+std::string Model::Serialize() const {
+  return SerializeTensors({{{"format", std::string(kFormat)},
+                            {"format_version", std::to_string(kModelFormatVersion)},
+                            {"id", info.id},
+                            {"architecture", info.architecture},
+                            {"encoding", info.encoding},
+                            {"encoding_version", std::to_string(info.encoding_version)},
+                            {"game", info.rules.name},
+                            {"setup", info.rules.setup},
+                            {"combat", info.rules.combat},
+                            {"rules", info.rules.toml},
+                            {"steps", std::to_string(info.steps)},
+                            {"games", std::to_string(info.games)}},
+                           weights});
+}
+
+fs::path ModelPathIn(const fs::path& run, std::string_view id) {
+  return run / "models" / fmt::format("{}{}", id, kExtension);
+}
+
+std::vector<fs::path> ModelsIn(const fs::path& run) {
+  std::vector<fs::path> models;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(run / "models", missing)) {
+    if (entry.path().extension() == kExtension) models.push_back(entry.path());
+  }
+  // A step with more digits is a later one.
+  std::ranges::sort(models, {}, [](const fs::path& path) {
+    return std::pair(path.native().size(), path.native());
+  });
+  return models;
+}
+
+}  // namespace alea

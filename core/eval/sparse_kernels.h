@@ -1,0 +1,34 @@
+#pragma once
+
+// The sparse net's inner loops, once for each instruction set. All arithmetic is on integers, so
+// every path gives the same numbers.
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "alea/core/game/encoding.h"
+
+namespace alea {
+
+// Rows are padded to a multiple of this many weights, and start on a cache line.
+inline constexpr int kSparseBlock = 64;
+
+struct SparseKernels {
+  const char* name;
+  // hidden = max(0, bias + the rows that `features` pick), with sums that saturate. Returns its
+  // dot product with `head`.
+  int32_t (*forward)(const int16_t* rows, const int16_t* bias, const int16_t* head, int width,
+                     const uint16_t* features, size_t count, int16_t* hidden);
+  // The dot product of `hidden` with the row of each key's slot.
+  void (*dots)(const int16_t* rows, const int16_t* hidden, int width, const PolicyKey* keys,
+               size_t count, int32_t* out);
+};
+
+// The paths that this processor can run, fastest first.
+std::vector<const SparseKernels*> AvailableSparseKernels();
+
+// The fastest, or the one that the environment variable ALEA_SIMD names.
+const SparseKernels& DefaultSparseKernels();
+
+}  // namespace alea

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "alea/core/eval/batch_evaluator.h"
+#include "alea/core/eval/model.h"
+#include "alea/core/eval/sparse_kernels.h"
+#include "alea/core/game/encoding.h"
+#include "alea/core/util/portable_math.h"
+
+namespace alea {
+
+// The tensors of a `sparse` model, and what they compute:
+//
+//   hidden = relu(input.bias + the rows of input.weight that the features pick)
+//   value  = tanh(value.weight . hidden + value.bias)
+//   logit  = policy.weight[slot] . hidden + policy.bias[slot] + policy.class[class]
+namespace sparse {
+inline constexpr const char* kArchitecture = "sparse";
+inline constexpr const char* kInputWeight = "input.weight";
+inline constexpr const char* kInputBias = "input.bias";
+inline constexpr const char* kValueWeight = "value.weight";
+inline constexpr const char* kValueBias = "value.bias";
+inline constexpr const char* kPolicyWeight = "policy.weight";
+inline constexpr const char* kPolicyBias = "policy.bias";
+inline constexpr const char* kPolicyClass = "policy.class";
+inline constexpr int kMaxWidth = 1024;
+}  // namespace sparse
+
+// A sparse model in 16-bit integers, for use inside search. Immutable.
+class SparseNet final : public BatchEvaluator {
+ public:
+  // Throws `InputError` if the model is of another kind or its shapes disagree.
+  explicit SparseNet(const Model& model, const SparseKernels& kernels = DefaultSparseKernels());
+
+  const ModelInfo& info() const { return info_; }
+  // How many numbers the hidden layer takes, padding included.
+  int width() const { return width_; }
+
+  // As `ModelInfo::CheckFits`, and also compares the sizes.
+  void CheckFits(const Variant& variant, bool transfer) const;
+  // False if an index is out of range. Leaves from outside the process must be checked.
+  bool Accepts(const LeafBatch& leaves) const;
+
+  // Fills `hidden`, and returns the value for the player to act.
+  float MoverValue(std::span<const uint16_t> features, int16_t* hidden) const {
+    const int32_t dot = kernels_.forward(input_.data(), bias_.data(), value_.data(), width_,
+                                         features.data(), features.size(), hidden);
+    return Tanh(static_cast<float>(dot) * kDotScale + value_bias_);
+  }
+
+  // Writes a logit for each key, from the `hidden` that `MoverValue` filled.
+  void Logits(const int16_t* hidden, std::span<const PolicyKey> keys, float* logits) const;
+
+  void Evaluate(const LeafBatch& leaves, Predictions& predictions) const override;
+
+ private:
+  // Rows of integers that stand for floats times a scale.
+  class Matrix {
+   public:
+    Matrix() = default;
+    Matrix(const Tensor& tensor, int width, float scale);
+
+    const int16_t* data() const { return blocks_.front().weights; }
+
+   private:
+    struct alignas(64) Block {
+      int16_t weights[kSparseBlock];
+    };
+
+    std::vector<Block> blocks_;
+  };
+
+  // The hidden layer can hold up to 32, and a head's weights up to 16.
+  static constexpr float kInputScale = 1024;
+  static constexpr float kHeadScale = 2048;
+  static constexpr float kDotScale = 1 / (kInputScale * kHeadScale);
+
+  const SparseKernels& kernels_;
+  ModelInfo info_;
+  int width_;
+  size_t features_;
+  Matrix input_;
+  Matrix bias_;
+  Matrix value_;
+  Matrix policy_;
+  float value_bias_;
+  std::vector<float> slot_bias_;
+  std::vector<float> class_bias_;
+};
+
+}  // namespace alea

@@ -1,0 +1,60 @@
+#include "alea/core/game/steps.h"
+
+#include <vector>
+
+#include <fmt/ranges.h>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+
+namespace alea {
+namespace {
+
+[[noreturn]] void RefuseAction(const Position& position, std::string_view text) {
+  if (const Verdict verdict = position.Judge(); verdict.IsOver()) {
+    throw InputError("cannot play {}: the game is over ({})", Quoted(text), verdict.reason);
+  }
+  std::vector<std::string> legal(position.Actions().size());
+  for (size_t i = 0; i < legal.size(); ++i) legal[i] = position.ActionText(i);
+  const std::vector<std::string_view> names(legal.begin(), legal.end());
+  throw InputError("{} is not a legal action in {}; the nearest is '{}'", Quoted(text),
+                   position.Text(), Nearest(text, names));
+}
+
+}  // namespace
+
+std::string FormatStep(const Position& position, Step step) {
+  return position.ActionText(step.action) + step.outcome.Suffix();
+}
+
+Step ParseStep(const Position& position, std::string_view text) {
+  const size_t colon = text.rfind(':');
+  const bool has_suffix =
+      colon != std::string_view::npos && text.find_first_of("0123456789", colon) == colon + 1;
+  const std::string_view suffix = has_suffix ? text.substr(colon) : "";
+  const std::string_view name = text.substr(0, text.size() - suffix.size());
+  const std::optional<size_t> action = position.FindAction(name);
+  if (!action) RefuseAction(position, name);
+
+  OutcomeList outcomes;
+  position.Outcomes(*action, outcomes);
+  std::vector<std::string> choices;
+  for (const Branch& branch : outcomes) {
+    if (has_suffix ? suffix == branch.outcome.Suffix() : outcomes.size() == 1) {
+      return {*action, branch.outcome};
+    }
+    choices.push_back(std::string(name) + branch.outcome.Suffix());
+  }
+  throw InputError("{} {}; write {}", Quoted(text),
+                   has_suffix ? "is not a possible outcome" : "needs its damage",
+                   fmt::join(choices, " or "));
+}
+
+void PlaySteps(Position& position, std::string_view steps) {
+  for (const std::string_view word : Words(steps)) {
+    const Step step = ParseStep(position, word);
+    position.Apply(step.action, step.outcome);
+  }
+}
+
+}  // namespace alea

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "alea/core/game/variant.h"
+
+namespace alea {
+
+inline constexpr std::string_view kDefaultGame = "chess960+riisfeldt";
+
+// `game` is SETUP+COMBAT, either half, "chess" or a TOML file. Each override is KEY=VALUE.
+// Throws `InputError`.
+std::shared_ptr<const Variant> LoadVariant(std::string_view game,
+                                           const std::vector<std::string>& overrides = {});
+
+// Compiles the `RuleSet::toml` of a record, a model or a request; `source` names it in messages.
+// It opens no file, so a book that it names cannot give starts.
+std::shared_ptr<const Variant> LoadStoredVariant(std::string_view toml, std::string_view source,
+                                                 const std::vector<std::string>& overrides = {});
+
+// True for the names that `LoadVariant` takes without looking for a file.
+bool IsBuiltInGame(std::string_view game);
+
+}  // namespace alea

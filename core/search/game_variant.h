@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "alea/core/eval/evaluators.h"
+#include "alea/core/game/game_position.h"
+#include "alea/core/game/variant.h"
+#include "alea/core/search/mcts.h"
+#include "alea/core/search/minimax.h"
+#include "alea/core/search/search_agents.h"
+#include "alea/core/search/search_config.h"
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+
+namespace alea {
+
+// Makes a game type a `Variant`, and so gives it both searches, self-play, training and the
+// service. `Own` are its hand-written evaluators: each has a `kName` and is built from the game.
+template <Playable G, Evaluator<G>... Own>
+class GameVariant : public Variant {
+ public:
+  explicit GameVariant(G game) : game_(std::move(game)) {}
+
+  const G& game() const { return game_; }
+
+  std::unique_ptr<Position> Start(Rng& rng) const override {
+    return std::make_unique<GamePosition<G>>(game_, game_.Start(rng));
+  }
+
+  std::unique_ptr<Position> Parse(std::string_view text) const override {
+    return std::make_unique<GamePosition<G>>(game_, game_.ParseState(text));
+  }
+
+  const Encoding& encoding() const override { return game_.encoding(); }
+
+  std::vector<std::string_view> Heuristics() const override {
+    return {Own::kName..., Rollout<G>::kName, Uniform<G>::kName};
+  }
+
+  std::unique_ptr<Agent> MakeAgent(const SearchConfig& config) const override {
+    if (config.queue != nullptr) {
+      return std::make_unique<BatchedMctsAgent<G>>(game_, std::get<MctsOptions>(config.algorithm),
+                                                   config.budget, *config.queue);
+    }
+    if (config.net) return AgentWith(NetEvaluator<G>(game_, config.net), config);
+    return AgentWithNamed<Own..., Rollout<G>, Uniform<G>>(config);
+  }
+
+ private:
+  template <typename First, typename... Rest>
+  std::unique_ptr<Agent> AgentWithNamed(const SearchConfig& config) const {
+    if (config.heuristic == First::kName) return AgentWith(First(game_), config);
+    if constexpr (sizeof...(Rest) > 0) {
+      return AgentWithNamed<Rest...>(config);
+    } else {
+      throw InputError("{}", UnknownName("evaluator", config.heuristic, Heuristics()));
+    }
+  }
+
+  template <typename E>
+  std::unique_ptr<Agent> AgentWith(E evaluator, const SearchConfig& config) const {
+    if (const auto* options = std::get_if<MinimaxOptions>(&config.algorithm)) {
+      return std::make_unique<LocalAgent<G, Minimax<G, E>, E>>(std::move(evaluator), game_,
+                                                               *options, config.budget);
+    }
+    return std::make_unique<LocalAgent<G, Mcts<G>, E>>(std::move(evaluator), game_,
+                                                       std::get<MctsOptions>(config.algorithm),
+                                                       config.budget, PolicyEvaluator<E, G>);
+  }
+
+  G game_;
+};
+
+}  // namespace alea

@@ -1,0 +1,151 @@
+#include "alea/core/util/files.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+
+namespace alea {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string Reason() { return std::generic_category().message(errno); }
+
+int OpenOrThrow(const fs::path& path, int flags, std::string_view verb) {
+  const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
+  if (descriptor < 0) throw InputError("cannot {} {}: {}", verb, Quoted(path.string()), Reason());
+  return descriptor;
+}
+
+}  // namespace
+
+File::File(int descriptor, fs::path path) : descriptor_(descriptor), path_(std::move(path)) {}
+
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
+
+File& File::operator=(File&& other) noexcept {
+  std::swap(descriptor_, other.descriptor_);
+  path_.swap(other.path_);
+  return *this;
+}
+
+File::~File() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+File File::Open(const fs::path& path) {
+  if (path == "-") return {::dup(STDIN_FILENO), "standard input"};
+  return {OpenOrThrow(path, O_RDONLY, "read"), path};
+}
+
+File File::Create(const fs::path& path) {
+  return {OpenOrThrow(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND, "create"), path};
+}
+
+File File::Lock(const fs::path& path, std::string_view holder) {
+  File file(OpenOrThrow(path, O_RDWR | O_CREAT, "create"), path);
+  // Some cluster file systems have no locks at all; that is no reason to refuse to run.
+  if (::flock(file.descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError("{} is in use by {}", Quoted(path.parent_path().string()), holder);
+  }
+  return file;
+}
+
+size_t File::Read(size_t count, std::string& buffer) {
+  constexpr size_t kChunk = size_t{1} << 18;
+  size_t total = 0;
+  for (size_t got = 1; got > 0 && total < count; total += got) {
+    got = ReadSome(buffer, std::min(kChunk, count - total));
+  }
+  return total;
+}
+
+size_t File::ReadSome(std::string& buffer, size_t most) {
+  const size_t filled = buffer.size();
+  buffer.resize(filled + most);
+  ssize_t got = 0;
+  do {
+    got = ::read(descriptor_, buffer.data() + filled, most);
+  } while (got < 0 && errno == EINTR);
+  if (got < 0) throw InputError("cannot read {}: {}", Quoted(path_.string()), Reason());
+  buffer.resize(filled + got);
+  return got;
+}
+
+void File::Write(std::string_view bytes) {
+  const off_t before = ::lseek(descriptor_, 0, SEEK_END);
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(written);
+    } else if (errno != EINTR) {
+      const std::string reason = Reason();
+      const bool restored = ::ftruncate(descriptor_, before) == 0;
+      throw Error("cannot write {}: {}{}", Quoted(path_.string()), reason,
+                  restored ? "" : " (its end is torn)");
+    }
+  }
+}
+
+void File::Sync() {
+  if (::fsync(descriptor_) != 0)
+    throw Error("cannot write {}: {}", Quoted(path_.string()), Reason());
+}
+
+std::string ReadFile(const fs::path& path, size_t limit) {
+  std::error_code unknown_size;
+  const bool too_large = fs::file_size(path, unknown_size) > limit && !unknown_size;
+  std::string bytes;
+  if (too_large || File::Open(path).Read(limit + 1, bytes) > limit) {
+    throw InputError("{} is larger than the limit of {} bytes", Quoted(path.string()),
+                     WithCommas(static_cast<long long>(limit)));
+  }
+  return bytes;
+}
+
+std::string ReadTextFile(const fs::path& path, size_t limit) {
+  const std::string bytes = ReadFile(path, limit);
+  RefuseUtf16(bytes, path);
+  return std::string(WithoutByteOrderMark(bytes));
+}
+
+void RefuseUtf16(std::string_view start, const fs::path& path) {
+  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
+    throw InputError("{} is UTF-16; save it as UTF-8", Quoted(path.string()));
+  }
+}
+
+void WriteFileAtomically(const fs::path& path, std::string_view bytes) {
+  const fs::path temporary = fmt::format("{}.{}.tmp", path.string(), ::getpid());
+  std::error_code error;
+  fs::remove(temporary, error);
+  try {
+    File file = File::Create(temporary);
+    file.Write(bytes);
+    file.Sync();
+    fs::rename(temporary, path, error);
+    if (error) throw Error("cannot write {}: {}", Quoted(path.string()), error.message());
+  } catch (const Error&) {
+    fs::remove(temporary, error);
+    throw;
+  }
+}
+
+void CreateFolder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) {
+    throw InputError("cannot create the folder {}: {}", Quoted(folder.string()), error.message());
+  }
+}
+
+}  // namespace alea

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace alea {
+
+// An open file. Every failure throws, naming the path: `InputError` for opening and reading,
+// `Error` for writing.
+class File {
+ public:
+  // "-" is standard input.
+  static File Open(const std::filesystem::path& path);
+  // Fails if the file exists.
+  static File Create(const std::filesystem::path& path);
+  // Holds an exclusive lock on `path`, which is created if need be, until it is destroyed or the
+  // process dies. `holder` describes who else could have it.
+  static File Lock(const std::filesystem::path& path, std::string_view holder);
+
+  File(File&& other) noexcept;
+  File& operator=(File&& other) noexcept;
+  ~File();
+
+  // Appends up to `count` bytes to `buffer`, fewer only at the end of the file. Returns how many.
+  size_t Read(size_t count, std::string& buffer);
+  // Appends what is at hand, without waiting for a pipe to fill. Returns 0 at the end of the file.
+  size_t ReadSome(std::string& buffer, size_t most = size_t{1} << 16);
+  // Writes all of `bytes` or, on failure, cuts the file back to what it held before.
+  void Write(std::string_view bytes);
+  void Sync();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  File(int descriptor, std::filesystem::path path);
+
+  int descriptor_;
+  std::filesystem::path path_;
+};
+
+// Refuses a file of more than `limit` bytes. "-" is standard input.
+std::string ReadFile(const std::filesystem::path& path, size_t limit);
+// As `ReadFile`, less any byte-order mark. UTF-16 is refused by name.
+std::string ReadTextFile(const std::filesystem::path& path, size_t limit);
+
+// Throws `InputError` if a file that begins with `start` is UTF-16.
+void RefuseUtf16(std::string_view start, const std::filesystem::path& path);
+
+// Readers see the old contents or the new, never a part, even after a crash.
+void WriteFileAtomically(const std::filesystem::path& path, std::string_view bytes);
+
+// Creates the folder and its parents.
+void CreateFolder(const std::filesystem::path& folder);
+
+}  // namespace alea
