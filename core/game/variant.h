@@ -23,6 +23,17 @@ struct SearchConfig;
 // An action's number in records, and in this interface.
 using ActionCode = uint32_t;
 
+// How far a run has come: a game of several floors, each of several battles.
+struct RunProgress {
+  int floors = 0;
+  int floors_survived = 0;
+  // What slew the last hero. Empty while one lives.
+  std::string killer;
+  // What the hero holds, or held at death, sorted and without repeats. To weigh an item, read this
+  // whenever `floors_survived` rises: at the end, longer runs hold more of everything.
+  std::vector<std::string> items;
+};
+
 // A state, with as much of its past as the rules need. It must not outlive its `Variant`, and is
 // for one thread at a time. Actions are named by their index in `Actions()`.
 class Position {
@@ -47,6 +58,12 @@ class Position {
   // Adds this position to `batch`, with a key for each of `Actions()`.
   virtual void Encode(LeafBatch& batch) const = 0;
   virtual uint64_t Perft(int depth) const = 0;
+
+  // Nothing unless the game is a run.
+  virtual std::optional<RunProgress> Progress() const { return std::nullopt; }
+  // The result of the battle that the last `Apply` ended, if the game went on to another. Search
+  // sees one battle at a time, so its values predict this result rather than the game's.
+  virtual Result EpisodeResult() const { return Result::kUnfinished; }
 };
 
 // The rules of a variant, with every default filled in.
@@ -70,6 +87,8 @@ class Variant {
   virtual const Encoding& encoding() const = 0;
   // The names of the game's hand-written evaluators. The first is the default.
   virtual std::vector<std::string_view> Heuristics() const = 0;
+  // The spec of the agent that plays a side when the user names none. Empty if the game has none.
+  virtual std::string_view DefaultAgent(Player /*player*/) const { return {}; }
   // The agent must not outlive this variant.
   virtual std::unique_ptr<Agent> MakeAgent(const SearchConfig& config) const = 0;
 

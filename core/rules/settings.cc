@@ -47,6 +47,8 @@ void Settings::Merge(Settings other) {
   for (auto& [key, value] : other.values_) values_[key] = std::move(value);
 }
 
+void Settings::MergeBeneath(Settings defaults) { values_.merge(defaults.values_); }
+
 bool Settings::Has(std::string_view key) {
   known_.emplace(key);
   return values_.contains(key);

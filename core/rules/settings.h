@@ -41,6 +41,8 @@ class Settings {
   std::optional<Setting> Take(std::string_view key);
   // Takes over all of `other`'s values, which replace ours.
   void Merge(Settings other);
+  // Takes over those of `defaults`' values whose keys we lack.
+  void MergeBeneath(Settings defaults);
 
   // Also makes `key` a candidate for "the nearest is ...".
   bool Has(std::string_view key);
