@@ -1,5 +1,16 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
-add_library(alea_core STATIC ${sources})
+
+# The dungeon's content is built in as text, so that the program needs no files beside it.
+file(GLOB content_files CONFIGURE_DEPENDS dungeon/content/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${content_files})
+foreach(file IN LISTS content_files)
+  cmake_path(GET file FILENAME name)
+  file(READ ${file} toml)
+  string(APPEND dungeon_content "\n{\"${name}\", R\"toml(${toml})toml\"},")
+endforeach()
+configure_file(dungeon/builtin_content.cc.in builtin_content.cc @ONLY)
+
+add_library(alea_core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtin_content.cc)
 alea_layer(alea_core)
 set_target_properties(alea_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(alea_core
