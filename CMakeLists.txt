@@ -31,6 +31,11 @@ include(cmake/Layers.cmake)
 
 # Each folder uses only those above it.
 add_subdirectory(core)
+add_subdirectory(proto)
+add_subdirectory(selfplay)
+add_subdirectory(training)
+add_subdirectory(service)
+add_subdirectory(tools)
 
 if(ALEA_TESTS)
   enable_testing()

@@ -24,3 +24,11 @@ endfunction()
 function(alea_compile_quickly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
+
+# Parsing protobuf's and the standard library's headers would otherwise take most of the build.
+function(alea_precompile target)
+  target_precompile_headers(${target} PRIVATE <fmt/format.h> <filesystem> <functional> <map>
+    <stop_token> ${ARGN})
+endfunction()
+set(ALEA_PROTOBUF_HEADERS <google/protobuf/extension_set.h>
+  <google/protobuf/generated_message_reflection.h> <google/protobuf/message.h>)

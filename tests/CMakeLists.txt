@@ -13,6 +13,7 @@ function(alea_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
   add_executable(${folder}_tests ${sources})
   alea_compile_quickly(${folder}_tests)
+  alea_precompile(${folder}_tests <gmock/gmock.h>)
   target_link_libraries(${folder}_tests PRIVATE alea_test_support alea_warnings GTest::gtest_main ${ARGN})
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 300)

@@ -53,6 +53,13 @@ class GamePosition : public Position {
     Refresh();
   }
 
+  bool PlayOn() override {
+    if (verdict_.result != Result::kDraw) return !verdict_.IsOver();
+    ListActions();
+    if (!actions_.empty()) verdict_ = {};
+    return !actions_.empty();
+  }
+
   std::string Text() const override { return game_.FormatState(state_); }
   std::string Draw(bool colour) const override { return game_.Draw(state_, colour); }
 
@@ -98,7 +105,12 @@ class GamePosition : public Position {
   void Refresh() {
     verdict_ = alea::Judge(game_, state_, history_);
     actions_.clear();
-    if (!verdict_.IsOver()) game_.LegalActions(state_, actions_);
+    codes_.clear();
+    if (!verdict_.IsOver()) ListActions();
+  }
+
+  void ListActions() {
+    game_.LegalActions(state_, actions_);
     codes_.resize(actions_.size());
     std::ranges::transform(actions_, codes_.begin(), [](Action action) { return action.Code(); });
   }

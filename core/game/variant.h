@@ -48,6 +48,8 @@ class Position {
   virtual std::span<const ActionCode> Actions() const = 0;
   virtual void Outcomes(size_t action, OutcomeList& outcomes) const = 0;
   virtual void Apply(size_t action, Outcome outcome) = 0;
+  // Goes on from a draw by rule, as people do who claim none. False if nobody could act.
+  virtual bool PlayOn() = 0;
 
   virtual std::string Text() const = 0;
   virtual std::string ActionText(size_t action) const = 0;

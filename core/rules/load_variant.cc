@@ -9,7 +9,6 @@
 #include "alea/core/rules/family.h"
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
-#include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
 
 namespace alea {
@@ -17,7 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMaxRuleFileBytes = size_t{4} << 20;
 constexpr size_t kMaxExtends = 32;
 
 std::vector<std::string_view> SetupNames() {
@@ -79,8 +77,7 @@ Settings ReadGame(const Setting& game, std::vector<fs::path> chain) {
                      cycle ? "makes a cycle" : "goes through too many files", files);
   }
 
-  Settings own =
-      ParseToml(ReadTextFile(path, kMaxRuleFileBytes), path.string(), path.parent_path());
+  Settings own = ReadTomlFile(path);
   Settings settings;
   if (const std::optional<Setting> base = own.Take("extends")) settings = ReadGame(*base, chain);
   settings.Set("name", {.text = path == "-" ? "custom" : path.stem().string()});
@@ -95,10 +92,12 @@ class VariantLoader {
   static std::shared_ptr<const Variant> Compile(Settings settings,
                                                 const std::vector<std::string>& overrides,
                                                 bool may_read_files) {
-    for (const std::string& assignment : overrides) settings.Merge(ParseAssignment(assignment));
-    if (may_read_files && settings.Has("extends")) {
-      settings.Fail("extends", "belongs in a rule file; use --game");
+    for (const std::string& assignment : overrides) {
+      Settings override = ParseAssignment(assignment);
+      may_read_files = may_read_files || override.Has("setup.file");
+      settings.Merge(std::move(override));
     }
+    if (settings.Has("extends")) settings.Fail("extends", "belongs in a rule file; use --game");
     const std::vector<std::string_view> setups = SetupNames();
     const std::string_view setup = setups[settings.Choice("setup.name", 0, setups)];
     const auto combat = settings.ChoiceOf("combat.name", CombatRule::kCertain, kCombatNames);
@@ -116,7 +115,8 @@ class VariantLoader {
     std::unique_ptr<Variant> variant =
         family.compile({setup, combat, settings, may_read_files, warnings});
     settings.RejectUnread(fmt::format("{}+{}", setup, combat_name));
-    variant->rules_ = {name, std::string(setup), std::string(combat_name), settings.ResolvedToml()};
+    variant->rules_ = {AsUtf8(name), std::string(setup), std::string(combat_name),
+                       settings.ResolvedToml()};
     variant->warnings_ = std::move(warnings);
     return variant;
   }

@@ -17,7 +17,7 @@ std::shared_ptr<const Variant> LoadVariant(std::string_view game,
                                            const std::vector<std::string>& overrides = {});
 
 // Compiles the `RuleSet::toml` of a record, a model or a request; `source` names it in messages.
-// It opens no file, so a book that it names cannot give starts.
+// It opens no file, so a book gives no starts unless an override names `setup.file` again.
 std::shared_ptr<const Variant> LoadStoredVariant(std::string_view toml, std::string_view source,
                                                  const std::vector<std::string>& overrides = {});
 

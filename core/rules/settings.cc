@@ -38,6 +38,10 @@ std::string KeyAsToml(std::string_view key) {
 
 void Settings::Set(std::string_view key, Setting value) { values_[Lower(key)] = std::move(value); }
 
+bool Settings::Add(std::string_view key, Setting value) {
+  return values_.emplace(Lower(key), std::move(value)).second;
+}
+
 std::optional<Setting> Settings::Take(std::string_view key) {
   if (!Has(key)) return std::nullopt;
   return std::move(values_.extract(values_.find(key)).mapped());

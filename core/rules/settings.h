@@ -37,6 +37,8 @@ class Settings {
 
   // Replaces any earlier value.
   void Set(std::string_view key, Setting value);
+  // False, with nothing changed, if the key has a value.
+  bool Add(std::string_view key, Setting value);
   // Removes a value and returns it.
   std::optional<Setting> Take(std::string_view key);
   // Takes over all of `other`'s values, which replace ours.

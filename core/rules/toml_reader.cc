@@ -6,6 +6,7 @@
 #include <toml++/toml.h>
 
 #include "alea/core/util/error.h"
+#include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
 
 namespace alea {
@@ -24,10 +25,8 @@ class Flattener {
       for (const auto& [name, inner] : *table) {
         Add((key.empty() ? key : key + '.') + Lower(name.str()), inner, settings);
       }
-    } else if (settings.Take(key)) {
+    } else if (!settings.Add(key, ToSetting(key, node))) {
       throw InputError("{}: {} is set twice, in different letter cases", Origin(node), Quoted(key));
-    } else {
-      settings.Set(key, ToSetting(key, node));
     }
   }
 
@@ -86,28 +85,31 @@ Settings ParseToml(std::string_view toml, std::string_view source,
   return settings;
 }
 
-Settings ParseAssignment(std::string_view assignment) {
+Settings ReadTomlFile(const std::filesystem::path& path) {
+  return ParseToml(ReadTextFile(path, kMaxTomlBytes), path.string(), path.parent_path());
+}
+
+Settings ParseAssignment(std::string_view assignment, std::string_view flag) {
   const size_t equals = assignment.find('=');
   const std::string key = Lower(Trim(assignment.substr(0, equals)));
   if (equals == std::string_view::npos || key.empty()) {
-    throw InputError("--set takes KEY=VALUE, such as rules.check=ignore, not {}",
-                     Quoted(assignment));
+    throw InputError("{} takes KEY=VALUE, not {}", flag, Quoted(assignment));
   }
-  RefuseDeepKeys(assignment, "--set");
+  RefuseDeepKeys(assignment, flag);
   const std::string value(Trim(assignment.substr(equals + 1)));
   Settings settings;
   try {
     const toml::table parsed = toml::parse("value = " + value);
-    Flattener("--set", false, {}).Add(key, *parsed.get("value"), settings);
+    Flattener(flag, false, {}).Add(key, *parsed.get("value"), settings);
   } catch (const toml::parse_error&) {
-    settings.Set(key, {.text = value, .origin = "--set"});
+    settings.Set(key, {.text = value, .origin = std::string(flag)});
   }
   return settings;
 }
 
 std::string TomlString(std::string_view text) {
   std::ostringstream out;
-  const toml::value<std::string> value{std::string(text)};
+  const toml::value<std::string> value{AsUtf8(text)};
   out << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
   return out.str();
 }

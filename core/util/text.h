@@ -14,6 +14,9 @@ std::string Lower(std::string_view text);
 std::string_view Trim(std::string_view text);
 std::string_view WithoutByteOrderMark(std::string_view text);
 
+// `text` if it is valid UTF-8, and otherwise `text` read as Latin-1.
+std::string AsUtf8(std::string_view text);
+
 // Keeps empty parts.
 std::vector<std::string_view> Split(std::string_view text, char separator);
 // Splits at runs of white space.

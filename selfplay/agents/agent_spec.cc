@@ -1,0 +1,79 @@
+#include "alea/selfplay/agents/agent_spec.h"
+
+#include <algorithm>
+#include <array>
+
+#include "alea/core/rules/settings.h"
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/agents/search_spec.h"
+
+namespace alea {
+namespace {
+
+AgentSpec ReadRandom(Settings& keys, const Variant& /*variant*/, const AgentContext& /*context*/) {
+  keys.RejectUnread("random");
+  return {.make = [](LeafQueue*) { return std::make_unique<RandomAgent>(); }};
+}
+
+struct Kind {
+  std::string_view name;
+  // Refuses the keys that it does not know before it does anything slow.
+  AgentSpec (*read)(Settings& keys, const Variant& variant, const AgentContext& context);
+};
+
+constexpr std::array kKinds = {Kind{"random", ReadRandom}, Kind{"minimax", ReadMinimax},
+                               Kind{"mcts", ReadMcts}};
+
+Settings ReadKeys(std::string_view text) {
+  Settings keys;
+  const size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return keys;
+  const std::string origin = "agent " + Quoted(text);
+  for (const std::string_view pair : Split(text.substr(colon + 1), ',')) {
+    if (Trim(pair).empty()) continue;
+    const size_t equals = pair.find('=');
+    if (equals == std::string_view::npos) {
+      throw InputError("{}: {} is not key=value", origin, Quoted(pair));
+    }
+    const std::string key = Lower(Trim(pair.substr(0, equals)));
+    if (!keys.Add(key, {.text = std::string(Trim(pair.substr(equals + 1))), .origin = origin})) {
+      throw InputError("{}: {} is given twice", origin, Quoted(key));
+    }
+  }
+  return keys;
+}
+
+}  // namespace
+
+AgentSpec ParseAgent(std::string_view text, const Variant& variant, const AgentContext& context) {
+  const std::string name = Lower(Trim(text.substr(0, text.find(':'))));
+  const auto* kind = std::ranges::find(kKinds, name, &Kind::name);
+  if (kind == kKinds.end()) {
+    std::array<std::string_view, kKinds.size()> names;
+    std::ranges::transform(kKinds, names.begin(), &Kind::name);
+    throw InputError("{}", UnknownName("agent", name, names));
+  }
+  Settings keys = ReadKeys(text);
+  AgentSpec spec = kind->read(keys, variant, context);
+  spec.text = AsUtf8(text);
+  return spec;
+}
+
+std::optional<std::filesystem::path> ModelPathOf(std::string_view text) {
+  const std::filesystem::path path = ReadKeys(text).Path("eval");
+  std::error_code error;
+  const bool is_model = std::filesystem::is_regular_file(path, error) || !ModelsIn(path).empty();
+  return !path.empty() && is_model ? std::optional(path) : std::nullopt;
+}
+
+SoloAgent::SoloAgent(const AgentSpec& spec)
+    : evaluator_(spec.batch_evaluator),
+      queue_(evaluator_ ? std::make_unique<LeafQueue>(*evaluator_) : nullptr),
+      agent_(spec.make(queue_.get())) {}
+
+void SoloAgent::Decide(const Turn& turn, Decision& decision) {
+  while (!agent_->Decide(turn, decision)) queue_->Flush();
+}
+
+}  // namespace alea

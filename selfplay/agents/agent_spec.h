@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "alea/core/eval/batch_evaluator.h"
+#include "alea/core/eval/sparse_net.h"
+#include "alea/core/game/variant.h"
+#include "alea/core/search/agent.h"
+
+namespace alea {
+
+// A model on a server.
+class RemoteModel : public BatchEvaluator {
+ public:
+  virtual const ModelInfo& info() const = 0;
+  // For a search that cannot wait for batches.
+  virtual std::shared_ptr<const SparseNet> Download() const = 0;
+};
+
+// What a spec can draw on besides files.
+struct AgentContext {
+  // Serves `eval=grpc://HOST:PORT`.
+  std::function<std::shared_ptr<const RemoteModel>(std::string_view address)> connect;
+  // Evaluates for a spec that has no `eval`, in place of the game's own evaluator.
+  std::shared_ptr<const SparseNet> default_net;
+};
+
+// A spec, checked and with its model loaded. It must not outlive its variant.
+struct AgentSpec {
+  std::string text;
+  std::string model_id;
+  // If set, the agents pause for this evaluator, and `make` needs a queue to it.
+  std::shared_ptr<const BatchEvaluator> batch_evaluator;
+  // Thread-safe.
+  std::function<std::unique_ptr<Agent>(LeafQueue* queue)> make;
+};
+
+// Reads "KIND[:key=value,...]". Throws `InputError`.
+AgentSpec ParseAgent(std::string_view text, const Variant& variant,
+                     const AgentContext& context = {});
+
+// The model file or run's folder that a spec's `eval` names, if it names one that exists.
+std::optional<std::filesystem::path> ModelPathOf(std::string_view text);
+
+// An agent together with its queue, for a caller that has one position at a time.
+class SoloAgent {
+ public:
+  explicit SoloAgent(const AgentSpec& spec);
+
+  void NewGame() { agent_->NewGame(); }
+  void Decide(const Turn& turn, Decision& decision);
+
+ private:
+  std::shared_ptr<const BatchEvaluator> evaluator_;
+  std::unique_ptr<LeafQueue> queue_;
+  std::unique_ptr<Agent> agent_;
+};
+
+}  // namespace alea

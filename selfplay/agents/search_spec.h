@@ -1,0 +1,13 @@
+#pragma once
+
+// The keys of `minimax` and `mcts` agents.
+
+#include "alea/core/rules/settings.h"
+#include "alea/selfplay/agents/agent_spec.h"
+
+namespace alea {
+
+AgentSpec ReadMinimax(Settings& keys, const Variant& variant, const AgentContext& context);
+AgentSpec ReadMcts(Settings& keys, const Variant& variant, const AgentContext& context);
+
+}  // namespace alea

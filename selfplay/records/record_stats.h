@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "alea/core/game/variant.h"
+#include "alea/v1/record.pb.h"
+
+namespace alea {
+
+// Counts that need no replay.
+struct RecordStats {
+  int64_t games = 0;
+  int64_t plies = 0;
+  int64_t attacks = 0;
+  // Attacks that did no damage.
+  int64_t misses = 0;
+  // By `Result`.
+  std::array<int64_t, 4> results{};
+  // Games, by why they ended and by the name of their rules.
+  std::map<std::string, int64_t> reasons;
+  std::map<std::string, int64_t> variants;
+
+  void Add(const Variant& variant, const v1::Game& game);
+  int64_t Count(Result result) const { return results[static_cast<size_t>(result)]; }
+};
+
+}  // namespace alea

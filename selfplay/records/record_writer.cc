@@ -1,0 +1,51 @@
+#include "alea/selfplay/records/record_writer.h"
+
+#include <utility>
+
+#include "alea/selfplay/records/block.h"
+#include "alea/selfplay/records/game_record.h"
+
+namespace alea {
+namespace {
+
+constexpr size_t kBlockBytes = size_t{128} << 10;
+constexpr double kSecondsBetweenFlushes = 2;
+
+// A guess, cheaper than protobuf's exact count.
+size_t RoughBytes(const v1::Game& game) {
+  return 150 + game.actions_size() * 3 + game.white_values_size() * 9 +
+         game.policy_actions_size() * 4;
+}
+
+}  // namespace
+
+RecordWriter::RecordWriter(const std::filesystem::path& path) : file_(File::Create(path)) {}
+
+void RecordWriter::Add(const RuleSet& rules, v1::Game game) {
+  CheckColumns(game);
+  if (batch_.rules().toml() != rules.toml) {
+    Flush();
+    *batch_.mutable_rules() = ToProto(rules);
+  }
+  batch_bytes_ += RoughBytes(game);
+  *batch_.add_games() = std::move(game);
+  if (batch_bytes_ >= kBlockBytes || since_flush_.Seconds() >= kSecondsBetweenFlushes) Flush();
+}
+
+void RecordWriter::Flush() {
+  if (batch_.games().empty()) return;
+  // Games that cannot be written are dropped: their caller hears of it, and may offer them again.
+  v1::GameBatch full;
+  full.mutable_games()->Swap(batch_.mutable_games());
+  *full.mutable_rules() = batch_.rules();
+  batch_bytes_ = 0;
+  since_flush_.Restart();
+  file_.Write(EncodeBlock(full));
+}
+
+void RecordWriter::Sync() {
+  Flush();
+  file_.Sync();
+}
+
+}  // namespace alea

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+
+#include "alea/core/game/variant.h"
+#include "alea/core/util/files.h"
+#include "alea/core/util/stopwatch.h"
+#include "alea/v1/record.pb.h"
+
+namespace alea {
+
+inline constexpr std::string_view kRecordExtension = ".alea";
+
+// Writes games to a new record file, for one thread at a time. Games wait in memory until they
+// fill a block or the oldest has waited a few seconds, so call `Sync` after the last.
+class RecordWriter {
+ public:
+  // Throws `InputError` if the file exists.
+  explicit RecordWriter(const std::filesystem::path& path);
+
+  // Throws `InputError` for a game that fails `CheckColumns`.
+  void Add(const RuleSet& rules, v1::Game game);
+  // After this the games outlive the process.
+  void Flush();
+  // After this they outlive the machine.
+  void Sync();
+
+  const std::filesystem::path& path() const { return file_.path(); }
+
+ private:
+  File file_;
+  v1::GameBatch batch_;
+  size_t batch_bytes_ = 0;
+  Stopwatch since_flush_;
+};
+
+}  // namespace alea

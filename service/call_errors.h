@@ -1,0 +1,21 @@
+#pragma once
+
+// Failures that the server turns into status codes, and the client turns back.
+
+#include "alea/core/util/error.h"
+
+namespace alea {
+
+// UNAVAILABLE or DEADLINE_EXCEEDED: the server cannot be reached, but may come back.
+class Unreachable : public Error {
+ public:
+  using Error::Error;
+};
+
+// RESOURCE_EXHAUSTED: the server is there, and asks to be called again later.
+class Busy : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace alea

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <stop_token>
+
+#include "alea/service/game_intake.h"
+#include "alea/service/model_shelf.h"
+#include "alea/training/recipe.h"
+#include "alea/training/replay_window.h"
+#include "alea/training/run_folder.h"
+#include "alea/training/trainer.h"
+
+namespace alea {
+
+// Turns the games that arrive into models. For one thread; the intake and the shelf are what it
+// shares with the server.
+class Learner {
+ public:
+  // Goes on from the folder's checkpoint and records, if it has any, and publishes a first model.
+  // The references must outlive it.
+  Learner(const Variant& variant, const RunFolder& folder, const Recipe& recipe, uint64_t seed,
+          const std::stop_token& stop);
+
+  // Takes one training step if the games so far have earned it, and publishes a model when one is
+  // due. False if there was nothing to do, after waiting `patience` for games. `progress` is the
+  // share of the run's time that is gone.
+  bool Work(double progress, std::chrono::milliseconds patience);
+
+  // Syncs the records, and writes the checkpoint and the newest model. Returns the model's path.
+  std::filesystem::path Save();
+
+  GameIntake& intake() { return intake_; }
+  const ModelShelf& shelf() const { return shelf_; }
+  int64_t steps() const { return steps_; }
+  const Losses& losses() const { return losses_; }
+
+ private:
+  void AddToWindow(Samples game);
+  Model AverageModel() const;
+
+  const Variant& variant_;
+  const RunFolder& folder_;
+  const Recipe& recipe_;
+  const uint64_t seed_;
+  std::unique_ptr<Trainer> trainer_;
+  GameIntake intake_;
+  ModelShelf shelf_;
+  ReplayWindow window_;
+  Samples batch_;
+
+  int64_t steps_ = 0;
+  int64_t session_steps_ = 0;
+  Losses losses_;
+  // Samples that the games have earned and no step has drawn yet.
+  double credit_ = 0;
+  int64_t games_since_model_ = 0;
+};
+
+}  // namespace alea

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <stop_token>
+
+#include "alea/core/eval/sparse_net.h"
+#include "alea/core/rules/settings.h"
+#include "alea/service/address.h"
+#include "alea/training/trainer.h"
+
+namespace alea {
+
+struct LearnOptions {
+  const Variant& variant;
+  std::filesystem::path run;
+  // The keys of `Recipe`. They replace those that the run has stored.
+  Settings recipe;
+  uint64_t seed = 0;
+  double seconds = 60;
+  // Cores to use. The learner's thread plays games too whenever it has nothing to train on.
+  int threads = 1;
+  // False leaves all games to workers elsewhere.
+  bool plays = true;
+  Address listen = {"127.0.0.1", 0};
+};
+
+struct LearnStatus {
+  Address address;
+  // Of this session.
+  double seconds = 0;
+  // Over the whole run.
+  int64_t games = 0;
+  int64_t positions = 0;
+  int64_t steps = 0;
+  Losses losses;
+  std::shared_ptr<const SparseNet> net;
+  // The newest model on disk.
+  std::filesystem::path model;
+};
+
+// Runs a learner, its gRPC server and local workers, which are that server's clients like any
+// other, until the time is up or `stop`. It then saves, so the same call goes on with the run.
+//
+// `observe` is called on the learner's thread: first before any game, then between steps.
+LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
+                  const std::function<void(const LearnStatus&)>& observe = {});
+
+}  // namespace alea

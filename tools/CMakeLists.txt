@@ -1,0 +1,10 @@
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cc commands/*.cc)
+add_executable(alea ${sources})
+alea_layer(alea)
+alea_precompile(alea ${ALEA_PROTOBUF_HEADERS} <nlohmann/json.hpp>)
+alea_compile_quickly(alea)
+add_dependencies(alea alea_training_module)
+target_link_libraries(alea PRIVATE
+  alea_service CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)
+set_source_files_properties(cli/main.cc PROPERTIES
+  COMPILE_DEFINITIONS ALEA_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

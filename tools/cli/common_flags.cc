@@ -1,0 +1,103 @@
+#include "alea/tools/cli/common_flags.h"
+
+#include <filesystem>
+
+#include "alea/core/eval/model.h"
+#include "alea/core/game/steps.h"
+#include "alea/core/rules/load_variant.h"
+#include "alea/core/util/error.h"
+#include "alea/core/util/lines.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_spec.h"
+#include "alea/selfplay/play/threads.h"
+#include "alea/selfplay/records/record_reader.h"
+#include "alea/selfplay/records/record_writer.h"
+#include "alea/service/client.h"
+#include "alea/tools/cli/output.h"
+
+namespace alea::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The rules that a model, a run or records hold; nothing for any other path or name.
+std::optional<std::string> StoredRules(const fs::path& path) {
+  if (path.extension() == ".safetensors" || !ModelsIn(path).empty()) {
+    return Model::Load(path).info.rules.toml;
+  }
+  if (std::error_code error;
+      path.extension() != kRecordExtension && !fs::is_directory(path, error)) {
+    return std::nullopt;
+  }
+  GameReader reader(FindRecordFiles({path.string()}));
+  if (reader.Next() == nullptr) throw InputError("{} holds no game", Quoted(path.string()));
+  return reader.variant()->rules().toml;
+}
+
+}  // namespace
+
+void CommonFlags::Declare(Flags& flags) {
+  flags.Add("--game GAME", game,
+            fmt::format("SETUP+COMBAT (see `alea games`), a rule file, or a model or records whose "
+                        "rules to use. The default is the game of an agent's model, else {}",
+                        kDefaultGame));
+  flags.Add("--set KEY=VALUE", overrides, "Overrides one key of the rules; may be repeated");
+  DeclareWithoutGame(flags);
+}
+
+void CommonFlags::DeclareWithoutGame(Flags& flags) {
+  threads = DefaultThreads();
+  flags.Add("--seed N", seed, "Fixes every random choice");
+  flags.Add("--threads N", threads, "The most cores to use").Range(1, 1024);
+  flags.Add("--json", json, "Prints JSON alone on standard output");
+}
+
+std::shared_ptr<const Variant> CommonFlags::LoadGame(const std::vector<std::string>& agents) const {
+  if (game) return LoadAnyGame(*game, overrides);
+  for (const std::string& agent : agents) {
+    if (const std::optional<fs::path> model = ModelPathOf(agent)) {
+      return LoadStoredVariant(Model::Load(*model).info.rules.toml, Quoted(model->string()),
+                               overrides);
+    }
+  }
+  return LoadAnyGame(std::string(kDefaultGame), overrides);
+}
+
+std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
+                                           const std::vector<std::string>& overrides) {
+  const std::optional<std::string> stored = IsBuiltInGame(game) ? std::nullopt : StoredRules(game);
+  auto variant =
+      stored ? LoadStoredVariant(*stored, Quoted(game), overrides) : LoadVariant(game, overrides);
+  for (const std::string& warning : variant->warnings()) Note("warning: " + warning);
+  return variant;
+}
+
+AgentSpec LoadAgent(const std::string& spec, const Variant& variant) {
+  return ParseAgent(spec, variant, {.connect = ConnectToModel});
+}
+
+void PositionFlags::Declare(Flags& flags) {
+  flags.Add("--position P", position, "A position as text; the default is the start for --seed");
+  flags.Add("--positions FILE", file, "A file with a position on each line; - is standard input")
+      .Excludes("--position");
+  flags.Add("--after ACTIONS", after, "Plays these first, as in \"e2e4 d7d5 e4d5:0\"");
+}
+
+void PositionFlags::ForEach(const Variant& variant, uint64_t seed,
+                            const std::function<void(std::unique_ptr<Position>)>& visit) const {
+  const auto play_and_visit = [&](std::unique_ptr<Position> start) {
+    PlaySteps(*start, after);
+    visit(std::move(start));
+  };
+  if (!file && position != "-") {
+    return play_and_visit(position ? variant.Parse(*position) : StartOf(variant, seed, 0));
+  }
+  bool found = false;
+  ForEachLine(file.value_or("-"), [&](std::string_view line) {
+    found = true;
+    play_and_visit(variant.Parse(line));
+  });
+  if (!found) throw InputError("{} holds no position", Quoted(file.value_or("standard input")));
+}
+
+}  // namespace alea::cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "alea/core/game/variant.h"
+#include "alea/tools/cli/command.h"
+
+namespace alea {
+struct AgentSpec;
+}
+
+namespace alea::cli {
+
+// --game, --set, --seed, --threads and --json.
+struct CommonFlags {
+  std::optional<std::string> game;
+  std::vector<std::string> overrides;
+  uint64_t seed = 1;
+  int threads = 1;
+  bool json = false;
+
+  void Declare(Flags& flags);
+  // For a command that takes its game from its input.
+  void DeclareWithoutGame(Flags& flags);
+
+  // Without --game, it is the game of the first model among `agents`, or else the default.
+  std::shared_ptr<const Variant> LoadGame(const std::vector<std::string>& agents = {}) const;
+};
+
+// As `LoadVariant`, but `game` may also be a model, a record file, or a folder of either, whose
+// stored rules are then used. Prints the variant's warnings.
+std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
+                                           const std::vector<std::string>& overrides);
+
+// As `ParseAgent`, with access to servers.
+AgentSpec LoadAgent(const std::string& spec, const Variant& variant);
+
+// --position, --positions and --after.
+struct PositionFlags {
+  std::optional<std::string> position;
+  std::optional<std::string> file;
+  std::string after;
+
+  void Declare(Flags& flags);
+
+  // Visits each position, streaming a file. With neither flag it is the start for `seed`.
+  void ForEach(const Variant& variant, uint64_t seed,
+               const std::function<void(std::unique_ptr<Position>)>& visit) const;
+};
+
+}  // namespace alea::cli

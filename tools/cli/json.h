@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "alea/core/game/verdict.h"
+
+namespace alea::cli {
+
+using Json = nlohmann::ordered_json;
+
+inline std::string JsonLine(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+inline void PrintJson(const Json& json) { fmt::print("{}", JsonLine(json)); }
+
+// To six places, which is all that a float's value holds.
+inline double Rounded(double value) { return std::round(value * 1e6) / 1e6 + 0.0; }
+
+// "white", "black", "draw" or null.
+inline Json ResultJson(Result result) {
+  return result == Result::kUnfinished ? Json() : Json(Name(result));
+}
+
+}  // namespace alea::cli

@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <cstdio>
+#include <map>
+#include <type_traits>
+
+#include <CLI/CLI.hpp>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/tools/cli/command.h"
+
+namespace alea::cli {
+namespace {
+
+// CLI11 alone would let "nan" pass a range, and read "010" as octal.
+template <typename T>
+void SetNumber(const Flag& flag, const std::string& name, const std::string& text, T& target) {
+  const std::optional<T> number = ParseNumber<T>(text);
+  const auto value = static_cast<double>(number.value_or(0));
+  if (!number || (flag.range && !(value >= flag.range->first && value <= flag.range->second))) {
+    const std::string range =
+        flag.range ? fmt::format(" from {} to {}", flag.range->first, flag.range->second)
+        : std::is_unsigned_v<T> ? " that is not negative"
+                                : "";
+    throw InputError("{} must be a {}number{}, not {}", name, std::is_integral_v<T> ? "whole " : "",
+                     range, Quoted(text));
+  }
+  target = *number;
+}
+
+template <typename T>
+void SetValue(const Flag& flag, const std::string& name, const std::string& text, T& target) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    SetNumber(flag, name, text, target);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    target = flag.choices.empty() ? text : Lower(text);
+    if (!flag.choices.empty() && std::ranges::count(flag.choices, target) == 0) {
+      const std::vector<std::string_view> names(flag.choices.begin(), flag.choices.end());
+      throw InputError("{}: {}", name, UnknownName("value", text, names));
+    }
+  } else {
+    SetValue(flag, name, text, target.emplace());
+  }
+}
+
+template <typename T>
+CLI::Option* AddOption(CLI::App& app, const Flag& flag, const std::string& name, T& target) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return app.add_flag(name, target, flag.help);
+  } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+    return app.add_option(name, target, flag.help)->allow_extra_args(!name.starts_with('-'));
+  } else {
+    CLI::Option* option = app.add_option_function<std::string>(
+        name,
+        [flag, name, &target](const std::string& text) { SetValue(flag, name, text, target); },
+        flag.help);
+    if constexpr (fmt::is_formattable<T>::value) {
+      if (!flag.required) option->default_str(fmt::format("{}", target));
+    }
+    return option;
+  }
+}
+
+void AddFlag(CLI::App& app, const Flag& flag) {
+  const std::vector<std::string_view> words = Words(flag.usage);
+  CLI::Option* option =
+      std::visit([&](auto* target) { return AddOption(app, flag, std::string(words[0]), *target); },
+                 flag.target);
+  option->type_name(words.size() > 1 ? std::string(words[1]) : "")->required(flag.required);
+  for (const std::string& other : flag.excludes) option->excludes(other);
+}
+
+// CLI11 reports a missing flag before a mistyped one, and suggests nothing.
+void RefuseUnknownWords(const CLI::App& app) {
+  for (const CLI::App* inner : app.get_subcommands()) RefuseUnknownWords(*inner);
+  const std::vector<std::string> unknown = app.remaining();
+  if (unknown.empty() || unknown.front() == "--") return;
+  const bool is_flag = unknown.front().starts_with("-");
+  std::vector<std::string> known;
+  if (is_flag) {
+    for (const CLI::Option* option : app.get_options()) {
+      if (option->nonpositional()) known.push_back(option->get_name());
+    }
+  } else {
+    for (const CLI::App* inner : app.get_subcommands({})) known.push_back(inner->get_name());
+  }
+  const std::vector<std::string_view> names(known.begin(), known.end());
+  const char* what = is_flag ? "flag" : names.empty() ? "argument" : "command";
+  throw InputError("{}", UnknownName(what, unknown.front(), names));
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("Self-play for chess-like games with chance. Start with `alea demo`.", "alea");
+  app.set_version_flag("--version", "alea " ALEA_VERSION);
+  app.require_subcommand(1);
+  app.get_formatter()->enable_footer_formatting(false);
+
+  std::ranges::sort(Commands(), {}, &CommandInfo::name);
+  std::map<CLI::App*, std::unique_ptr<Command>> commands;
+  for (const CommandInfo& info : Commands()) {
+    const std::vector<std::string_view> path = Words(info.name);
+    CLI::App* parent = path.size() > 1 ? app.get_subcommand(std::string(path[0])) : &app;
+    CLI::App* own = parent->add_subcommand(std::string(path.back()), info.summary);
+    own->require_subcommand(info.make ? 0 : 1);
+    if (!info.make) continue;
+    own->footer("Examples:\n" + info.examples);
+    Flags flags;
+    (commands[own] = info.make())->Declare(flags);
+    for (const Flag& flag : flags.all()) AddFlag(*own, flag);
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    RefuseUnknownWords(app);
+    if (app.get_subcommands().empty()) std::fputs(app.help().c_str(), stderr);
+    throw InputError("{} (see --help)", error.what());
+  }
+  const auto chosen =
+      std::ranges::find_if(commands, [](auto& pair) { return pair.first->parsed(); });
+  const int status = chosen->second->Run();
+  if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+  return status;
+}
+
+int Report(const std::exception& error, int status) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "alea: %s\n", error.what());
+  return status;
+}
+
+}  // namespace
+}  // namespace alea::cli
+
+int main(int argc, char** argv) {
+  try {
+    return alea::cli::Main(argc, argv);
+  } catch (const alea::InputError& error) {
+    return alea::cli::Report(error, alea::cli::kExitBadInput);
+  } catch (const std::exception& error) {
+    return alea::cli::Report(error, alea::cli::kExitFailure);
+  }
+}

@@ -1,0 +1,46 @@
+#include "alea/tools/cli/signals.h"
+
+#include <condition_variable>
+#include <csignal>
+#include <mutex>
+#include <thread>
+
+#include <semaphore.h>
+
+namespace alea::cli {
+namespace {
+
+sem_t signalled;
+
+// A handler may do next to nothing, so a thread makes the request for it.
+std::stop_token Install() {
+  ::sem_init(&signalled, 0, 0);
+  std::stop_source source;
+  std::thread([source] {
+    while (::sem_wait(&signalled) != 0) {
+    }
+    source.request_stop();
+  }).detach();
+
+  struct sigaction action = {};
+  action.sa_handler = [](int) { ::sem_post(&signalled); };
+  action.sa_flags = SA_RESTART;
+  ::sigaction(SIGINT, &action, nullptr);
+  ::sigaction(SIGTERM, &action, nullptr);
+  return source.get_token();
+}
+
+}  // namespace
+
+std::stop_token StopOnSignal() {
+  static const std::stop_token token = Install();
+  return token;
+}
+
+void WaitFor(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait(lock, stop, [] { return false; });
+}
+
+}  // namespace alea::cli

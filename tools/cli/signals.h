@@ -1,0 +1,14 @@
+#pragma once
+
+#include <stop_token>
+
+namespace alea::cli {
+
+// From the first call on, SIGINT and SIGTERM request a stop instead of ending the process. A
+// repeated signal changes nothing, since Slurm sends SIGTERM twice.
+std::stop_token StopOnSignal();
+
+// Blocks until a stop is requested.
+void WaitFor(const std::stop_token& stop);
+
+}  // namespace alea::cli

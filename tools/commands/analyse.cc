@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <numeric>
+
+#include "alea/core/util/stopwatch.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_spec.h"
+#include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
+
+namespace alea::cli {
+namespace {
+
+// The chosen action first, then by the share that search gives them.
+std::vector<size_t> Ranking(const Decision& decision) {
+  std::vector<size_t> order(decision.reports.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](size_t action) {
+    return std::pair(action == decision.action, decision.reports[action].policy);
+  });
+  return order;
+}
+
+Json ToJson(const Position& position, const Decision& decision, double seconds) {
+  Json actions = Json::array();
+  for (const size_t action : Ranking(decision)) {
+    const ActionReport& report = decision.reports[action];
+    actions.push_back(
+        {{"action", position.ActionText(action)},
+         {"white_value", report.has_value ? Json(Rounded(report.white_value)) : Json()},
+         {"policy", Rounded(report.policy)},
+         {"visits", report.visits}});
+  }
+  const Verdict verdict = position.Judge();
+  return {{"position", position.Text()},
+          {"result", ResultJson(verdict.result)},
+          {"best", verdict.IsOver() ? Json() : Json(position.ActionText(decision.action))},
+          {"white_value", Rounded(decision.white_value)},
+          {"depth", decision.depth},
+          {"nodes", decision.nodes},
+          {"seconds", seconds},
+          {"actions", actions}};
+}
+
+void Print(const Position& position, const Decision& decision, double seconds) {
+  constexpr size_t kMostRows = 9;
+  fmt::print("{}\n", position.Text());
+  if (const Verdict verdict = position.Judge(); verdict.IsOver()) {
+    fmt::print("The game is over: {} ({})\n", Name(verdict.result), verdict.reason);
+    return;
+  }
+  fmt::print("best {}, value for White {:+.3f}, {} nodes in {:.3f} s\n",
+             position.ActionText(decision.action), decision.white_value,
+             WithCommas(static_cast<long long>(decision.nodes)), seconds);
+  std::vector<std::vector<std::string>> rows = {{"  action", "value", "policy", "visits"}};
+  for (const size_t action : Ranking(decision)) {
+    const ActionReport& report = decision.reports[action];
+    if (!report.has_value || rows.size() == kMostRows) continue;
+    rows.push_back({"  " + position.ActionText(action), fmt::format("{:+.3f}", report.white_value),
+                    Percent(report.policy), WithCommas(report.visits)});
+  }
+  if (rows.size() > 2) fmt::print("{}", FormatTable(rows));
+}
+
+class AnalyseCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("--agent AGENT", agent_, "Who searches, as KIND[:key=value,...]; see docs/agents.md");
+    positions_.Declare(flags);
+    common_.Declare(flags);
+  }
+
+  int Run() override {
+    const std::shared_ptr<const Variant> variant = common_.LoadGame({agent_});
+    SoloAgent agent(LoadAgent(agent_, *variant));
+    positions_.ForEach(*variant, common_.seed, [&](std::unique_ptr<Position> position) {
+      const Verdict verdict = position->Judge();
+      Decision decision{.white_value = WhiteValue(verdict.result)};
+      Rng rng = Rng::For(common_.seed, 0, Stream::kWhiteSearch);
+      agent.NewGame();
+      const Stopwatch stopwatch;
+      if (!verdict.IsOver()) agent.Decide({*position, rng, {}}, decision);
+      const double seconds = stopwatch.Seconds();
+      common_.json ? PrintJson(ToJson(*position, decision, seconds))
+                   : Print(*position, decision, seconds);
+      std::fflush(stdout);
+    });
+    return kExitOk;
+  }
+
+ private:
+  CommonFlags common_;
+  PositionFlags positions_;
+  std::string agent_ = "minimax:ms=1000";
+};
+
+const bool registered = Register<AnalyseCommand>(
+    "analyse", "Searches positions for the best action and its value",
+    "  alea analyse --game riisfeldt --after \"e2e4 d7d5\" --agent minimax:depth=5\n"
+    "  alea analyse --agent mcts:sims=10000,eval=runs/a --positions starts.fen --json");
+
+}  // namespace
+}  // namespace alea::cli

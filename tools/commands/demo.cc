@@ -1,0 +1,163 @@
+#include <array>
+#include <filesystem>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/match/match.h"
+#include "alea/service/learning_loop.h"
+#include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
+#include "alea/tools/cli/progress.h"
+#include "alea/tools/cli/signals.h"
+
+namespace alea::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kPlayer = "mcts:sims=200";
+constexpr std::array<const char*, 3> kOpponents = {"random",
+                                                   "minimax:depth=2,plain=true,eval=material",
+                                                   "minimax:depth=3,plain=true,eval=material"};
+// The net is scored when these shares of the time are gone, and at the end.
+constexpr std::array<double, 4> kLooks = {0, 0.05, 0.15, 0.4};
+constexpr uint64_t kGamesPerLook = 40;
+constexpr uint64_t kFinalGames = 200;
+
+using Scores = std::vector<MatchScore>;
+
+// The first of runs/demo, runs/demo-2 and so on that is not taken.
+fs::path FreshFolder() {
+  fs::path folder = "runs/demo";
+  std::error_code error;
+  for (int n = 2; fs::exists(folder, error); ++n) folder = fmt::format("runs/demo-{}", n);
+  return folder;
+}
+
+// How the user can call this program again from where they are.
+std::string OwnCommand() {
+  std::error_code error;
+  const fs::path program = fs::read_symlink("/proc/self/exe", error);
+  const fs::path relative = fs::proximate(program, error);
+  const bool nearby = relative.has_parent_path() && !relative.string().starts_with("..");
+  return ShellWord((nearby ? relative : program).string());
+}
+
+class DemoCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("--seconds S", seconds_, "How long to learn").Range(0.1, 1e6);
+    flags.Add("--run DIR", run_, "A new folder for the run; the default is under runs/");
+    common_.Declare(flags);
+  }
+
+  int Run() override {
+    variant_ = common_.LoadGame();
+    const fs::path run = run_ ? fs::path(*run_) : FreshFolder();
+    if (std::error_code error; fs::exists(run, error) && !fs::is_empty(run, error)) {
+      throw InputError("{} is not empty, and the demo starts from nothing; choose a new folder",
+                       Quoted(run.string()));
+    }
+    stop_ = StopOnSignal();
+    const LearnStatus last = Learn({.variant = *variant_,
+                                    .run = run,
+                                    .seed = common_.seed,
+                                    .seconds = seconds_,
+                                    .threads = common_.threads},
+                                   stop_, [&](const LearnStatus& status) { Observe(status); });
+    const Scores scores = Look(last, std::make_shared<SparseNet>(Model::Load(last.model)),
+                               kFinalGames, common_.threads);
+    if (stop_.stop_requested()) throw Error("interrupted; the run so far is in {}", run.string());
+    common_.json ? PrintJson(ToJson(last, scores, run)) : Print(last, scores, run);
+    return kExitOk;
+  }
+
+ private:
+  void Observe(const LearnStatus& status) {
+    if (curve_.empty()) {
+      Note(fmt::format(
+          "Learning {} from random weights for {} s, with agents that fetch their "
+          "models from {} over gRPC.\n\nScore of {} against fixed opponents:",
+          Printable(variant_->rules().name), seconds_, status.address.ToString(), kPlayer));
+      Note("  seconds    games   random  depth 2  depth 3");
+    }
+    if (curve_.size() < kLooks.size() && status.seconds >= kLooks[curve_.size()] * seconds_) {
+      Look(status, status.net, kGamesPerLook, 1);
+    }
+    progress_.Update(status.seconds / seconds_,
+                     [&] { return WithCommas(status.games) + " games"; });
+  }
+
+  // Scores a net, and adds it to the curve.
+  Scores Look(const LearnStatus& status, std::shared_ptr<const SparseNet> net, uint64_t games,
+              int threads) {
+    const AgentSpec player = ParseAgent(kPlayer, *variant_, {.default_net = std::move(net)});
+    Scores scores;
+    std::string row = fmt::format("{:9.0f}{:>9}", status.seconds, WithCommas(status.games));
+    curve_.push_back({{"seconds", status.seconds}, {"games", status.games}});
+    for (const char* name : kOpponents) {
+      const AgentSpec opponent = ParseAgent(name, *variant_);
+      // Another seed than the learner's, so that these are not the starts it trained on.
+      scores.push_back(
+          PlayMatch({*variant_, player, opponent, games, ~common_.seed, threads}, stop_));
+      row += fmt::format("{:8.0f}%", 100 * scores.back().score);
+      curve_.back()["scores"][name] = scores.back().score;
+    }
+    progress_.Clear();
+    if (!stop_.stop_requested()) Note(row);
+    return scores;
+  }
+
+  Json ToJson(const LearnStatus& last, const Scores& scores, const fs::path& run) const {
+    Json results = Json::array();
+    for (size_t i = 0; i < scores.size(); ++i) {
+      results.push_back({{"opponent", kOpponents[i]},
+                         {"games", scores[i].games()},
+                         {"score", scores[i].score},
+                         {"score_low", scores[i].low},
+                         {"score_high", scores[i].high}});
+    }
+    return {{"game", variant_->rules().name},
+            {"games", last.games},
+            {"steps", last.steps},
+            {"run", run.string()},
+            {"model", last.model.string()},
+            {"records", (run / "records").string()},
+            {"curve", curve_},
+            {"results", results}};
+  }
+
+  static void Print(const LearnStatus& last, const Scores& scores, const fs::path& run) {
+    std::vector<std::vector<std::string>> rows = {
+        {"opponent", "won", "drawn", "lost", "score", "95% interval"}};
+    for (size_t i = 0; i < scores.size(); ++i) {
+      const MatchScore& score = scores[i];
+      rows.push_back({kOpponents[i], std::to_string(score.wins), std::to_string(score.draws),
+                      std::to_string(score.losses), Percent(score.score),
+                      fmt::format("{:.0f} to {:.0f}%", 100 * score.low, 100 * score.high)});
+    }
+    fmt::print("\n{}\nRecords: {}\nModel:   {}\n", FormatTable(rows), (run / "records").string(),
+               last.model.string());
+    fmt::print(
+        "\nTry next:\n  {0} analyse --agent {1}\n  {0} records stats {2}\n"
+        "  {0} learn --run {2} --minutes 2\n",
+        OwnCommand(), ShellWord("mcts:sims=10000,eval=" + run.string()), ShellWord(run.string()));
+  }
+
+  CommonFlags common_;
+  double seconds_ = 30;
+  std::optional<std::string> run_;
+
+  std::shared_ptr<const Variant> variant_;
+  std::stop_token stop_;
+  Progress progress_{"learn"};
+  Json curve_ = Json::array();
+};
+
+const bool registered = Register<DemoCommand>(
+    "demo", "Learns a dice chess from nothing in under a minute, and shows it getting stronger",
+    "  alea demo\n  alea demo --game shecs+wounds");
+
+}  // namespace
+}  // namespace alea::cli

@@ -1,0 +1,94 @@
+#include <filesystem>
+
+#include "alea/core/util/text.h"
+#include "alea/service/learning_loop.h"
+#include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/json.h"
+#include "alea/tools/cli/listen_flags.h"
+#include "alea/tools/cli/output.h"
+#include "alea/tools/cli/progress.h"
+#include "alea/tools/cli/recipe_flags.h"
+#include "alea/tools/cli/signals.h"
+#include "alea/training/run_folder.h"
+
+namespace alea::cli {
+namespace {
+
+class LearnCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("--run DIR", run_, "The run's folder. A run that is already there goes on")
+        .Required();
+    flags.Add("--minutes M", minutes_, "How long to learn, this time").Range(0.001, 1e6);
+    flags.Add("--remote-only", remote_only_, "Plays no games here; only workers do");
+    listen_.Declare(flags);
+    recipe_.Declare(flags);
+    common_.Declare(flags);
+  }
+
+  int Run() override {
+    const std::optional<std::filesystem::path> stored_rules = RunFolder::RulesFileOf(run_);
+    if (stored_rules && !common_.game) common_.game = stored_rules->string();
+    const std::shared_ptr<const Variant> variant = common_.LoadGame();
+    const LearnOptions options{.variant = *variant,
+                               .run = run_,
+                               .recipe = recipe_.Read(),
+                               .seed = common_.seed,
+                               .seconds = 60 * minutes_,
+                               .threads = common_.threads,
+                               .plays = !remote_only_,
+                               .listen = listen_.Read()};
+    Progress progress("learn");
+    bool announced = false;
+    const LearnStatus last = Learn(options, StopOnSignal(), [&](const LearnStatus& status) {
+      if (!std::exchange(announced, true)) {
+        if (stored_rules) {
+          Note(fmt::format("Resuming the run in {} after {} games and {} steps", run_,
+                           WithCommas(status.games), WithCommas(status.steps)));
+        }
+        Note(fmt::format("Learning {}, listening on {}", Printable(variant->rules().name),
+                         status.address.ToString()));
+      }
+      progress.Update(status.seconds / options.seconds, [&] {
+        return fmt::format("{} games, loss {:.4f} value, {:.3f} policy", WithCommas(status.games),
+                           status.losses.value, status.losses.policy);
+      });
+    });
+    progress.Clear();
+    Report(*variant, last);
+    return kExitOk;
+  }
+
+ private:
+  void Report(const Variant& variant, const LearnStatus& status) const {
+    if (common_.json) {
+      return PrintJson({{"game", variant.rules().name},
+                        {"games", status.games},
+                        {"positions", status.positions},
+                        {"steps", status.steps},
+                        {"seconds", status.seconds},
+                        {"value_loss", status.losses.value},
+                        {"policy_loss", status.losses.policy},
+                        {"model", status.model.string()}});
+    }
+    fmt::print(
+        "{} games, {} positions and {} steps\nModel: {}\nTry: alea match {} minimax:depth=2\n",
+        WithCommas(status.games), WithCommas(status.positions), WithCommas(status.steps),
+        status.model.string(), ShellWord("mcts:sims=200,eval=" + run_));
+  }
+
+  CommonFlags common_;
+  RecipeFlags recipe_;
+  ListenFlags listen_{.address = "127.0.0.1:0"};
+  std::string run_;
+  double minutes_ = 1;
+  bool remote_only_ = false;
+};
+
+const bool registered =
+    Register<LearnCommand>("learn", "Learns a game from nothing, by self-play",
+                           "  alea learn --game shecs+riisfeldt --run runs/a --minutes 2\n"
+                           "  alea learn --run runs/a --minutes 60 --listen 127.0.0.1:50051");
+
+}  // namespace
+}  // namespace alea::cli

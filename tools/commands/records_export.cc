@@ -1,0 +1,61 @@
+#include "alea/selfplay/records/game_record.h"
+#include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/json.h"
+#include "alea/tools/cli/record_input.h"
+
+namespace alea::cli {
+namespace {
+
+Json ToJson(const Variant& variant, const v1::Game& game) {
+  std::vector<std::string> actions;
+  const std::unique_ptr<Position> last =
+      Replay(variant, game, [&](const Position& position, int /*ply*/, Step step) {
+        actions.push_back(FormatStep(position, step));
+      });
+  Json json = {{"index", game.index()},
+               {"seed", game.seed()},
+               {"game", variant.rules().name},
+               {"white", game.white().agent()},
+               {"black", game.black().agent()},
+               {"white_model", game.white().model_id()},
+               {"black_model", game.black().model_id()},
+               {"start", game.start()},
+               {"actions", actions},
+               {"end", last->Text()},
+               {"result", ResultJson(ResultOf(game))},
+               {"reason", game.reason()}};
+  for (int ply = 0; ply < game.white_values_size(); ++ply) {
+    json["white_values"].push_back(
+        game.policy_sizes(ply) > 0 ? Json(Rounded(game.white_values(ply))) : Json());
+  }
+  return json;
+}
+
+class RecordsExportCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    input_.Declare(flags);
+    flags.Add("--format FORMAT", format_, "jsonl, a line for each game").OneOf({"jsonl"});
+    common_.DeclareWithoutGame(flags);
+  }
+
+  int Run() override {
+    input_.ForEachGame([&](const Variant& variant, const v1::Game& game) {
+      PrintJson(ToJson(variant, game));
+      return true;
+    });
+    return input_.ExitStatus();
+  }
+
+ private:
+  CommonFlags common_;
+  RecordInput input_;
+  std::string format_ = "jsonl";
+};
+
+const bool registered =
+    Register<RecordsExportCommand>("records export", "Writes games to standard output as text",
+                                   "  alea records export runs/games --format jsonl > games.jsonl");
+
+}  // namespace
+}  // namespace alea::cli

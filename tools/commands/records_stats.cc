@@ -1,0 +1,79 @@
+#include "alea/core/util/text.h"
+#include "alea/selfplay/records/record_stats.h"
+#include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
+#include "alea/tools/cli/record_input.h"
+
+namespace alea::cli {
+namespace {
+
+Json ToJson(const RecordStats& stats, const RecordInput& input) {
+  return {{"games", stats.games},
+          {"plies", stats.plies},
+          {"attacks", stats.attacks},
+          {"misses", stats.misses},
+          {"white_wins", stats.Count(Result::kWhiteWins)},
+          {"black_wins", stats.Count(Result::kBlackWins)},
+          {"draws", stats.Count(Result::kDraw)},
+          {"unfinished", stats.Count(Result::kUnfinished)},
+          {"reasons", stats.reasons},
+          {"variants", stats.variants},
+          {"files", input.files()},
+          {"problems", input.problems()}};
+}
+
+void Print(const RecordStats& stats) {
+  fmt::print("{} games and {} plies\n", WithCommas(stats.games), WithCommas(stats.plies));
+  if (stats.games == 0) return;
+  const auto per_game = [&](int64_t count) {
+    return static_cast<double>(count) / static_cast<double>(stats.games);
+  };
+  fmt::print("A game has {:.1f} plies and {:.1f} attacks, of which {:.1f} miss\n",
+             per_game(stats.plies), per_game(stats.attacks), per_game(stats.misses));
+  std::vector<std::vector<std::string>> rows;
+  const auto section = [&](const char* title, const auto& counts) {
+    rows.insert(rows.end(), {{}, {title}});
+    for (const auto& [name, count] : counts) {
+      rows.push_back({fmt::format("  {}", name), WithCommas(count), Percent(per_game(count))});
+    }
+  };
+  std::vector<std::pair<std::string_view, int64_t>> results;
+  for (const Result result :
+       {Result::kWhiteWins, Result::kBlackWins, Result::kDraw, Result::kUnfinished}) {
+    if (stats.Count(result) > 0) results.emplace_back(Name(result), stats.Count(result));
+  }
+  section("game", stats.variants);
+  section("result", results);
+  section("ended by", stats.reasons);
+  fmt::print("{}", FormatTable(rows));
+}
+
+class RecordsStatsCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    input_.Declare(flags);
+    common_.DeclareWithoutGame(flags);
+  }
+
+  int Run() override {
+    RecordStats stats;
+    input_.ForEachGame([&](const Variant& variant, const v1::Game& game) {
+      stats.Add(variant, game);
+      return true;
+    });
+    common_.json ? PrintJson(ToJson(stats, input_)) : Print(stats);
+    return input_.ExitStatus();
+  }
+
+ private:
+  CommonFlags common_;
+  RecordInput input_;
+};
+
+const bool registered = Register<RecordsStatsCommand>(
+    "records stats", "Counts games, plies, results and how the games ended",
+    "  alea records stats runs/a");
+
+}  // namespace
+}  // namespace alea::cli

@@ -1,0 +1,144 @@
+#include <filesystem>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/play/series.h"
+#include "alea/selfplay/records/record_reader.h"
+#include "alea/selfplay/records/record_stats.h"
+#include "alea/selfplay/records/record_writer.h"
+#include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
+#include "alea/tools/cli/progress.h"
+#include "alea/tools/cli/signals.h"
+
+namespace alea::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Plays the games whose index leaves `index` when divided by `count`.
+struct Shard {
+  uint64_t index = 0;
+  uint64_t count = 1;
+
+  static Shard Parse(std::string_view text) {
+    const std::vector<std::string_view> parts = Split(text, '/');
+    const auto index = ParseNumber<uint32_t>(parts.front());
+    const auto count = ParseNumber<uint32_t>(parts.back());
+    if (parts.size() != 2 || !index || !count || *index >= *count) {
+      throw InputError("--shard takes I/N with I from 0 to N-1, such as 0/4, not {}", Quoted(text));
+    }
+    return {*index, *count};
+  }
+
+  uint64_t GamesOf(uint64_t all) const { return (all + count - 1 - index) / count; }
+  std::string Suffix() const { return fmt::format("-of-{:05}{}", count, kRecordExtension); }
+  std::string FileName() const { return fmt::format("games-{:05}{}", index, Suffix()); }
+};
+
+// Only the other shards of one array may share the folder.
+fs::path NewRecordFile(const fs::path& folder, const Shard& shard) {
+  for (const fs::path& file : RecordFilesUnder(folder)) {
+    if (file.filename() == shard.FileName() || !file.string().ends_with(shard.Suffix())) {
+      throw InputError("{} already holds records ({}); choose another --out, or remove them",
+                       Quoted(folder.string()), file.filename().string());
+    }
+  }
+  CreateFolder(folder);
+  return folder / shard.FileName();
+}
+
+class SelfPlayCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("--agent AGENT", agent_, "Plays both sides; see docs/agents.md");
+    flags.Add("--white AGENT", white_, "Plays White, in place of --agent");
+    flags.Add("--black AGENT", black_, "Plays Black, in place of --agent");
+    flags.Add("--games N", games_, "How many games, over all shards").Required().Range(1, 1e15);
+    flags.Add("--out DIR", out_, "A folder for the records").Required();
+    flags.Add("--shard I/N", shard_, "Plays only every Nth game, from game I");
+    common_.Declare(flags);
+  }
+
+  int Run() override {
+    if (!agent_ && !(white_ && black_)) throw InputError("give --agent, or --white and --black");
+    if (agent_ && white_ && black_) throw InputError("--agent has no side left to play");
+    const std::string white_text = white_ ? *white_ : *agent_;
+    const std::string black_text = black_ ? *black_ : *agent_;
+    const Shard shard = Shard::Parse(shard_);
+    const std::shared_ptr<const Variant> variant = common_.LoadGame({white_text, black_text});
+    const AgentSpec white = LoadAgent(white_text, *variant);
+    const AgentSpec black = black_text == white_text ? white : LoadAgent(black_text, *variant);
+    const auto fixture = [&](uint64_t n) {
+      const uint64_t index = shard.index + n * shard.count;
+      return Fixture{.seed = common_.seed, .index = index, .start_index = index};
+    };
+    return Play({*variant, white, black, shard.GamesOf(games_), fixture, common_.threads},
+                NewRecordFile(out_, shard));
+  }
+
+ private:
+  int Play(const Series& series, const fs::path& file) const {
+    const std::stop_token stop = StopOnSignal();
+    RecordWriter writer(file);
+    RecordStats stats;
+    uint64_t nodes = 0;
+    const Stopwatch stopwatch;
+    Progress progress("selfplay");
+    try {
+      PlaySeries(series, stop, [&](PlayedGame game) {
+        stats.Add(series.variant, game.record);
+        nodes += game.nodes;
+        writer.Add(series.variant.rules(), std::move(game.record));
+        progress.Update(static_cast<double>(stats.games) / static_cast<double>(series.games),
+                        [&] { return fmt::format("{} games", WithCommas(stats.games)); });
+      });
+    } catch (...) {
+      writer.Sync();
+      if (std::error_code ignored; stats.games == 0) fs::remove(file, ignored);
+      throw;
+    }
+    writer.Sync();
+    progress.Clear();
+    const bool whole = std::cmp_equal(stats.games, series.games);
+    if (!whole) Note("Interrupted; every finished game is kept.");
+    Report(stats, nodes, stopwatch.Seconds(), file);
+    return whole ? kExitOk : kExitFailure;
+  }
+
+  void Report(const RecordStats& stats, uint64_t nodes, double seconds,
+              const fs::path& file) const {
+    if (common_.json) {
+      return PrintJson({{"games", stats.games},
+                        {"plies", stats.plies},
+                        {"nodes", nodes},
+                        {"seconds", seconds},
+                        {"white_wins", stats.Count(Result::kWhiteWins)},
+                        {"black_wins", stats.Count(Result::kBlackWins)},
+                        {"draws", stats.Count(Result::kDraw)},
+                        {"records", file.string()}});
+    }
+    fmt::print("{} games, {} plies and {} nodes in {:.1f} s\n", WithCommas(stats.games),
+               WithCommas(stats.plies), WithCommas(static_cast<long long>(nodes)), seconds);
+    fmt::print("White won {}, Black won {}, and {} were drawn\nRecords: {}\n",
+               stats.Count(Result::kWhiteWins), stats.Count(Result::kBlackWins),
+               stats.Count(Result::kDraw), file.string());
+  }
+
+  CommonFlags common_;
+  std::optional<std::string> agent_;
+  std::optional<std::string> white_;
+  std::optional<std::string> black_;
+  uint64_t games_ = 0;
+  std::string out_;
+  std::string shard_ = "0/1";
+};
+
+const bool registered = Register<SelfPlayCommand>(
+    "selfplay", "Plays games between agents, in parallel, into records",
+    "  alea selfplay --agent minimax:depth=2 --games 1000 --out runs/games\n"
+    "  alea selfplay --white mcts:eval=runs/a --black random --games 800 --shard 0/8 --out data");
+
+}  // namespace
+}  // namespace alea::cli

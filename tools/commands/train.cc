@@ -1,0 +1,104 @@
+#include <filesystem>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
+#include "alea/tools/cli/progress.h"
+#include "alea/tools/cli/recipe_flags.h"
+#include "alea/tools/cli/signals.h"
+#include "alea/training/offline.h"
+
+namespace alea::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+class TrainCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("--data DIR", data_, "Records: a folder or a file; may be repeated").Required();
+    flags.Add("--out FILE", out_, "The model to write, such as net.safetensors").Required();
+    flags.Add("--epochs N", options_.epochs, "How often to train on each position")
+        .Range(0.001, 1e6);
+    flags.Add("--steps N", steps_, "Takes this many steps of 512 positions instead")
+        .Range(1, 1e12)
+        .Excludes("--epochs");
+    flags.Add("--force", force_, "Replaces the model if it exists");
+    recipe_.Declare(flags);
+    common_.DeclareWithoutGame(flags);
+  }
+
+  int Run() override {
+    Settings settings = recipe_.Read();
+    options_.recipe = Recipe::Read(settings);
+    options_.files = FindRecordFiles(data_);
+    options_.steps = steps_.value_or(0);
+    options_.seed = common_.seed;
+    CheckOut();
+
+    const std::stop_token stop = StopOnSignal();
+    const Stopwatch stopwatch;
+    Progress progress("train");
+    const OfflineResult result = TrainOffline(options_, stop, [&](const OfflineProgress& now) {
+      progress.Update(now.done, [&] {
+        return fmt::format("loss {:.4f} value, {:.3f} policy", now.losses.value, now.losses.policy);
+      });
+    });
+    progress.Clear();
+    WriteFileAtomically(out_, result.model.Serialize());
+    for (const Damage& damage : result.torn) Note("warning: " + damage.Describe());
+    if (stop.stop_requested()) Note("Interrupted; the model is written as it stood.");
+    Report(result, stopwatch.Seconds());
+    return stop.stop_requested() ? kExitFailure : kExitOk;
+  }
+
+ private:
+  // Before the training, which an unusable path would waste.
+  void CheckOut() const {
+    std::error_code error;
+    if (fs::is_directory(out_, error)) throw InputError("--out {} is a folder", Quoted(out_));
+    if (fs::exists(out_, error) && !force_) {
+      throw InputError("{} already exists; choose another --out, or add --force", Quoted(out_));
+    }
+    CreateFolder(fs::absolute(out_).parent_path());
+    const std::string probe = out_ + ".probe";
+    File::Create(probe);
+    fs::remove(probe, error);
+  }
+
+  void Report(const OfflineResult& result, double seconds) const {
+    const ModelInfo& info = result.model.info;
+    if (common_.json) {
+      return PrintJson({{"game", info.rules.name},
+                        {"games", info.games},
+                        {"positions", result.positions},
+                        {"steps", info.steps},
+                        {"seconds", seconds},
+                        {"value_loss", result.losses.value},
+                        {"policy_loss", result.losses.policy},
+                        {"model", out_}});
+    }
+    fmt::print("{} steps on {} positions of {} games in {:.1f} s\n", WithCommas(info.steps),
+               WithCommas(result.positions), WithCommas(info.games), seconds);
+    fmt::print("Loss: {:.4f} value, {:.3f} policy\nModel: {}\n", result.losses.value,
+               result.losses.policy, out_);
+  }
+
+  CommonFlags common_;
+  RecipeFlags recipe_;
+  OfflineOptions options_;
+  std::vector<std::string> data_;
+  std::string out_;
+  std::optional<int64_t> steps_;
+  bool force_ = false;
+};
+
+const bool registered = Register<TrainCommand>(
+    "train", "Trains a model on records",
+    "  alea train --data runs/games --out net.safetensors\n"
+    "  alea train --data runs/a --out wide.safetensors --tune net.width=128 --epochs 2");
+
+}  // namespace
+}  // namespace alea::cli

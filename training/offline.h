@@ -1,0 +1,49 @@
+#pragma once
+
+// Training on records that already exist.
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <stop_token>
+#include <vector>
+
+#include "alea/core/eval/model.h"
+#include "alea/selfplay/records/record_reader.h"
+#include "alea/training/recipe.h"
+
+namespace alea {
+
+struct OfflineOptions {
+  std::vector<std::filesystem::path> files;
+  Recipe recipe;
+  // How often each position is trained on, on average.
+  double epochs = 4;
+  // If positive, this many steps are taken instead.
+  int64_t steps = 0;
+  uint64_t seed = 0;
+};
+
+struct OfflineProgress {
+  // From 0 to 1.
+  double done = 0;
+  int64_t steps = 0;
+  // Smoothed over the latest steps.
+  Losses losses;
+};
+
+struct OfflineResult {
+  Model model;
+  int64_t positions = 0;
+  Losses losses;
+  // Files that end inside a block, as those of a running or killed writer do.
+  std::vector<Damage> torn;
+};
+
+// Streams the games through the replay window, so memory stays within its limit. Throws
+// `InputError` for corrupt records, or games of different families or combat rules. On `stop`, the
+// model is returned as it stands.
+OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token& stop,
+                           const std::function<void(const OfflineProgress&)>& progress);
+
+}  // namespace alea

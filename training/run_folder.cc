@@ -1,0 +1,113 @@
+#include "alea/training/run_folder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "alea/core/rules/load_variant.h"
+#include "alea/core/rules/toml_reader.h"
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/records/record_reader.h"
+#include "alea/selfplay/records/record_writer.h"
+
+namespace alea {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kRunFormatVersion = 1;
+// It is written last, so its presence marks a whole run.
+constexpr const char* kMarker = "run.toml";
+constexpr const char* kRules = "rules.toml";
+constexpr const char* kRecipe = "recipe.toml";
+constexpr const char* kCheckpoint = "checkpoint.safetensors";
+constexpr const char* kLock = "learner.lock";
+
+bool Exists(const fs::path& path) {
+  std::error_code error;
+  return fs::exists(path, error);
+}
+
+// The lock file also marks a folder whose first learner died before it wrote the marker.
+File Claim(const fs::path& path) {
+  CreateFolder(path);
+  if (!Exists(path / kMarker) && !Exists(path / kLock) && !fs::is_empty(path)) {
+    throw InputError("{} already holds files that are not a run; choose a new or empty folder",
+                     Quoted(path.string()));
+  }
+  return File::Lock(path / kLock, "another learner");
+}
+
+void CheckSameRun(const fs::path& path, const RuleSet& rules) {
+  const int64_t version = ReadTomlFile(path / kMarker).Int("format_version", 0, 1, INT32_MAX);
+  if (version != kRunFormatVersion) {
+    throw InputError("{} has run format {}, and this release reads {}; upgrade Alea",
+                     Quoted(path.string()), version, kRunFormatVersion);
+  }
+  // Compiled again, so that a default which a later release adds makes no difference.
+  const auto stored = LoadStoredVariant(ReadTextFile(path / kRules, kMaxTomlBytes),
+                                        Quoted((path / kRules).string()));
+  if (stored->rules().toml != rules.toml) {
+    throw InputError(
+        "{} holds a run of {} under other rules (see its {}). Leave out --game and "
+        "--set to go on with it, or choose a new folder",
+        Quoted(path.string()), Quoted(stored->rules().name), kRules);
+  }
+}
+
+}  // namespace
+
+RunFolder::RunFolder(const fs::path& path, const RuleSet& rules) : path_(path), lock_(Claim(path)) {
+  if (Exists(path_ / kMarker)) {
+    CheckSameRun(path_, rules);
+  } else {
+    WriteFileAtomically(path_ / kRules, rules.toml);
+    WriteFileAtomically(path_ / kMarker, fmt::format("format_version = {}\n", kRunFormatVersion));
+  }
+  CreateFolder(records());
+  for (const fs::path& file : RecordFilesUnder(records())) {
+    session_ = std::max(session_, ParseNumber<uint16_t>(file.stem().string()).value_or(0) + 1);
+  }
+}
+
+std::optional<fs::path> RunFolder::RulesFileOf(const fs::path& path) {
+  return Exists(path / kMarker) ? std::optional(path / kRules) : std::nullopt;
+}
+
+Settings RunFolder::StoredRecipeOf(const fs::path& path) {
+  return Exists(path / kMarker) && Exists(path / kRecipe) ? ReadTomlFile(path / kRecipe)
+                                                          : Settings();
+}
+
+fs::path RunFolder::SessionRecordFile() const {
+  return records() / fmt::format("{:05}{}", session_, kRecordExtension);
+}
+
+void RunFolder::SaveRecipe(const std::string& toml) const {
+  WriteFileAtomically(path_ / kRecipe, std::string(Trim(toml)) + '\n');
+}
+
+std::optional<Checkpoint> RunFolder::LoadCheckpoint() const {
+  const fs::path path = path_ / kCheckpoint;
+  if (!Exists(path)) return std::nullopt;
+  TensorFile file = ParseTensors(ReadFile(path, kMaxTensorFileBytes), Quoted(path.string()));
+  const std::optional<int64_t> steps = ParseNumber<int64_t>(file.metadata["steps"]);
+  if (!steps) throw InputError("{} is not a checkpoint", Quoted(path.string()));
+  return Checkpoint{*steps, std::move(file.tensors)};
+}
+
+void RunFolder::SaveCheckpoint(Checkpoint checkpoint) const {
+  WriteFileAtomically(path_ / kCheckpoint,
+                      SerializeTensors({{{"format", "alea-checkpoint"},
+                                         {"steps", std::to_string(checkpoint.steps)}},
+                                        std::move(checkpoint.trainer)}));
+}
+
+fs::path RunFolder::SaveModel(const Model& model) const {
+  const fs::path path = ModelPathIn(path_, model.info.id);
+  CreateFolder(path.parent_path());
+  WriteFileAtomically(path, model.Serialize());
+  return path;
+}
+
+}  // namespace alea

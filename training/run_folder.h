@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "alea/core/eval/model.h"
+#include "alea/core/game/variant.h"
+#include "alea/core/rules/settings.h"
+#include "alea/core/util/files.h"
+
+namespace alea {
+
+// All that a learner keeps besides its records.
+struct Checkpoint {
+  int64_t steps = 0;
+  // From `Trainer::Save`.
+  Tensors trainer;
+};
+
+// The folder of a learning run, which docs/formats.md lays out. One process holds it at a time.
+class RunFolder {
+ public:
+  // Opens the run in `path`, or starts one if the folder is missing or empty. Throws `InputError`
+  // if it holds something else, a run of other rules or a later format, or is in use.
+  RunFolder(const std::filesystem::path& path, const RuleSet& rules);
+
+  // The file of a run's rules, or nothing if `path` holds no run.
+  static std::optional<std::filesystem::path> RulesFileOf(const std::filesystem::path& path);
+  // The recipe that a run last used; empty if `path` holds no run.
+  static Settings StoredRecipeOf(const std::filesystem::path& path);
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path records() const { return path_ / "records"; }
+  // Each start of the learner is a session, numbered from 0, with a record file of its own.
+  int session() const { return session_; }
+  std::filesystem::path SessionRecordFile() const;
+
+  void SaveRecipe(const std::string& toml) const;
+  std::optional<Checkpoint> LoadCheckpoint() const;
+  void SaveCheckpoint(Checkpoint checkpoint) const;
+  // Returns the file's path.
+  std::filesystem::path SaveModel(const Model& model) const;
+
+ private:
+  std::filesystem::path path_;
+  File lock_;
+  int session_ = 0;
+};
+
+}  // namespace alea

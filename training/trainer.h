@@ -1,0 +1,69 @@
+#pragma once
+
+// The narrow interface to the libtorch module.
+
+#include <cstdint>
+#include <memory>
+
+#include "alea/core/eval/safetensors.h"
+#include "alea/core/game/encoding.h"
+#include "alea/training/samples.h"
+
+namespace alea {
+
+// Means over a batch.
+struct Losses {
+  // Squared error.
+  double value = 0;
+  // Cross-entropy, in nats.
+  double policy = 0;
+
+  // Moves a running mean towards the `count`th `latest`. Throws `Error` if that is not finite.
+  void Follow(const Losses& latest, int64_t count);
+};
+
+struct TrainerOptions {
+  const Encoding& encoding;
+  // A multiple of `kWidthStep`.
+  int width = 64;
+  uint64_t seed = 0;
+  // The loss is this times the value's, plus the policy's.
+  float value_weight = 1;
+  // False uses plain libtorch operations and autograd, several times slower: the reference that
+  // the hand-written gradient is tested against.
+  bool fused = true;
+
+  static constexpr int kWidthStep = 32;
+};
+
+// A net with its optimiser, and a moving average of its weights. It runs on the caller's thread
+// alone. Failures are `std::exception`s.
+class Trainer {
+ public:
+  virtual ~Trainer() = default;
+
+  // One step of AdamW. Returns the losses from before it; if they are not finite, nothing changes.
+  virtual Losses Step(const Samples& batch, float learning_rate) = 0;
+  // Of the whole loss, by parameter.
+  virtual Tensors Gradients(const Samples& batch) = 0;
+
+  // average = keep * average + (1 - keep) * weights.
+  virtual void UpdateAverage(float keep) = 0;
+  // The average, as a model's tensors.
+  virtual Tensors Export() const = 0;
+  // What libtorch's own forward pass makes of the average.
+  virtual void Predict(const LeafBatch& leaves, Predictions& predictions) const = 0;
+
+  // All that `Restore` needs to go on exactly as this trainer would.
+  virtual Tensors Save() const = 0;
+  virtual void Restore(const Tensors& state) = 0;
+};
+
+// Loads the module the first time: from ALEA_TORCH_MODULE, or from ../lib beside the program.
+// Throws `Error` if it cannot.
+std::unique_ptr<Trainer> MakeTrainer(const TrainerOptions& options);
+
+// The module's one entry point. Its name changes whenever this interface does.
+extern "C" [[gnu::visibility("default")]] Trainer* AleaNewTrainerV1(const TrainerOptions& options);
+
+}  // namespace alea
