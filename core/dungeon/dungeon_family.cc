@@ -44,7 +44,8 @@ class RunVariant final : public RoomVariant {
 
 RoomSetup ReadRoomSetup(Settings& settings, int floors) {
   RoomSetup setup;
-  setup.floor = static_cast<int>(settings.Int("setup.floor", 1, 1, floors));
+  // On the middle floor either team can win by playing better.
+  setup.floor = static_cast<int>(settings.Int("setup.floor", (floors + 1) / 2, 1, floors));
   setup.type = settings.ChoiceOf("setup.room", RoomType::kBattle, std::span(kRoomNames).first(2));
   setup.treasures = static_cast<int>(settings.Int("setup.treasures", setup.floor - 1, 0, 100));
   return setup;

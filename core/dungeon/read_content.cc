@@ -81,7 +81,12 @@ Effect ReadEffect(const Table& table, const Content& content, bool aimed) {
     effect.range = table.Int("range", least, least, kSide - 1);
   }
   if (effect.kind == Kind::kDamage) effect.radius = table.Int("radius", 0, 0, kSide - 1);
-  if (effect.kind == Kind::kSummon) effect.summoned = table.Id("unit", content.units, "unit");
+  if (effect.kind == Kind::kSummon) {
+    effect.summoned = table.Id("unit", content.units, "unit");
+    if (content.units[effect.summoned].rank != Rank::kCommon) {
+      table.Fail("unit", "cannot be placed by summoning: it is a hero or a boss");
+    }
+  }
   return effect;
 }
 
@@ -129,7 +134,6 @@ void ReadUnit(const Table& table, const Content& content, UnitKind& kind) {
     table.Fail("symbol", "must be one letter");
   }
   kind.symbol = symbol[0];
-  if (table.Has("rank")) kind.rank = static_cast<Rank>(table.Choice("rank", kRankNames));
   kind.points = table.Int("points", 1, 1, 500);
   kind.hp = table.Int("hp", 1, 1, kMaxHp);
   kind.max_hp = table.Int("max_hp", kind.hp, kind.hp, kMaxHp);
@@ -159,10 +163,14 @@ std::vector<Kind> NameAll(Settings& settings, const std::string& section, int li
 }  // namespace
 
 Content ReadContent(Settings& settings) {
-  // The names come first, because a spell may summon a unit that knows the spell.
+  // Names and ranks come first, because a spell may summon a unit that knows the spell.
   Content content{NameAll<UnitKind>(settings, "units", kMaxKinds),
                   NameAll<ItemKind>(settings, "items", kMaxKinds),
                   NameAll<Spell>(settings, "spells", kMaxSpells)};
+  for (UnitKind& kind : content.units) {
+    const Table table(settings, "units." + kind.name);
+    if (table.Has("rank")) kind.rank = static_cast<Rank>(table.Choice("rank", kRankNames));
+  }
   for (Spell& spell : content.spells) ReadSpell({settings, "spells." + spell.name}, content, spell);
   for (ItemKind& item : content.items) ReadItem({settings, "items." + item.name}, content, item);
   for (size_t id = 0; id < content.units.size(); ++id) {

@@ -156,9 +156,6 @@ void CheckUnitIsUsed(const Table& table, const Rules& rules, KindId id) {
   const UnitKind& kind = rules.units[id];
   const bool summoned =
       std::ranges::any_of(rules.spells, summons) || std::ranges::any_of(rules.items, summons);
-  if (summoned && kind.rank != Rank::kCommon) {
-    table.Fail("rank", "must be common, because something summons the unit");
-  }
   if (!summoned && kind.rank != Rank::kHero && kind.weights.values.empty() && kind.price == 0 &&
       std::ranges::count(rules.party, id) == 0) {
     table.FailWhole(
