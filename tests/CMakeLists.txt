@@ -12,11 +12,29 @@ target_compile_definitions(alea_test_support PRIVATE ALEA_SOURCE_DIR="${PROJECT_
 function(alea_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
   add_executable(${folder}_tests ${sources})
-  alea_compile_quickly(${folder}_tests)
-  alea_precompile(${folder}_tests <gmock/gmock.h>)
+  # The code under test is in the libraries, so optimising the tests would only lengthen the build.
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  alea_precompile(${folder}_tests <gmock/gmock.h> ${headers})
   target_link_libraries(${folder}_tests PRIVATE alea_test_support alea_warnings GTest::gtest_main ${ARGN})
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 300)
 endfunction()
 
 alea_tests(core)
+set(headers ${ALEA_PROTOBUF_HEADERS})
+alea_tests(selfplay alea_selfplay)
+alea_tests(service alea_service)
+if(ALEA_TORCH)
+  alea_tests(training alea_training)
+  add_dependencies(training_tests alea_training_module)
+
+  # End-to-end tests of the real program: one CTest test for each file.
+  find_program(ALEA_PYTEST pytest REQUIRED)
+  file(GLOB scripts CONFIGURE_DEPENDS e2e/test_*.py)
+  foreach(script ${scripts})
+    cmake_path(GET script STEM name)
+    add_test(NAME e2e.${name} COMMAND ${ALEA_PYTEST} -q ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 900
+      ENVIRONMENT "ALEA=$<TARGET_FILE:alea>;PYTHONDONTWRITEBYTECODE=1")
+  endforeach()
+endif()

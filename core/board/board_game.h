@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "alea/core/board/attack_tables.h"
 #include "alea/core/board/draw.h"
 #include "alea/core/board/encoder.h"
 #include "alea/core/board/fen.h"
@@ -72,6 +73,8 @@ class BoardGame {
     }
     return steps;
   }
+
+  std::vector<AttackTable> AttackTables() const { return AttackTablesOf(rules_); }
 
   static const Encoding& encoding() { return BoardEncoding(); }
   int Features(const State& state, uint16_t* features) const {

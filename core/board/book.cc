@@ -6,14 +6,82 @@
 
 #include "alea/core/board/fen.h"
 #include "alea/core/board/judge.h"
+#include "alea/core/board/pgn_play.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/lines.h"
 #include "alea/core/util/text.h"
 
 namespace alea::board {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxPositions = 2'000'000;
+constexpr size_t kMaxWarnings = 5;
+
+class BookReader {
+ public:
+  BookReader(const Rules& rules, fs::path path, std::vector<std::string>& warnings)
+      : rules_(rules), path_(std::move(path)), warnings_(warnings) {}
+
+  std::vector<State> Read() {
+    if (Lower(path_.extension().string()) == ".pgn") {
+      ReadGames();
+    } else {
+      ForEachLine(path_, [&](std::string_view line) { Add(ParseFen(rules_, line)); });
+    }
+    if (starts_.empty()) {
+      throw InputError("the book {} has no unfinished position{}", Quoted(path_.string()),
+                       bad_games_ > 0 ? "; " + warnings_.front() : "");
+    }
+    if (bad_games_ > kMaxWarnings) Warn(bad_games_, "bad games in all");
+    if (finished_ > 0) Warn(finished_, finished_ == 1 ? "finished position" : "finished positions");
+    return std::move(starts_);
+  }
+
+ private:
+  void ReadGames() {
+    PgnReader reader(path_);
+    PgnPlayer player;
+    while (const std::optional<PgnGame> game = reader.Next()) {
+      std::optional<State> state;
+      try {
+        const std::unique_ptr<Position> end = player.Play(*game, path_).end;
+        state = ParseFen(rules_, end->Text());
+      } catch (const InputError& error) {
+        if (++bad_games_ <= kMaxWarnings)
+          warnings_.push_back(fmt::format("skipped {}", error.what()));
+      }
+      if (state) Add(*state);
+    }
+  }
+
+  void Add(const State& state) {
+    if (Judge(rules_, state).IsOver()) {
+      ++finished_;
+    } else if (starts_.size() < kMaxPositions) {
+      starts_.push_back(state);
+    } else {
+      throw InputError("a book may hold at most {} positions", WithCommas(kMaxPositions));
+    }
+  }
+
+  void Warn(size_t count, std::string_view what) {
+    warnings_.push_back(fmt::format("{}: skipped {} {}", path_.string(), count, what));
+  }
+
+  const Rules& rules_;
+  const fs::path path_;
+  std::vector<std::string>& warnings_;
+  std::vector<State> starts_;
+  size_t finished_ = 0;
+  size_t bad_games_ = 0;
+};
+
+}  // namespace
 
 StartSampler ReadBook(const Rules& rules, const VariantRequest& request) {
-  const std::filesystem::path path = request.settings.Path("setup.file");
+  const fs::path path = request.settings.Path("setup.file");
   if (path.empty()) {
     request.settings.Fail("setup.name", "'book' needs setup.file, an EPD, FEN or PGN file");
   }
@@ -23,23 +91,12 @@ StartSampler ReadBook(const Rules& rules, const VariantRequest& request) {
                        path.string());
     };
   }
-  const auto starts = std::make_shared<std::vector<State>>();
-  size_t finished = 0;
-  ForEachLine(path, [&](std::string_view line) {
-    const State state = ParseFen(rules, line);
-    if (Judge(rules, state).IsOver()) {
-      ++finished;
-    } else {
-      starts->push_back(state);
-    }
-  });
-  if (starts->empty()) {
-    throw InputError("the book {} has no unfinished position", Quoted(path.string()));
+  if (std::error_code error; !fs::exists(path, error)) {
+    request.settings.Fail("setup.file",
+                          fmt::format("names {}, which does not exist", Quoted(path.string())));
   }
-  if (finished > 0) {
-    request.warnings.push_back(
-        fmt::format("{}: skipped {} finished positions", path.string(), finished));
-  }
+  const auto starts =
+      std::make_shared<const std::vector<State>>(BookReader(rules, path, request.warnings).Read());
   return [starts](const Rules&, Rng& rng) { return (*starts)[rng.Below(starts->size())]; };
 }
 

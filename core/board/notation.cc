@@ -1,6 +1,7 @@
 #include "alea/core/board/notation.h"
 
 #include "alea/core/board/movegen.h"
+#include "alea/core/board/san.h"
 #include "alea/core/util/text.h"
 
 namespace alea::board {
@@ -39,7 +40,7 @@ std::optional<Action> ParseOtherSpelling(const Rules& rules, const State& state,
       return action;
     }
   }
-  return std::nullopt;
+  return ParseSan(state, actions, text);
 }
 
 }  // namespace alea::board

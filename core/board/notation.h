@@ -16,7 +16,7 @@ namespace alea::board {
 // `standard` setup.
 std::string FormatAction(const Rules& rules, Action action);
 
-// The legal action that `text` spells in some other way than `FormatAction` does, if any.
+// The legal action that `text` gives as SAN, or as either form of castling or of a swap.
 std::optional<Action> ParseOtherSpelling(const Rules& rules, const State& state,
                                          std::string_view text);
 

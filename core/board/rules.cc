@@ -45,7 +45,7 @@ PerPiece<uint8_t> ReadCounts(Settings& settings, const char* key,
 
 using ChanceTable = std::array<std::array<Fraction, 6>, 6>;
 
-ChanceTable ReadRiisfeldt(Settings& settings) {
+ChanceTable ReadRiisfeldt(Settings& settings, int& sides) {
   std::array<Fraction, 6> points;
   for (const PieceType type : kPieceTypes) {
     const std::string key = fmt::format("combat.points.{}", kPieceNames[type]);
@@ -53,12 +53,12 @@ ChanceTable ReadRiisfeldt(Settings& settings) {
     if (points[type] == Fraction()) settings.Fail(key, "must be positive");
     if (points[type].denominator() > 1'000'000) settings.Fail(key, "may have six decimals at most");
   }
-  const auto sides = settings.Has("combat.die") ? settings.Int("combat.die", 0, 2, 1'000'000) : 0;
+  if (settings.Has("combat.die"))
+    sides = static_cast<int>(settings.Int("combat.die", 0, 2, 1'000'000));
   ChanceTable chances;
   for (const PieceType attacker : kPieceTypes) {
     for (const PieceType defender : kPieceTypes) {
-      chances[attacker][defender] =
-          RiisfeldtChance(points[attacker], points[defender], static_cast<int>(sides));
+      chances[attacker][defender] = RiisfeldtChance(points[attacker], points[defender], sides);
     }
   }
   return chances;
@@ -120,7 +120,7 @@ void ReadCombat(Rules& rules, Settings& settings) {
     for (auto& side : rules.health) side.fill(1);
     ChanceTable chances;
     for (auto& row : chances) row.fill(Fraction(1));
-    if (rules.combat == CombatRule::kRiisfeldt) chances = ReadRiisfeldt(settings);
+    if (rules.combat == CombatRule::kRiisfeldt) chances = ReadRiisfeldt(settings, rules.die);
     if (rules.combat == CombatRule::kTable) chances = ReadTable(settings);
     FillOdds(rules, [&](int, PieceType attacker, PieceType defender, bool) {
       return HitOrMiss(chances[attacker][defender]);

@@ -36,6 +36,8 @@ struct Rules {
   CombatRule combat = CombatRule::kCertain;
   CheckRule check = CheckRule::kRespond;
   int max_plies = 600;
+  // The sides of the one die that `riisfeldt` is rounded to, or 0.
+  int die = 0;
 
   PerPiece<uint8_t> health{};
   // Used under `wounds` only.

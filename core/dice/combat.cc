@@ -43,6 +43,12 @@ bool IsAxeOrMace(const Weapon& weapon) { return weapon.name == "axe" || weapon.n
 
 }  // namespace
 
+std::vector<Fraction> DamageOdds::Chances() const {
+  std::vector<Fraction> chances(weights.size());
+  for (int damage = 0; damage <= kMaxDamage; ++damage) chances[damage] = Chance(damage);
+  return chances;
+}
+
 Fraction DamageOdds::Mean() const {
   uint64_t sum = 0;
   for (int damage = 1; damage <= kMaxDamage; ++damage) sum += damage * weights[damage];

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "alea/core/dice/fraction.h"
 #include "alea/core/dice/weapons.h"
@@ -30,6 +31,8 @@ struct DamageOdds {
   uint64_t total = 1;
 
   Fraction Chance(int damage) const { return Fraction(weights[damage], total); }
+  // For each damage from 0.
+  std::vector<Fraction> Chances() const;
   Fraction Mean() const;
 };
 

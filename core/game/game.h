@@ -78,6 +78,7 @@ concept Playable = Learnable<G> && requires(const G game, const G::State state, 
   { game.Draw(state, colour) } -> std::same_as<std::string>;
   // Optional:
   //   std::optional<Action> ParseAction(state, text)   other spellings of legal actions
+  //   std::vector<AttackTable> AttackTables()          for `alea odds`
   //   uint64_t CountSteps(state)                       pairs of action and outcome, for perft
 };
 

@@ -12,6 +12,7 @@
 
 #include "alea/core/dice/outcome.h"
 #include "alea/core/dice/rng.h"
+#include "alea/core/game/attack_table.h"
 #include "alea/core/game/encoding.h"
 #include "alea/core/game/verdict.h"
 
@@ -87,6 +88,8 @@ class Variant {
   // Throws `InputError` for text that is malformed or impossible under these rules.
   virtual std::unique_ptr<Position> Parse(std::string_view text) const = 0;
   virtual const Encoding& encoding() const = 0;
+  // Empty for a game without attacks.
+  virtual std::vector<AttackTable> AttackTables() const = 0;
   // The names of the game's hand-written evaluators. The first is the default.
   virtual std::vector<std::string_view> Heuristics() const = 0;
   // The spec of the agent that plays a side when the user names none. Empty if the game has none.

@@ -37,6 +37,11 @@ class GameVariant : public Variant {
 
   const Encoding& encoding() const override { return game_.encoding(); }
 
+  std::vector<AttackTable> AttackTables() const override {
+    if constexpr (requires { game_.AttackTables(); }) return game_.AttackTables();
+    return {};
+  }
+
   std::vector<std::string_view> Heuristics() const override {
     return {Own::kName..., Rollout<G>::kName, Uniform<G>::kName};
   }

@@ -140,6 +140,36 @@ void WriteFileAtomically(const fs::path& path, std::string_view bytes) {
   }
 }
 
+std::vector<fs::path> FilesUnder(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (const auto& entry : fs::recursive_directory_iterator(
+           folder, fs::directory_options::skip_permission_denied, error)) {
+    if (Lower(entry.path().extension().string()) == extension && entry.is_regular_file(error)) {
+      files.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::vector<fs::path> FindFiles(const std::vector<std::string>& paths, std::string_view extension) {
+  std::vector<fs::path> files;
+  for (const std::string& path : paths) {
+    std::error_code error;
+    if (path != "-" && !fs::exists(path, error)) {
+      throw InputError("there is no file or folder {}", Quoted(path));
+    }
+    const std::vector<fs::path> found =
+        fs::is_directory(path, error) ? FilesUnder(path, extension) : std::vector<fs::path>{path};
+    if (found.empty()) {
+      throw InputError("{} holds no {} files", Quoted(path), extension);
+    }
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  return files;
+}
+
 void CreateFolder(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace alea {
 
@@ -50,6 +51,14 @@ void RefuseUtf16(std::string_view start, const std::filesystem::path& path);
 
 // Readers see the old contents or the new, never a part, even after a crash.
 void WriteFileAtomically(const std::filesystem::path& path, std::string_view bytes);
+
+// The files with this extension anywhere under `folder`, which may be missing, sorted.
+std::vector<std::filesystem::path> FilesUnder(const std::filesystem::path& folder,
+                                              std::string_view extension);
+// The files among `paths`, and `FilesUnder` the folders. Throws `InputError` for a path that is
+// missing, or a folder with no such file.
+std::vector<std::filesystem::path> FindFiles(const std::vector<std::string>& paths,
+                                             std::string_view extension);
 
 // Creates the folder and its parents.
 void CreateFolder(const std::filesystem::path& folder);

@@ -79,33 +79,11 @@ bool BlockReader::Next(v1::GameBatch& batch) {
 }
 
 std::vector<fs::path> RecordFilesUnder(const fs::path& folder) {
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (const auto& entry : fs::recursive_directory_iterator(
-           folder, fs::directory_options::skip_permission_denied, error)) {
-    if (entry.path().extension() == kRecordExtension && entry.is_regular_file(error)) {
-      files.push_back(entry.path());
-    }
-  }
-  std::ranges::sort(files);
-  return files;
+  return FilesUnder(folder, kRecordExtension);
 }
 
 std::vector<fs::path> FindRecordFiles(const std::vector<std::string>& paths) {
-  std::vector<fs::path> files;
-  for (const std::string& path : paths) {
-    std::error_code error;
-    if (path != "-" && !fs::exists(path, error)) {
-      throw InputError("there is no file or folder {}", Quoted(path));
-    }
-    const std::vector<fs::path> found =
-        fs::is_directory(path, error) ? RecordFilesUnder(path) : std::vector<fs::path>{path};
-    if (found.empty()) {
-      throw InputError("{} holds no record files (*{})", Quoted(path), kRecordExtension);
-    }
-    files.insert(files.end(), found.begin(), found.end());
-  }
-  return files;
+  return FindFiles(paths, kRecordExtension);
 }
 
 const v1::Game* GameReader::Next() {

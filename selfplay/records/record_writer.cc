@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
 #include "alea/selfplay/records/block.h"
 #include "alea/selfplay/records/game_record.h"
 
@@ -18,6 +20,19 @@ size_t RoughBytes(const v1::Game& game) {
 }
 
 }  // namespace
+
+std::filesystem::path NewRecordFile(const std::filesystem::path& folder, const std::string& name,
+                                    std::string_view sibling_suffix) {
+  for (const std::filesystem::path& file : FilesUnder(folder, kRecordExtension)) {
+    if (sibling_suffix.empty() || file.filename() == name ||
+        !file.string().ends_with(sibling_suffix)) {
+      throw InputError("{} already holds records ({}); choose another folder, or remove them",
+                       Quoted(folder.string()), file.filename().string());
+    }
+  }
+  CreateFolder(folder);
+  return folder / name;
+}
 
 RecordWriter::RecordWriter(const std::filesystem::path& path) : file_(File::Create(path)) {}
 

@@ -11,6 +11,11 @@ namespace alea {
 
 inline constexpr std::string_view kRecordExtension = ".alea";
 
+// Creates `folder` and returns the path of `name` in it. Throws `InputError` if the folder already
+// holds records, other than ones with another name that ends in a non-empty `sibling_suffix`.
+std::filesystem::path NewRecordFile(const std::filesystem::path& folder, const std::string& name,
+                                    std::string_view sibling_suffix = "");
+
 // Writes games to a new record file, for one thread at a time. Games wait in memory until they
 // fill a block or the oldest has waited a few seconds, so call `Sync` after the last.
 class RecordWriter {

@@ -1,4 +1,6 @@
+#include "alea/core/util/error.h"
 #include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/records/pgn.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/record_input.h"
@@ -35,13 +37,17 @@ class RecordsExportCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
     input_.Declare(flags);
-    flags.Add("--format FORMAT", format_, "jsonl, a line for each game").OneOf({"jsonl"});
+    flags.Add("--format FORMAT", format_, "jsonl (a line for each game) or pgn")
+        .OneOf({"jsonl", "pgn"});
     common_.DeclareWithoutGame(flags);
   }
 
   int Run() override {
+    if (common_.json && format_ == "pgn") throw InputError("--json cannot go with --format pgn");
+    PgnExporter pgn;
     input_.ForEachGame([&](const Variant& variant, const v1::Game& game) {
-      PrintJson(ToJson(variant, game));
+      fmt::print("{}",
+                 format_ == "pgn" ? pgn.Export(variant, game) : JsonLine(ToJson(variant, game)));
       return true;
     });
     return input_.ExitStatus();
@@ -55,7 +61,8 @@ class RecordsExportCommand final : public Command {
 
 const bool registered =
     Register<RecordsExportCommand>("records export", "Writes games to standard output as text",
-                                   "  alea records export runs/games --format jsonl > games.jsonl");
+                                   "  alea records export runs/games --format jsonl > games.jsonl\n"
+                                   "  alea records export runs/games --format pgn > games.pgn");
 
 }  // namespace
 }  // namespace alea::cli

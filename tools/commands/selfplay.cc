@@ -3,7 +3,6 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/play/series.h"
-#include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_stats.h"
 #include "alea/selfplay/records/record_writer.h"
 #include "alea/tools/cli/common_flags.h"
@@ -37,18 +36,6 @@ struct Shard {
   std::string FileName() const { return fmt::format("games-{:05}{}", index, Suffix()); }
 };
 
-// Only the other shards of one array may share the folder.
-fs::path NewRecordFile(const fs::path& folder, const Shard& shard) {
-  for (const fs::path& file : RecordFilesUnder(folder)) {
-    if (file.filename() == shard.FileName() || !file.string().ends_with(shard.Suffix())) {
-      throw InputError("{} already holds records ({}); choose another --out, or remove them",
-                       Quoted(folder.string()), file.filename().string());
-    }
-  }
-  CreateFolder(folder);
-  return folder / shard.FileName();
-}
-
 class SelfPlayCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
@@ -75,7 +62,7 @@ class SelfPlayCommand final : public Command {
       return Fixture{.seed = common_.seed, .index = index, .start_index = index};
     };
     return Play({*variant, white, black, shard.GamesOf(games_), fixture, common_.threads},
-                NewRecordFile(out_, shard));
+                NewRecordFile(out_, shard.FileName(), shard.Suffix()));
   }
 
  private:

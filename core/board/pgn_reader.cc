@@ -1,0 +1,156 @@
+#include "alea/core/board/pgn_reader.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "alea/core/util/text.h"
+
+namespace alea::board {
+namespace {
+
+constexpr size_t kMaxMoves = 100'000;
+constexpr size_t kMaxTags = 200;
+constexpr std::string_view kStepCommand = "[%step ";
+
+void Fail(PgnGame& game, std::string problem) {
+  if (game.problem.empty()) game.problem = std::move(problem);
+}
+
+std::optional<std::string_view> AsResult(std::string_view word) {
+  if (word == "1-0" || word == "0-1" || word == "*") return word;
+  if (word == "1/2-1/2" || word == "1/2" || word == "½-½") return "1/2-1/2";
+  return std::nullopt;
+}
+
+// "12.e4" and "12...e5" have their numbers attached; "0-0" has none.
+std::string_view WithoutMoveNumber(std::string_view word) {
+  const size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
+  if (digits < word.size() && word[digits] == '-') return word;
+  word.remove_prefix(digits);
+  if (word.starts_with("…")) word.remove_prefix(std::string_view("…").size());
+  return word.substr(std::min(word.find_first_not_of('.'), word.size()));
+}
+
+bool IsAnnotation(std::string_view word) {
+  if (word == "--") return false;
+  return word.starts_with('$') || word == "e.p." || word.find_first_not_of("!?+-=/#") == word.npos;
+}
+
+}  // namespace
+
+std::string_view PgnGame::Tag(std::string_view name) const {
+  const auto found =
+      std::ranges::find(tags, Lower(name), [](const PgnTag& tag) { return Lower(tag.name); });
+  return found == tags.end() ? std::string_view() : found->value;
+}
+
+bool PgnReader::NextLine() {
+  const std::optional<std::string_view> line = lines_.Next();
+  line_ = line && !line->starts_with('%') ? AsUtf8(*line) : "";
+  rest_ = line_;
+  return line.has_value();
+}
+
+std::optional<PgnGame> PgnReader::Next() {
+  PgnGame game;
+  variation_depth_ = 0;
+  const auto has_begun = [&] {
+    return !game.tags.empty() || !game.moves.empty() || !game.problem.empty();
+  };
+  for (bool more = true; more;) {
+    rest_ = Trim(rest_);
+    if (!has_begun()) game.line = lines_.number();
+    more = rest_.empty() ? NextLine() : ReadToken(game) || !has_begun();
+  }
+  if (!has_begun()) return std::nullopt;
+  if (variation_depth_ > 0) Fail(game, "a variation is never closed");
+  game.number = ++games_;
+  return game;
+}
+
+bool PgnReader::ReadToken(PgnGame& game) {
+  switch (rest_.front()) {
+    case '[':
+      return ReadTag(game);
+    case '{':
+      return ReadComment(game);
+    case ';':
+      rest_ = {};
+      return true;
+    case '(':
+      ++variation_depth_;
+      break;
+    case ')':
+      if (variation_depth_ == 0) Fail(game, "a ')' closes no variation");
+      variation_depth_ = std::max(variation_depth_ - 1, 0);
+      break;
+    default:
+      return ReadWord(game);
+  }
+  rest_.remove_prefix(1);
+  return true;
+}
+
+bool PgnReader::ReadTag(PgnGame& game) {
+  if (!game.moves.empty()) return false;
+  const size_t quote = rest_.find('"');
+  PgnTag tag{.name = std::string(Trim(rest_.substr(1, quote - 1)))};
+  if (Lower(tag.name) == "event" && !game.Tag("Event").empty()) return false;
+  // People leave quotes inside a value unescaped, so it ends at one that a bracket follows.
+  size_t at = std::min(quote, rest_.size()) + 1;
+  for (; at < rest_.size(); ++at) {
+    if (rest_[at] == '"' && Trim(rest_.substr(at + 1)).starts_with(']')) break;
+    if (rest_.substr(at, 2) == "\\\"" || rest_.substr(at, 2) == "\\\\") ++at;
+    tag.value += rest_[at];
+  }
+  if (at >= rest_.size() || Words(tag.name).size() != 1) {
+    Fail(game, fmt::format("{} is not a tag such as [White \"Name\"]", Quoted(rest_)));
+    rest_ = {};
+    return true;
+  }
+  rest_ = rest_.substr(rest_.find(']', at) + 1);
+  if (game.tags.size() == kMaxTags) Fail(game, fmt::format("it has more than {} tags", kMaxTags));
+  if (game.tags.size() < kMaxTags) game.tags.push_back(std::move(tag));
+  return true;
+}
+
+bool PgnReader::ReadComment(PgnGame& game) {
+  while (true) {
+    const size_t end = rest_.find('}');
+    const std::string_view comment = rest_.substr(0, end);
+    if (const size_t command = comment.find(kStepCommand);
+        command != comment.npos && variation_depth_ == 0 && !game.moves.empty()) {
+      const std::string_view step = comment.substr(command + kStepCommand.size());
+      game.moves.back().text = Trim(step.substr(0, step.find(']')));
+    }
+    if (end != std::string_view::npos) {
+      rest_.remove_prefix(end + 1);
+      return true;
+    }
+    if (!NextLine() || rest_.starts_with("[Event \"")) {
+      Fail(game, "a comment is never closed");
+      return false;
+    }
+  }
+}
+
+bool PgnReader::ReadWord(PgnGame& game) {
+  const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t{();$[", 1));
+  rest_.remove_prefix(word.size());
+  if (variation_depth_ > 0) return true;
+  if (const std::optional<std::string_view> result = AsResult(word)) {
+    game.result = *result;
+    return false;
+  }
+  const std::string_view move = WithoutMoveNumber(word);
+  if (IsAnnotation(move)) return true;
+  if (game.moves.size() == kMaxMoves)
+    Fail(game, fmt::format("it has more than {} plies", kMaxMoves));
+  if (game.moves.size() < kMaxMoves)
+    game.moves.push_back({std::string(move.substr(0, 64)), lines_.number()});
+  return true;
+}
+
+}  // namespace alea::board

@@ -1,0 +1,82 @@
+"""How ./dev gets its environment on a machine with no conda, against a server on loopback."""
+
+import hashlib
+import http.server
+import shutil
+import subprocess
+import threading
+
+import pytest
+
+# Stands in for micromamba: it makes an environment with one program in it.
+MANAGER = b"""#!/bin/sh
+while [ "$1" != --prefix ]; do shift; done
+mkdir -p "$2/bin"
+printf '#!/bin/sh\\necho from the environment\\n' >"$2/bin/greet"
+chmod +x "$2/bin/greet"
+"""
+TOOLS = "bash sh dirname uname sha256sum cut mkdir rm mv chmod touch nproc cat flock".split()
+
+
+class Release(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests += 1
+        self.send_response(200 if self.path == "/micromamba" else 404)
+        self.end_headers()
+        self.wfile.write(MANAGER)
+
+
+@pytest.fixture
+def server():
+    with http.server.HTTPServer(("127.0.0.1", 0), Release) as release:
+        release.requests = 0
+        threading.Thread(target=release.serve_forever, args=[0.01], daemon=True).start()
+        yield release
+        release.shutdown()
+
+
+@pytest.fixture
+def dev(root, tmp_path, server):
+    path = tmp_path / "bin"
+    path.mkdir()
+    for tool in [*TOOLS, "curl" if shutil.which("curl") else "wget"]:
+        (path / tool).symlink_to(shutil.which(tool))
+
+    def run(name="micromamba", content=MANAGER):
+        variables = {
+            "PATH": str(path),
+            "HOME": str(tmp_path / "a home"),
+            "ALEA_MICROMAMBA_URL": f"http://127.0.0.1:{server.server_port}/{name}",
+            "ALEA_MICROMAMBA_SHA256": hashlib.sha256(content).hexdigest(),
+        }
+        command = [root / "dev", "run", "greet"]
+        return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=60)
+
+    return run
+
+
+def test_micromamba_is_fetched_once(dev, server):
+    assert dev().stdout == "from the environment\n"
+    assert dev().stderr == ""
+    assert server.requests == 1
+
+
+def test_a_manager_on_the_path_is_used(dev, server, tmp_path):
+    (tmp_path / "bin/conda").write_bytes(MANAGER)
+    (tmp_path / "bin/conda").chmod(0o755)
+    assert dev().stdout == "from the environment\n"
+    assert server.requests == 0
+
+
+def test_a_wrong_checksum_is_never_run(dev, tmp_path):
+    done = dev(content=b"something else")
+    assert done.returncode == 1
+    assert "checksum" in done.stderr
+    assert "Install micromamba, mamba or conda" in done.stderr
+    assert not [file for file in (tmp_path / "a home").rglob("micromamba*") if file.is_file()]
+
+
+def test_a_failed_download_says_what_to_do(dev):
+    done = dev(name="gone")
+    assert done.returncode == 1
+    assert "Install micromamba, mamba or conda" in done.stderr

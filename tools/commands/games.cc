@@ -1,0 +1,75 @@
+#include "alea/core/rules/family.h"
+#include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
+
+namespace alea::cli {
+namespace {
+
+constexpr std::array<std::string_view, kCombatNames.size()> kCombatSummaries = {
+    "every capture succeeds",
+    "a capture succeeds with a / (a + d), from the pieces' points (Tom Riisfeldt)",
+    "a capture succeeds with the chance that combat.odds gives",
+    "a d20 against armour class, with wounds, weapons and critical hits",
+    "pools of d6 against each other, with health (from Blight)"};
+
+class GamesCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("NAME", name_, "Prints this game as a rule file, with every default filled in");
+    common_.Declare(flags);
+  }
+
+  int Run() override {
+    if (name_) common_.game = name_;
+    if (common_.game || !common_.overrides.empty()) {
+      PrintOne(common_.LoadGame()->rules());
+    } else {
+      List();
+    }
+    return kExitOk;
+  }
+
+ private:
+  void PrintOne(const RuleSet& rules) const {
+    if (!common_.json) return fmt::print("{}", rules.toml);
+    PrintJson({{"name", rules.name},
+               {"setup", rules.setup},
+               {"combat", rules.combat},
+               {"toml", rules.toml}});
+  }
+
+  void List() const {
+    Json json;
+    std::vector<std::vector<std::string>> rows = {{"Setups"}};
+    for (const Family& family : Families()) {
+      for (const auto& [name, summary] : family.setups) {
+        rows.push_back({fmt::format("  {}", name), std::string(summary)});
+        json["setups"].push_back({{"name", name}, {"summary", summary}});
+        for (const CombatRule combat : family.combats) {
+          json["setups"].back()["combats"].push_back(kCombatNames[static_cast<int>(combat)]);
+        }
+      }
+    }
+    rows.insert(rows.end(), {{}, {"Combat rules"}});
+    for (size_t i = 0; i < kCombatNames.size(); ++i) {
+      rows.push_back({fmt::format("  {}", kCombatNames[i]), std::string(kCombatSummaries[i])});
+      json["combats"].push_back({{"name", kCombatNames[i]}, {"summary", kCombatSummaries[i]}});
+    }
+    if (common_.json) return PrintJson(json);
+    fmt::print(
+        "{}\nA game is SETUP+COMBAT, either half alone, `chess`, or a rule file.\n"
+        "`alea games NAME` prints one as a rule file to start from.\n",
+        FormatTable(rows, "l"));
+  }
+
+  CommonFlags common_;
+  std::optional<std::string> name_;
+};
+
+const bool registered =
+    Register<GamesCommand>("games", "Lists the setups and combat rules, or prints one game as TOML",
+                           "  alea games\n  alea games shecs+wounds > mine.toml");
+
+}  // namespace
+}  // namespace alea::cli
