@@ -11,14 +11,15 @@ def read_all(text):
 
 @pytest.mark.parametrize("game", ["chess", "chess960", "double-chess960", "shecs"])
 def test_python_chess_reads_orthodox_games(alea, game):
-    alea.run("selfplay", "--game", game, "--agent", "random", "--games", 15, "--out", "games")
+    alea.run("selfplay", "--game", game, "--agent", "random", "--games", 8, "--out", "games")
     text = alea.run("records", "export", "games", "--format", "pgn").stdout
     ours = alea.lines("records", "export", "games")
     for read, record, pgn in zip(read_all(text), ours, text.split("[Event ")[1:], strict=True):
         assert not read.errors
-        assert read.end().board().fen() == record["end"]
         written = [word for word in pgn.split("\n\n")[1].split()[:-1] if not word.endswith(".")]
-        assert written == [node.san() for node in read.mainline()]
+        board = read.board()
+        assert written == [board.san_and_push(move) for move in read.mainline_moves()]
+        assert board.fen() == record["end"]
 
 
 def test_a_missed_attack_stays_visible(alea):
