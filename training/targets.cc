@@ -17,9 +17,12 @@ bool WasSearched(const v1::Game& game, int ply) {
 Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {
   Samples samples;
   std::vector<Player> movers;
+  // For each ply, the result of the episode that ended just before it, if one did.
+  std::vector<Result> episodes;
   int entry = 0;
   Replay(variant, game, [&](const Position& position, int ply, Step step) {
     movers.push_back(position.ToAct());
+    episodes.push_back(position.EpisodeResult());
     position.Encode(samples.leaves);
     samples.policy.resize(samples.leaves.keys.size());
     float* shares = &samples.policy[samples.leaves.key_starts[ply]];
@@ -45,6 +48,7 @@ Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {
           (1 - lambda) * game.white_values(ply) + lambda * (white_target - game.white_lucks(ply));
     }
     samples.mover_values[ply] = ValueFor(movers[ply], white_target);
+    if (episodes[ply] != Result::kUnfinished) white_target = WhiteValue(episodes[ply]);
   }
   return samples;
 }

@@ -10,7 +10,8 @@ namespace alea {
 //
 // The policy target is the search's, or the action played where there was no search. The value
 // target is TD(`lambda`) over the search values, ending in the result, with each roll's luck taken
-// out: that leaves its mean alone and removes most of its noise.
+// out: that leaves its mean alone and removes most of its noise. In a run, each battle ends in
+// its own result.
 Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda);
 
 }  // namespace alea

@@ -4,6 +4,7 @@
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/record_input.h"
+#include "alea/tools/cli/run_report.h"
 
 namespace alea::cli {
 namespace {
@@ -58,11 +59,20 @@ class RecordsStatsCommand final : public Command {
 
   int Run() override {
     RecordStats stats;
+    RunStats runs;
     input_.ForEachGame([&](const Variant& variant, const v1::Game& game) {
+      runs.Add(variant, game);
       stats.Add(variant, game);
       return true;
     });
-    common_.json ? PrintJson(ToJson(stats, input_)) : Print(stats);
+    if (common_.json) {
+      Json json = ToJson(stats, input_);
+      if (runs.runs > 0) json["runs"] = RunsJson(runs);
+      PrintJson(json);
+    } else {
+      Print(stats);
+      if (runs.runs > 0) fmt::print("{}", RunsText(runs));
+    }
     return input_.ExitStatus();
   }
 
@@ -72,7 +82,8 @@ class RecordsStatsCommand final : public Command {
 };
 
 const bool registered = Register<RecordsStatsCommand>(
-    "records stats", "Counts games, plies, results and how the games ended",
+    "records stats",
+    "Counts games, plies, results and endings; for runs, floors, killers and items",
     "  alea records stats runs/a");
 
 }  // namespace

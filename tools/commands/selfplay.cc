@@ -16,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kNeedsAgents = "give --agent, or --white and --black";
+
 // Plays the games whose index leaves `index` when divided by `count`.
 struct Shard {
   uint64_t index = 0;
@@ -41,7 +43,8 @@ class SelfPlayCommand final : public Command {
   void Declare(Flags& flags) override {
     flags.Add("--agent AGENT", agent_, "Plays both sides; see docs/agents.md");
     flags.Add("--white AGENT", white_, "Plays White, in place of --agent");
-    flags.Add("--black AGENT", black_, "Plays Black, in place of --agent");
+    flags.Add("--black AGENT", black_,
+              "Plays Black, in place of --agent; in a dungeon, the original bot by default");
     flags.Add("--games N", games_, "How many games, over all shards").Required().Range(1, 1e15);
     flags.Add("--out DIR", out_, "A folder for the records").Required();
     flags.Add("--shard I/N", shard_, "Plays only every Nth game, from game I");
@@ -49,12 +52,16 @@ class SelfPlayCommand final : public Command {
   }
 
   int Run() override {
-    if (!agent_ && !(white_ && black_)) throw InputError("give --agent, or --white and --black");
+    if (!agent_ && !white_) throw InputError("{}", kNeedsAgents);
     if (agent_ && white_ && black_) throw InputError("--agent has no side left to play");
     const std::string white_text = white_ ? *white_ : *agent_;
-    const std::string black_text = black_ ? *black_ : *agent_;
+    std::string black_text = black_ ? *black_ : agent_.value_or(white_text);
     const Shard shard = Shard::Parse(shard_);
     const std::shared_ptr<const Variant> variant = common_.LoadGame({white_text, black_text});
+    if (!black_ && !agent_) {
+      black_text = variant->DefaultAgent(Player::kBlack);
+      if (black_text.empty()) throw InputError("{}", kNeedsAgents);
+    }
     const AgentSpec white = LoadAgent(white_text, *variant);
     const AgentSpec black = black_text == white_text ? white : LoadAgent(black_text, *variant);
     const auto fixture = [&](uint64_t n) {
