@@ -72,11 +72,14 @@ void WoundsOutcomes(const Rules& rules, const State& state, Action attack, Outco
   ListOutcomes(roll.Odds(), enough, !attacker.weapon->reload, riposte, outcomes);
 }
 
-int PoolOf(const Rules& rules, const Unit& unit, int Traits::* trait) {
-  return std::clamp(rules.units[unit.kind].dice + Total(rules, unit, trait), 1, kMaxDice);
-}
-
 }  // namespace
+
+const DamageOdds& PoolOddsOf(const Content& content, const Unit& attacker, const Unit& defender) {
+  const auto pool = [&](const Unit& unit, int Traits::* trait) {
+    return std::clamp(content.units[unit.kind].dice + Total(content, unit, trait), 1, kMaxDice);
+  };
+  return PoolOdds(pool(attacker, &Traits::bonus), pool(defender, &Traits::armour));
+}
 
 void AttackOutcomes(const Rules& rules, const State& state, Action attack, OutcomeList& outcomes) {
   const Unit& attacker = state.UnitAt(attack.from());
@@ -84,9 +87,7 @@ void AttackOutcomes(const Rules& rules, const State& state, Action attack, Outco
   if (rules.combat == CombatRule::kWounds) {
     WoundsOutcomes(rules, state, attack, outcomes);
   } else if (rules.combat == CombatRule::kXd6h) {
-    ListOutcomes(
-        PoolOdds(PoolOf(rules, attacker, &Traits::bonus), PoolOf(rules, defender, &Traits::armour)),
-        defender.hp, true, {}, outcomes);
+    ListOutcomes(PoolOddsOf(rules, attacker, defender), defender.hp, true, {}, outcomes);
   } else if (rules.combat == CombatRule::kRiisfeldt) {
     const int hits = rules.units[attacker.kind].points;
     const int misses = rules.units[defender.kind].points;

@@ -19,6 +19,9 @@ inline int FixedDamage(const Content& content, const Unit& attacker, const Unit&
       1 + Total(content, attacker, &Traits::bonus) - Total(content, defender, &Traits::armour), 1);
 }
 
+// The odds under `xd6h`.
+const DamageOdds& PoolOddsOf(const Content& content, const Unit& attacker, const Unit& defender);
+
 void AttackOutcomes(const Rules& rules, const State& state, Action attack, OutcomeList& outcomes);
 
 // In order: the defender is hurt or slain, the attacker moves in and gains by its kill, the slain

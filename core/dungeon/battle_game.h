@@ -4,8 +4,10 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "alea/core/dungeon/attack.h"
+#include "alea/core/dungeon/attack_tables.h"
 #include "alea/core/dungeon/draw.h"
 #include "alea/core/dungeon/encoder.h"
 #include "alea/core/dungeon/movegen.h"
@@ -64,6 +66,8 @@ class BattleGame {
     if (action.verb() == Verb::kMove) return 0;
     return UrgencyOfOther(state, action);
   }
+
+  std::vector<AttackTable> AttackTables() const { return AttackTablesOf(rules_); }
 
   static const Encoding& encoding() { return BattleEncoding(); }
   int Features(const State& state, uint16_t* features) const {

@@ -64,7 +64,11 @@ class RecordsShowCommand final : public Command {
     bool draw = true;
     const std::unique_ptr<Position> last =
         Replay(variant, game, [&](const Position& position, int ply, Step step) {
-          if (draw) text += Picture(position);
+          const Result battle = position.EpisodeResult();
+          if (battle != Result::kUnfinished) {
+            text += fmt::format("Result of the battle: {}\n", Name(battle));
+          }
+          if (draw || battle != Result::kUnfinished) text += Picture(position);
           draw = boards_ == "all" || (boards_ == "attacks" && step.outcome.IsAttack());
           const bool searched = !game.policy_sizes().empty() && game.policy_sizes(ply) > 0;
           const std::string line =
