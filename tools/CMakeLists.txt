@@ -8,3 +8,6 @@ target_link_libraries(alea PRIVATE
   alea_service CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/main.cc PROPERTIES
   COMPILE_DEFINITIONS ALEA_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+
+add_executable(playouts bench/playouts.cc)
+target_link_libraries(playouts PRIVATE alea_core alea_warnings)

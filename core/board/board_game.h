@@ -14,6 +14,7 @@
 #include "alea/core/board/movegen.h"
 #include "alea/core/board/notation.h"
 #include "alea/core/board/play.h"
+#include "alea/core/board/random_action.h"
 #include "alea/core/board/setups.h"
 #include "alea/core/game/game.h"
 
@@ -39,6 +40,10 @@ class BoardGame {
 
   void LegalActions(const State& state, Actions& actions) const {
     GenerateActions(rules_, state, actions);
+  }
+
+  Action RandomAction(const State& state, Rng& rng) const {
+    return board::RandomAction(rules_, state, rng);
   }
 
   void Outcomes(const State& state, Action action, OutcomeList& outcomes) const {

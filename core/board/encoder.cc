@@ -5,6 +5,7 @@
 
 #include "alea/core/board/movegen.h"
 #include "alea/core/board/play.h"
+#include "alea/core/util/cloned.h"
 
 namespace alea::board {
 namespace {
@@ -184,11 +185,12 @@ const Encoding& BoardEncoding() {
   return encoding;
 }
 
-int EncodeFeatures(const Rules& rules, const State& state, uint16_t* features) {
+ALEA_CLONED int EncodeFeatures(const Rules& rules, const State& state, uint16_t* features) {
   return static_cast<int>(FeatureWriter(state, features).Write(rules) - features);
 }
 
-void EncodeActions(const State& state, std::span<const Action> actions, PolicyKey* keys) {
+ALEA_CLONED void EncodeActions(const State& state, std::span<const Action> actions,
+                               PolicyKey* keys) {
   const int orientation = Orientation(state);
   const Bitboard attacked = state.AttackedBy(Opponent(state.mover), state.Occupied());
   const std::array<Bitboard, 6> checking = CheckingSquares(state, state.mover);

@@ -7,22 +7,15 @@ namespace {
 
 // Settles nearly every position without generating moves. False means "unknown".
 bool SurelyHasAction(const State& state) {
-  if (state.checkers != 0) return false;
   const Square king = state.King(state.mover);
-  const Bitboard unpinned =
-      state.Of(state.mover) & ~(BishopRays(king) | RookRays(king) | Bit(king));
-  const Bitboard pawns = unpinned & state.by_type[kPawn];
-  if (((state.mover == Player::kWhite ? pawns << 8 : pawns >> 8) & ~state.Occupied()) != 0) {
-    return true;
+  const Bitboard unpinned = state.Of(state.mover, kPawn) & ~(BishopRays(king) | RookRays(king));
+  const Bitboard pushed = state.mover == Player::kWhite ? unpinned << 8 : unpinned >> 8;
+  if (state.checkers == 0 && (pushed & ~state.Occupied()) != 0) return true;
+  for (const Square step : Squares(KingAttacks(king) & ~state.Occupied())) {
+    if (state.AttackersOf(step, Opponent(state.mover), state.Occupied() ^ Bit(king)) == 0)
+      return true;
   }
-  const Bitboard pieces = unpinned & ~pawns;
-  if (pieces == 0) return false;
-  const Square from = Lowest(pieces);
-  const PieceType type = state.squares[from].type();
-  const Bitboard steps = type == kKnight   ? KnightAttacks(from)
-                         : type == kBishop ? KingAttacks(from) & BishopRays(from)
-                                           : KingAttacks(from) & RookRays(from);
-  return (steps & ~state.Occupied()) != 0;
+  return false;
 }
 
 bool LacksMaterial(const Rules& rules, const State& state) {

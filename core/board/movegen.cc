@@ -2,47 +2,11 @@
 
 #include <algorithm>
 
+#include "alea/core/board/move_sinks.h"
+#include "alea/core/util/cloned.h"
+
 namespace alea::board {
 namespace {
-
-// The generator hands whole sets of moves to a sink, which lists them or only counts them.
-class ListSink {
- public:
-  explicit ListSink(Action* first) : first_(first), next_(first) {}
-
-  void Add(Action action) { *next_++ = action; }
-  void AddMoves(Square from, Bitboard targets) {
-    for (const Square to : Squares(targets)) Add(Action(from, to));
-  }
-  void AddPawnMoves(int step, Bitboard targets) {
-    for (const Square to : Squares(targets)) Add(Action(to - step, to));
-  }
-  void AddPromotions(int step, Bitboard targets) {
-    for (const Square to : Squares(targets)) {
-      for (const ActionKind kind : {ActionKind::kPromoteQueen, ActionKind::kPromoteRook,
-                                    ActionKind::kPromoteBishop, ActionKind::kPromoteKnight}) {
-        Add(Action(to - step, to, kind));
-      }
-    }
-  }
-  int count() const { return static_cast<int>(next_ - first_); }
-
- private:
-  Action* first_;
-  Action* next_;
-};
-
-class CountSink {
- public:
-  void Add(Action /*action*/) { ++count_; }
-  void AddMoves(Square /*from*/, Bitboard targets) { count_ += Count(targets); }
-  void AddPawnMoves(int /*step*/, Bitboard targets) { count_ += Count(targets); }
-  void AddPromotions(int /*step*/, Bitboard targets) { count_ += 4 * Count(targets); }
-  int count() const { return count_; }
-
- private:
-  int count_ = 0;
-};
 
 template <Player kUs, typename Sink>
 class Generator {
@@ -135,16 +99,8 @@ class Generator {
 
   // Not the king's moves, nor en passant.
   void AddMovesOf(Bitboard pieces, Bitboard targets) {
-    const Bitboard pawns = pieces & state_.by_type[kPawn];
-    const Bitboard pushed = Shift(pawns, kForward) & ~occupied_;
-    // In Shecs a pawn may also double-step from the first rank.
-    const Bitboard may_go_on = pushed & (RankBits(kUs, 1) | RankBits(kUs, 2));
-    const Bitboard victims = targets & state_.Of(kThem);
-    AddPawnSteps(kForward, pushed & targets);
-    sink_.AddPawnMoves(2 * kForward, Shift(may_go_on, kForward) & ~occupied_ & targets);
-    AddPawnSteps(kForward - 1, Shift(pawns & ~kFileA, kForward - 1) & victims);
-    AddPawnSteps(kForward + 1, Shift(pawns & ~kFileH, kForward + 1) & victims);
-
+    if (const Bitboard pawns = pieces & state_.by_type[kPawn]; pawns != 0)
+      AddPawnMoves(pawns, targets);
     for (const Square from : Squares(pieces & state_.by_type[kKnight])) {
       sink_.AddMoves(from, KnightAttacks(from) & targets);
     }
@@ -156,10 +112,24 @@ class Generator {
     }
   }
 
-  void AddPawnSteps(int step, Bitboard targets) {
+  void AddPawnMoves(Bitboard pawns, Bitboard targets) {
     constexpr Bitboard kLastRank = RankBits(kUs, 7);
-    sink_.AddPawnMoves(step, targets & ~kLastRank);
-    if ((targets & kLastRank) != 0) sink_.AddPromotions(step, targets & kLastRank);
+    constexpr int kLowestDoubleStep = kUs == Player::kWhite ? 2 : 4;
+    const Bitboard pushed = Shift(pawns, kForward) & ~occupied_;
+    // In Shecs a pawn may also double-step from the first rank.
+    const Bitboard doubled =
+        Shift(pushed & (RankBits(kUs, 1) | RankBits(kUs, 2)), kForward) & ~occupied_;
+    const Bitboard left = Shift(pawns & ~kFileA, kForward - 1) & targets & state_.Of(kThem);
+    const Bitboard right = Shift(pawns & ~kFileH, kForward + 1) & targets & state_.Of(kThem);
+    sink_.template AddPawnPushes<1, 6>(kForward, pushed & targets & ~kLastRank);
+    sink_.template AddPawnPushes<kLowestDoubleStep, kLowestDoubleStep + 1>(2 * kForward,
+                                                                           doubled & targets);
+    sink_.AddPawnAttacks(kForward - 1, left & ~kLastRank);
+    sink_.AddPawnAttacks(kForward + 1, right & ~kLastRank);
+    if ((pawns & RankBits(kUs, 6)) == 0) return;
+    sink_.AddPromotions(kForward, pushed & targets & kLastRank);
+    sink_.AddPromotions(kForward - 1, left & kLastRank);
+    sink_.AddPromotions(kForward + 1, right & kLastRank);
   }
 
   void AddCastling() {
@@ -218,11 +188,11 @@ int Generate(const Rules& rules, const State& state, Sink sink) {
 
 }  // namespace
 
-[[gnu::flatten]] void GenerateActions(const Rules& rules, const State& state, Actions& actions) {
+ALEA_CLONED void GenerateActions(const Rules& rules, const State& state, Actions& actions) {
   actions.resize(Generate(rules, state, ListSink(actions.data())));
 }
 
-[[gnu::flatten]] int CountActions(const Rules& rules, const State& state) {
+ALEA_CLONED int CountActions(const Rules& rules, const State& state) {
   return Generate(rules, state, CountSink());
 }
 

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "alea/core/board/movegen.h"
+#include "alea/core/util/cloned.h"
 
 namespace alea::board {
 namespace {
@@ -32,7 +33,8 @@ int Wound(const Rules& rules, State& state, Square square, int damage) {
   return spare;
 }
 
-void CarryOverkill(const Rules& rules, State& state, Bitboard candidates, int spare) {
+[[gnu::noinline]] void CarryOverkill(const Rules& rules, State& state, Bitboard candidates,
+                                     int spare) {
   const auto priority = [&](Square square) {
     const Piece piece = state.squares[square];
     return std::tuple(-kPoints[piece.type()], rules.HealthLeft(piece),
@@ -90,7 +92,7 @@ void ExchangeArmies(State& state) {
 }
 
 // The two steps before White's first move in D-chess, which leave the counters alone.
-void ApplyPreparation(State& state, Action action) {
+[[gnu::noinline]] void ApplyPreparation(State& state, Action action) {
   if (action.kind() == ActionKind::kExchange) ExchangeArmies(state);
   if (action.kind() == ActionKind::kSwap) MovePair(state, action, action.to(), action.from());
   state.phase = state.phase == Phase::kChoose ? Phase::kSwap : Phase::kPlay;
@@ -121,7 +123,7 @@ void AttackOutcomes(const Rules& rules, const State& state, Action attack, Outco
   }
 }
 
-void Apply(const Rules& rules, State& state, Action action, Outcome outcome) {
+ALEA_CLONED void Apply(const Rules& rules, State& state, Action action, Outcome outcome) {
   ++state.plies;
   if (state.phase != Phase::kPlay) [[unlikely]] {
     if (state.phase != Phase::kTranspose) return ApplyPreparation(state, action);

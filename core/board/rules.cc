@@ -1,5 +1,6 @@
 #include "alea/core/board/rules.h"
 
+#include <algorithm>
 #include <string>
 
 #include <fmt/format.h>
@@ -23,14 +24,16 @@ constexpr std::array<Combatant, 6> kCombatants = {{
 
 // Reads a value for each piece from `combat.PIECE.`, then lets `combat.COLOUR.PIECE.` override it.
 template <typename T, typename Default, typename Read>
-PerPiece<T> ReadPerPiece(Settings& settings, const std::array<Default, 6>& defaults, Read read) {
+PerPiece<T> ReadPerPiece(Settings& settings, Settings::Names keys,
+                         const std::array<Default, 6>& defaults, Read read) {
   PerPiece<T> values;
   for (const PieceType type : kPieceTypes) {
     const T both = read(fmt::format("combat.{}.", kPieceNames[type]), defaults[type]);
     for (const Player owner : {Player::kWhite, Player::kBlack}) {
-      const std::string table = fmt::format("combat.{}.{}", Name(owner), kPieceNames[type]);
-      values[Index(owner)][type] =
-          settings.Children(table).empty() ? both : read(table + '.', both);
+      const std::string prefix = fmt::format("combat.{}.{}.", Name(owner), kPieceNames[type]);
+      const auto overrides = std::ranges::count_if(
+          keys, [&](std::string_view key) { return settings.Has(prefix + std::string(key)); });
+      values[Index(owner)][type] = overrides > 0 ? read(prefix, both) : both;
     }
   }
   return values;
@@ -38,9 +41,11 @@ PerPiece<T> ReadPerPiece(Settings& settings, const std::array<Default, 6>& defau
 
 PerPiece<uint8_t> ReadCounts(Settings& settings, const char* key,
                              const std::array<int, 6>& defaults, int max) {
-  return ReadPerPiece<uint8_t>(settings, defaults, [&](const std::string& prefix, int fallback) {
-    return static_cast<uint8_t>(settings.Int(prefix + key, fallback, 1, max));
-  });
+  return ReadPerPiece<uint8_t>(
+      settings, std::array{std::string_view(key)}, defaults,
+      [&](const std::string& prefix, int fallback) {
+        return static_cast<uint8_t>(settings.Int(prefix + key, fallback, 1, max));
+      });
 }
 
 using ChanceTable = std::array<std::array<Fraction, 6>, 6>;
@@ -101,10 +106,11 @@ void FillOdds(Rules& rules, OddsOf odds_of) {
 void ReadCombat(Rules& rules, Settings& settings) {
   if (rules.combat == CombatRule::kWounds) {
     rules.health = ReadCounts(settings, "health", kWoundsHealth, kMaxHealth);
-    rules.combatants = ReadPerPiece<Combatant>(
-        settings, kCombatants, [&](const std::string& prefix, const Combatant& fallback) {
-          return ReadCombatant(settings, prefix, fallback);
-        });
+    rules.combatants =
+        ReadPerPiece<Combatant>(settings, kCombatantKeys, kCombatants,
+                                [&](const std::string& prefix, const Combatant& fallback) {
+                                  return ReadCombatant(settings, prefix, fallback);
+                                });
     FillOdds(rules, [&](int owner, PieceType attacker, PieceType defender, bool from_behind) {
       return D20Attack::Between(rules.combatants[owner][attacker],
                                 rules.combatants[1 - owner][defender], from_behind)

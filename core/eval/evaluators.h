@@ -41,6 +41,15 @@ struct Uniform {
   static float WhiteValue(const G::State& /*state*/) { return 0; }
 };
 
+// A game may offer a `RandomAction` that is quicker than listing its actions.
+template <Game G>
+G::Action RandomActionOf(const G& game, const typename G::State& state, Rng& rng) {
+  if constexpr (requires { game.RandomAction(state, rng); }) return game.RandomAction(state, rng);
+  ActionList<G> actions;
+  game.LegalActions(state, actions);
+  return actions[rng.Below(actions.size())];
+}
+
 struct Playout {
   Result result;
   int plies;
@@ -49,12 +58,10 @@ struct Playout {
 // Plays uniformly random actions to the end of the game. Repetition is not counted.
 template <Game G>
 Playout PlayRandomly(const G& game, typename G::State state, Rng& rng) {
-  ActionList<G> actions;
   OutcomeList outcomes;
   for (int plies = 0;; ++plies) {
     if (const Verdict verdict = game.Judge(state); verdict.IsOver()) return {verdict.result, plies};
-    game.LegalActions(state, actions);
-    const auto action = actions[rng.Below(actions.size())];
+    const auto action = RandomActionOf(game, state, rng);
     game.Outcomes(state, action, outcomes);
     game.Apply(state, action, outcomes[outcomes.Roll(rng)].outcome);
   }

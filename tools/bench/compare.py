@@ -72,6 +72,10 @@ class Alea:
         with tempfile.TemporaryDirectory(dir=self.scratch) as out:
             return self.rate(count, "selfplay", "--out", out, *arguments)
 
+    def playout_rate(self, game: str) -> float:
+        report = json.loads(run([str(Path(self.program).with_name("playouts")), game, "20000"])[0])
+        return float(report["plies"] / report["seconds"])
+
     def selfplay_wall_rate(self, threads: int, *arguments: str) -> float:
         with tempfile.TemporaryDirectory(dir=self.scratch) as out:
             report, _ = self.report("selfplay", "--out", out, "--threads", str(threads), *arguments)
@@ -108,9 +112,9 @@ def rows_for(alea: Alea, model: str) -> list[Row]:
     table = str(Path(__file__).resolve().parents[2] / "examples/table.toml")
     for combat in ["certain", "riisfeldt", "table", "wounds", "xd6h"]:
         game = table if combat == "table" else f"chess960+{combat}"
-        games = ["--game", game, "--agent", "random", "--games", "25000"]
-        rows.append(Row(f"random moves, {combat}", partial(alea.selfplay_rate, "plies", *games)))
-    return rows
+        rows.append(Row(f"random playouts, {combat}", partial(alea.playout_rate, game)))
+    recorded = partial(alea.selfplay_rate, "plies", "--agent", "random", "--games", "15000")
+    return [*rows, Row("random self-play into records", recorded)]
 
 
 def measure(row: Row, rounds: int) -> str:

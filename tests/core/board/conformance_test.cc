@@ -32,6 +32,31 @@ TEST_P(BoardConformance, Holds) {
   test::ExpectRunningHashesAreFresh(test::GameOf<BoardGame>(*variant->Start(rng)), 4);
 }
 
+TEST(RandomAction, DrawsEveryLegalActionEquallyOften) {
+  for (const char* name : {"chess960", "shecs+riisfeldt", "transcendental+wounds"}) {
+    const auto variant = LoadVariant(name);
+    Rng rng(1);
+    const BoardGame& game = test::GameOf<BoardGame>(*variant->Start(rng));
+    Actions actions;
+    OutcomeList outcomes;
+    for (State state = game.Start(rng); !game.Judge(state).IsOver();) {
+      game.LegalActions(state, actions);
+      std::vector<double> counts(actions.size());
+      Action drawn{};
+      for (size_t i = 0; i < 40 * actions.size(); ++i) {
+        drawn = game.RandomAction(state, rng);
+        ++counts.at(std::ranges::find(actions, drawn) - actions.begin());
+      }
+      if (counts.size() > 1) {
+        ASSERT_TRUE(test::FitsDistribution(counts, std::vector<double>(counts.size(), 1)))
+            << FormatFen(state);
+      }
+      game.Outcomes(state, drawn, outcomes);
+      game.Apply(state, drawn, outcomes[outcomes.Roll(rng)].outcome);
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Every, BoardConformance,
                          testing::Combine(testing::ValuesIn(kSetupNames),
                                           testing::ValuesIn(kCombatNames),
