@@ -54,7 +54,7 @@ class Service : public testing::Test {
 
 TEST_F(Service, RemoteEvaluationGivesTheSameGamesAsTheNetAtHand) {
   const AgentContext local{.default_net = std::make_shared<SparseNet>(model_)};
-  for (const std::string agent : {"mcts:sims=24", "minimax:depth=1"}) {
+  for (const std::string agent : {"mcts:sims=24", "minimax:depth=1,plain=true"}) {
     const auto here = test::PlayGames(*variant_, ParseAgent(agent, *variant_, local), 12);
     const std::string remote = agent + ",eval=grpc://" + server_->address().ToString();
     auto there = test::PlayGames(*variant_,
