@@ -45,7 +45,8 @@ constexpr int kDeeds = kEffect + Effect::kNames.size();
 constexpr int kSlotsPerRole = kDeeds + 20;
 // A class is team, hero or not, deed, danger before and after, what it then threatens (nothing, an
 // enemy, a hero or several), and whether it comes nearer, stays as near or goes further.
-constexpr int kClasses = 2 * 2 * kDeeds * 4 * 3 * 3;
+constexpr int kClassesPerDeed = 4 * 3 * 3;
+constexpr int kClasses = 2 * 2 * kDeeds * kClassesPerDeed;
 
 Role RoleOf(const UnitKind& kind) {
   if (kind.rank != Rank::kCommon) return kind.rank == Rank::kHero ? kHero : kBoss;
@@ -201,7 +202,7 @@ void Encoder::Keys(const Rules& rules, const State& state, std::span<const Actio
   const TileSet danger = ThreatsOf(rules, state, Opponent(state.mover)).All();
   for (const Action action : actions) {
     if (action.verb() == Verb::kPass) {
-      *keys++ = {kWait, kWait * 36};
+      *keys++ = {kWait, kWait * kClassesPerDeed};
       continue;
     }
     const Unit& unit = state.UnitAt(action.from());
