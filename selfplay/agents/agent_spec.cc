@@ -7,6 +7,7 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/search_spec.h"
+#include "alea/selfplay/agents/uci_agent.h"
 
 namespace alea {
 namespace {
@@ -23,7 +24,7 @@ struct Kind {
 };
 
 constexpr std::array kKinds = {Kind{"random", ReadRandom}, Kind{"minimax", ReadMinimax},
-                               Kind{"mcts", ReadMcts}};
+                               Kind{"mcts", ReadMcts}, Kind{"uci", ReadUci}};
 
 Settings ReadKeys(std::string_view text) {
   Settings keys;

@@ -14,6 +14,8 @@
 
 namespace alea {
 
+struct EngineLog;
+
 // A model on a server.
 class RemoteModel : public BatchEvaluator {
  public:
@@ -28,6 +30,8 @@ struct AgentContext {
   std::function<std::shared_ptr<const RemoteModel>(std::string_view address)> connect;
   // Evaluates for a spec that has no `eval`, in place of the game's own evaluator.
   std::shared_ptr<const SparseNet> default_net;
+  // Hears, from any thread, of trouble that does not end the work, such as an engine's crash.
+  std::function<void(std::string_view message)> warn;
 };
 
 // A spec, checked and with its model loaded. It must not outlive its variant.
@@ -38,6 +42,8 @@ struct AgentSpec {
   std::shared_ptr<const BatchEvaluator> batch_evaluator;
   // Thread-safe.
   std::function<std::unique_ptr<Agent>(LeafQueue* queue)> make;
+  // Set for a `uci` agent.
+  std::shared_ptr<const EngineLog> engine_log;
 };
 
 // Reads "KIND[:key=value,...]". Throws `InputError`.

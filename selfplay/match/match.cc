@@ -1,72 +1,89 @@
 #include "alea/selfplay/match/match.h"
 
-#include <algorithm>
-#include <cmath>
-#include <optional>
+#include <unordered_set>
 
-#include "alea/selfplay/play/series.h"
-#include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/match/contest.h"
+#include "alea/selfplay/match/referee.h"
 
 namespace alea {
 namespace {
 
-// The two games of a start are not independent, so the interval comes from whole pairs.
+// Repeats show early if they show at all.
+constexpr size_t kRememberedPairs = 100'000;
+
+// One game, from the first agent's side.
+struct Leg {
+  double points = 0;
+  double luck = 0;
+  uint64_t hash = 0;
+};
+
+Leg LegOf(const v1::Game& game) {
+  const uint64_t hash = HashOf(game);
+  if (game.index() % 2 == 0) return {WhitePointsOf(game), WhiteLuckOf(game), hash};
+  return {1 - WhitePointsOf(game), -WhiteLuckOf(game), hash};
+}
+
+// The two games of a start are not independent, so a pair is one sample.
 class Tally {
  public:
-  void Add(uint64_t index, double points) {
-    (points == 1 ? score_.wins : points == 0 ? score_.losses : score_.draws) += 1;
-    if (index % 2 == 1 && previous_index_ == index - 1) AddPair((previous_points_ + points) / 2);
-    previous_index_ = index;
-    previous_points_ = points;
+  explicit Tally(const std::optional<Sprt>& sprt) { score_.sprt = sprt; }
 
-    score_.score = (static_cast<double>(score_.wins) + 0.5 * static_cast<double>(score_.draws)) /
-                   static_cast<double>(score_.games());
-    // One lost and one won pair keep the variance honest when every result so far is the same.
-    const double mean = (sum_ + 1) / (pairs_ + 2);
-    const double variance = (squares_ + 1) / (pairs_ + 2) - mean * mean;
-    const double margin = 1.96 * std::sqrt(variance / std::max(pairs_, 1.0));
-    score_.low = std::max(0.0, score_.score - margin);
-    score_.high = std::min(1.0, score_.score + margin);
+  void Add(const Leg& out, const Leg& back) {
+    Cluster& decisive = score_.losses_by_pair.emplace_back();
+    for (const double points : {out.points, back.points}) {
+      (points == 1 ? score_.wins : points == 0 ? score_.losses : score_.draws) += 1;
+      decisive.points += points == 0 ? 1 : 0;
+      decisive.games += points == 0.5 ? 0 : 1;
+    }
+    score_.score = (score_.wins + 0.5 * score_.draws) / score_.games();
+    pairs_.push_back({(out.points + back.points) / 2, (out.luck + back.luck) / 2});
+    if (score_.sprt) score_.sprt->Add(pairs_.back());
+    const uint64_t hash = Mix(out.hash) + back.hash;
+    score_.repeated_pairs += seen_.contains(hash) ? 1 : 0;
+    if (seen_.size() < kRememberedPairs) seen_.insert(hash);
   }
 
   const MatchScore& score() const { return score_; }
 
- private:
-  void AddPair(double points) {
-    pairs_ += 1;
-    sum_ += points;
-    squares_ += points * points;
+  MatchScore Finish(bool interrupted) {
+    score_.luck = AdjustForLuck(pairs_, 2);
+    score_.low = score_.luck.raw.low;
+    score_.high = score_.luck.raw.high;
+    score_.interrupted = interrupted;
+    return std::move(score_);
   }
 
+ private:
   MatchScore score_;
-  std::optional<uint64_t> previous_index_;
-  double previous_points_ = 0;
-  double pairs_ = 0;
-  double sum_ = 0;
-  double squares_ = 0;
+  std::vector<LuckSample> pairs_;
+  std::unordered_set<uint64_t> seen_;
 };
 
 }  // namespace
-
-double EloOf(double score) {
-  const double bounded = std::clamp(score, 0.001, 0.999);
-  return 400 * std::log10(bounded / (1 - bounded));
-}
 
 MatchScore PlayMatch(const Match& match, const std::stop_token& stop,
                      const std::function<void(const MatchScore&)>& progress) {
   const auto fixture = [&](uint64_t n) {
     return Fixture{.seed = match.seed, .index = n, .start_index = n / 2, .swapped = n % 2 == 1};
   };
-  Tally tally;
-  PlaySeries({match.variant, match.first, match.second, match.games, fixture, match.threads}, stop,
-             [&](const PlayedGame& game) {
-               const uint64_t index = game.record.index();
-               const Player first = index % 2 == 0 ? Player::kWhite : Player::kBlack;
-               tally.Add(index, (1 + ValueFor(first, WhiteValue(ResultOf(game.record)))) / 2);
-               if (progress) progress(tally.score());
-             });
-  return tally.score();
+  const uint64_t games = match.games + match.games % 2;
+  const Contest contest = {
+      {match.variant, match.first, match.second, games, fixture, match.threads},
+      match.referee,
+      match.folder};
+  Tally tally(match.sprt);
+  Leg out;
+  const bool whole = PlayContest(contest, stop, [&](const v1::Game& game) {
+    if (game.index() % 2 == 0) {
+      out = LegOf(game);
+      return true;
+    }
+    tally.Add(out, LegOf(game));
+    if (progress) progress(tally.score());
+    return !match.sprt || !tally.score().sprt->Accepted();
+  });
+  return tally.Finish(!whole);
 }
 
 }  // namespace alea

@@ -90,7 +90,9 @@ void PlayOnThisThread(const Series& series, uint64_t tables, Dealer& dealer,
       // Each table plays until it waits for its queue, or no game can be had.
       while (!game || table.Advance(stop)) {
         if (game) {
-          dealer.Return(*game, table.TakeGame());
+          PlayedGame played = table.TakeGame();
+          if (series.annotate) series.annotate(played.record);
+          dealer.Return(*game, std::move(played));
           --busy;
         }
         if (!(game = dealer.Deal(busy == 0, stop))) break;

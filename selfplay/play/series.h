@@ -18,6 +18,8 @@ struct Series {
   // Describes game n, for n from 0. Thread-safe.
   std::function<Fixture(uint64_t n)> fixture;
   int threads = 1;
+  // If set, it gets each finished game on the thread that played it. Thread-safe.
+  std::function<void(v1::Game& game)> annotate;
 };
 
 // Plays a series on TBB. Agents that evaluate in batches play many games at once on each thread.

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -86,3 +87,17 @@ def alea(tmp_path):
 def root():
     """The checkout."""
     return ROOT
+
+
+@pytest.fixture
+def installed():
+    """Finds a program of the system. Its absence skips the test, but fails it in CI."""
+
+    def find(name):
+        path = shutil.which(name) or shutil.which(name, path="/usr/games")
+        if path is None:
+            give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+            give_up(f"{name} is not installed")
+        return path
+
+    return find

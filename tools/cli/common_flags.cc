@@ -73,7 +73,7 @@ std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
 }
 
 AgentSpec LoadAgent(const std::string& spec, const Variant& variant) {
-  return ParseAgent(spec, variant, {.connect = ConnectToModel});
+  return ParseAgent(spec, variant, {.connect = ConnectToModel, .warn = Note});
 }
 
 void PositionFlags::Declare(Flags& flags) {

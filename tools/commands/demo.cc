@@ -6,6 +6,7 @@
 #include "alea/selfplay/match/match.h"
 #include "alea/service/learning_loop.h"
 #include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/fresh_folder.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/progress.h"
@@ -27,14 +28,6 @@ constexpr uint64_t kFinalGames = 200;
 
 using Scores = std::vector<MatchScore>;
 
-// The first of runs/demo, runs/demo-2 and so on that is not taken.
-fs::path FreshFolder() {
-  fs::path folder = "runs/demo";
-  std::error_code error;
-  for (int n = 2; fs::exists(folder, error); ++n) folder = fmt::format("runs/demo-{}", n);
-  return folder;
-}
-
 // How the user can call this program again from where they are.
 std::string OwnCommand() {
   std::error_code error;
@@ -54,7 +47,7 @@ class DemoCommand final : public Command {
 
   int Run() override {
     variant_ = common_.LoadGame();
-    const fs::path run = run_ ? fs::path(*run_) : FreshFolder();
+    const fs::path run = run_ ? fs::path(*run_) : FreshFolder("runs/demo");
     if (std::error_code error; fs::exists(run, error) && !fs::is_empty(run, error)) {
       throw InputError("{} is not empty, and the demo starts from nothing; choose a new folder",
                        Quoted(run.string()));

@@ -1,0 +1,216 @@
+#include "alea/selfplay/agents/uci_agent.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/agents/chess_view.h"
+#include "alea/selfplay/agents/engine_log.h"
+#include "alea/selfplay/agents/uci_engine.h"
+
+namespace alea {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kDefaultNodes = 10'000;
+// An engine that fails this often in one game sits out the rest of it.
+constexpr int kFaultsPerGame = 3;
+// Later faults are only counted.
+constexpr int kWarningsPerKind = 5;
+constexpr const char* kChess960Option = "uci_chess960";
+
+// What the agents of one spec share.
+struct EngineSetup {
+  EngineConfig config;
+  EngineLimits limits;
+  AgentSpec fallback;
+  std::function<void(std::string_view)> warn;
+  EngineLog log;
+};
+
+class UciAgent final : public Agent {
+ public:
+  explicit UciAgent(std::shared_ptr<EngineSetup> setup)
+      : setup_(std::move(setup)), fallback_(setup_->fallback) {}
+
+  void NewGame() override {
+    fallback_.NewGame();
+    in_game_ = false;
+    faults_ = 0;
+    after_own_move_.reset();
+  }
+
+  bool Decide(const Turn& turn, Decision& decision) override {
+    const ChessView view = ViewAsChess(turn.position, setup_->limits);
+    const std::unique_ptr<Position> previous = std::move(after_own_move_);
+    std::optional<size_t> action;
+    if (view.kind == ChessView::Kind::kKingAttack) {
+      Log(EngineEvent::kKingAttack);
+      action = view.action;
+    } else if (view.kind != ChessView::Kind::kPlayable) {
+      Log(view.kind == ChessView::Kind::kMated ? EngineEvent::kMated : EngineEvent::kUnfit);
+    } else if (faults_ < kFaultsPerGame) {
+      Follow(previous.get(), turn.position, view.fen);
+      action = AskEngine(turn);
+    }
+    if (action) {
+      decision.Clear();
+      decision.action = *action;
+    } else {
+      fallback_.Decide(turn, decision);
+    }
+    return true;
+  }
+
+ private:
+  int64_t Log(EngineEvent event) { return ++setup_->log.counts[static_cast<size_t>(event)]; }
+
+  // Sets `line_` to `now`. Where a reversible reply led there from `previous`, it is appended, so
+  // that the engine can see repetitions coming.
+  void Follow(const Position* previous, const Position& now, const std::string& fen) {
+    const std::string text = now.Text();
+    for (size_t reply = 0; previous != nullptr && reply < previous->Actions().size(); ++reply) {
+      if (!IsReversible(*previous, reply)) continue;
+      const std::unique_ptr<Position> next = previous->Clone();
+      next->Apply(reply, Outcome::None());
+      if (next->Text() == text) return Append(previous->ActionText(reply));
+    }
+    line_ = "fen " + fen;
+  }
+
+  void Append(const std::string& move) {
+    line_ += (line_.find(" moves ") == std::string::npos ? " moves " : " ") + move;
+  }
+
+  std::optional<size_t> AskEngine(const Turn& turn) {
+    const std::optional<std::string> move =
+        Prepare(turn.stop) ? engine_->BestMove(line_, turn.stop) : std::nullopt;
+    if (!move) {
+      const bool crashed = !engine_ || engine_->ended();
+      engine_.reset();
+      if (turn.stop.stop_requested()) return std::nullopt;
+      ++faults_;
+      Report(crashed ? EngineEvent::kCrash : EngineEvent::kHang, crashed ? "crashed" : "hung");
+      return std::nullopt;
+    }
+    const std::optional<size_t> action = turn.position.FindAction(*move);
+    if (!action) {
+      Report(EngineEvent::kIllegal, "chose the illegal move " + Quoted(*move));
+      return std::nullopt;
+    }
+    Log(EngineEvent::kMoved);
+    if (IsReversible(turn.position, *action)) {
+      Append(turn.position.ActionText(*action));
+      after_own_move_ = turn.position.Clone();
+      after_own_move_->Apply(*action, Outcome::None());
+    }
+    return action;
+  }
+
+  bool Prepare(const std::stop_token& stop) {
+    if (!engine_) {
+      try {
+        engine_.emplace(setup_->config);
+      } catch (const Error&) {
+        return false;  // It ran when the spec was read, so this counts as a crash.
+      }
+      in_game_ = false;
+      if (!engine_->Greet(stop)) return false;
+    }
+    return std::exchange(in_game_, true) || engine_->NewGame(stop);
+  }
+
+  void Report(EngineEvent event, std::string_view what) {
+    if (Log(event) > kWarningsPerKind || !setup_->warn) return;
+    setup_->warn(fmt::format("warning: {} {} at \"position {}\"; {} moves for it",
+                             Quoted(setup_->config.command[0]), what, line_, setup_->log.fallback));
+  }
+
+  std::shared_ptr<EngineSetup> setup_;
+  SoloAgent fallback_;
+  std::optional<UciEngine> engine_;
+  bool in_game_ = false;
+  int faults_ = 0;
+  // What follows "position".
+  std::string line_;
+  // Set if the engine made the last move of this side, and it was reversible.
+  std::unique_ptr<Position> after_own_move_;
+};
+
+std::vector<std::string> ReadCommand(Settings& keys) {
+  const std::string text = keys.Text("cmd", "");
+  std::error_code error;
+  if (text.find('/') != std::string::npos && fs::is_regular_file(text, error)) return {text};
+  const std::vector<std::string_view> words = Words(text);
+  if (words.empty()) throw InputError("a uci agent needs its program, as in uci:cmd=stockfish");
+  std::vector<std::string> command(words.begin(), words.end());
+  // Debian installs engines in a folder that is often not on the path.
+  const char* path = std::getenv("PATH");
+  const std::string folders = std::string(path == nullptr ? "" : path) + ":/usr/games";
+  for (const std::string_view folder : Split(folders, ':')) {
+    const fs::path program = fs::path(folder) / command[0];
+    if (command[0].find('/') == std::string::npos && fs::is_regular_file(program, error)) {
+      command[0] = program.string();
+    }
+  }
+  return command;
+}
+
+EngineConfig ReadConfig(Settings& keys) {
+  EngineConfig config = {.command = ReadCommand(keys)};
+  const int64_t nodes = keys.Int("nodes", 0, 1, int64_t{1} << 40);
+  const int64_t depth = keys.Int("depth", 0, 1, 200);
+  const int64_t milliseconds = keys.Int("ms", 0, 1, 1'000'000'000);
+  if (nodes > 0 || depth + milliseconds == 0) {
+    config.limits += fmt::format(" nodes {}", nodes > 0 ? nodes : kDefaultNodes);
+  }
+  if (depth > 0) config.limits += fmt::format(" depth {}", depth);
+  if (milliseconds > 0) config.limits += fmt::format(" movetime {}", milliseconds);
+  config.limits.erase(0, 1);
+  config.seconds = keys.Real("timeout", 30, 0.01, 1e6) + static_cast<double>(milliseconds) / 1000;
+  for (const std::string& name : keys.Children("option")) {
+    config.options[name] = keys.Text("option." + name, "");
+  }
+  return config;
+}
+
+// Returns whether the engine knows Chess960.
+bool TryEngine(const EngineConfig& config) {
+  UciEngine engine(config);
+  if (!engine.Greet({}) || !engine.NewGame({})) {
+    throw InputError("{} {}; is it a UCI engine?", Quoted(config.command[0]),
+                     engine.ended() ? "ended before it was ready" : "does not answer");
+  }
+  std::vector<std::string_view> names;
+  for (const auto& [name, spelling] : engine.options()) names.push_back(name);
+  for (const auto& [name, value] : config.options) {
+    if (engine.options().contains(name)) continue;
+    throw InputError("{}: {}", Quoted(config.command[0]),
+                     names.empty() ? "it has no options" : UnknownName("option", name, names));
+  }
+  return engine.options().contains(kChess960Option);
+}
+
+}  // namespace
+
+AgentSpec ReadUci(Settings& keys, const Variant& variant, const AgentContext& context) {
+  const auto setup = std::make_shared<EngineSetup>();
+  setup->config = ReadConfig(keys);
+  setup->limits.any_army = keys.Bool("any_army", false);
+  setup->log.fallback = keys.Text("fallback", "minimax:depth=2");
+  std::ranges::replace(setup->log.fallback, ';', ',');
+  keys.RejectUnread("uci");
+  if (!IsBoardGame(variant)) {
+    throw InputError("a uci agent plays only on the chess board, not {}", variant.rules().setup);
+  }
+  setup->fallback = ParseAgent(setup->log.fallback, variant, context);
+  setup->warn = context.warn;
+  setup->limits.chess960 = TryEngine(setup->config) && variant.rules().setup != "standard";
+  setup->config.options[kChess960Option] = setup->limits.chess960 ? "true" : "false";
+  return {.make = [setup](LeafQueue*) { return std::make_unique<UciAgent>(setup); },
+          .engine_log = {setup, &setup->log}};
+}
+
+}  // namespace alea

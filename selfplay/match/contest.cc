@@ -1,0 +1,156 @@
+#include "alea/selfplay/match/contest.h"
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/match/referee.h"
+#include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/records/record_reader.h"
+#include "alea/selfplay/records/record_writer.h"
+
+namespace alea {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Passes games on in the order of their indices.
+class Queue {
+ public:
+  Queue(uint64_t games, const std::function<bool(const v1::Game&)>& receive)
+      : games_(games), receive_(receive) {}
+
+  void Add(const v1::Game& game) {
+    if (done() || game.index() < next_ || game.index() >= games_) return;
+    if (game.index() > next_) {
+      early_.emplace(game.index(), game);
+      return;
+    }
+    Pass(game);
+    while (!done() && early_.contains(next_)) Pass(early_.extract(next_).mapped());
+  }
+
+  bool done() const { return satisfied_ || next_ == games_; }
+  uint64_t next() const { return next_; }
+  // The rising indices of the games that wait behind a gap.
+  std::vector<uint64_t> Early() const {
+    std::vector<uint64_t> indices;
+    indices.reserve(early_.size());
+    for (const auto& [index, game] : early_) indices.push_back(index);
+    return indices;
+  }
+
+ private:
+  void Pass(const v1::Game& game) {
+    satisfied_ = !receive_(game);
+    ++next_;
+  }
+
+  const uint64_t games_;
+  const std::function<bool(const v1::Game&)>& receive_;
+  uint64_t next_ = 0;
+  bool satisfied_ = false;
+  std::map<uint64_t, v1::Game> early_;
+};
+
+// How a stored game differs from the one that `series` would play. Empty if it does not.
+std::string Difference(const Series& series, const std::string& referee, const Variant& variant,
+                       const v1::Game& game) {
+  if (variant.rules().toml != series.variant.rules().toml) return "other rules";
+  const Fixture fixture = series.fixture(game.index());
+  if (game.seed() != fixture.seed) return "another seed";
+  for (const bool first : {true, false}) {
+    const v1::Player& stored = first != fixture.swapped ? game.white() : game.black();
+    const AgentSpec& spec = first ? series.first : series.second;
+    if (stored.agent() != spec.text) return "the agent " + Quoted(stored.agent());
+    if (stored.model_id() != spec.model_id) return "the model " + Quoted(stored.model_id());
+  }
+  if (RefereeOf(game) != referee) return "another referee";
+  const std::string start = fixture.start.empty()
+                                ? StartOf(series.variant, fixture.seed, fixture.start_index)->Text()
+                                : fixture.start;
+  return game.start() == start ? "" : "other starts";
+}
+
+// Games lost to damage leave gaps, which are played again.
+void ReadKeptGames(const Contest& contest, const std::string& referee, Queue& queue) {
+  GameReader reader(RecordFilesUnder(contest.folder));
+  while (const v1::Game* game = reader.Next()) {
+    const std::string difference = Difference(contest.series, referee, *reader.variant(), *game);
+    if (!difference.empty()) {
+      throw InputError("{} holds games played with {}; choose another folder, or remove it",
+                       Quoted(contest.folder.string()), difference);
+    }
+    queue.Add(*game);
+  }
+}
+
+fs::path FreeRecordFile(const fs::path& folder) {
+  for (int n = 0;; ++n) {
+    fs::path file = folder / fmt::format("games-{:05}{}", n, kRecordExtension);
+    if (!fs::exists(file)) return file;
+  }
+}
+
+// The games of `series` that the queue has not seen.
+Series Missing(const Series& series, const Queue& queue) {
+  Series missing = series;
+  std::vector<uint64_t> early = queue.Early();
+  missing.games -= queue.next() + early.size();
+  missing.fixture = [&series, first = queue.next(), early = std::move(early)](uint64_t n) {
+    uint64_t index = first + n;
+    for (size_t i = 0; i < early.size() && early[i] <= index; ++i) ++index;
+    return series.fixture(index);
+  };
+  return missing;
+}
+
+}  // namespace
+
+bool PlayContest(const Contest& contest, const std::stop_token& stop,
+                 const std::function<bool(const v1::Game&)>& receive) {
+  Queue queue(contest.series.games, receive);
+  if (queue.done()) return true;
+  std::optional<Referee> referee;
+  if (contest.referee != nullptr) referee.emplace(contest.series.variant, *contest.referee);
+  std::optional<File> lock;
+  if (!contest.folder.empty()) {
+    CreateFolder(contest.folder);
+    lock = File::Lock(contest.folder / "games.lock", "another match");
+    ReadKeptGames(contest, referee ? referee->Name() : "", queue);
+    if (queue.done()) return true;
+  }
+
+  Series missing = Missing(contest.series, queue);
+  if (referee) missing.annotate = [&](v1::Game& game) { referee->Annotate(game); };
+  std::stop_source halt;
+  const std::stop_callback forward(stop, [&] { halt.request_stop(); });
+  std::optional<RecordWriter> writer;
+  try {
+    PlaySeries(missing, halt.get_token(), [&](const PlayedGame& game) {
+      if (lock && !writer) writer.emplace(FreeRecordFile(contest.folder));
+      if (writer) writer->Add(missing.variant.rules(), game.record);
+      queue.Add(game.record);
+      if (queue.done()) halt.request_stop();
+    });
+  } catch (...) {
+    if (writer) writer->Sync();
+    throw;
+  }
+  if (writer) writer->Sync();
+  return queue.done();
+}
+
+double WhitePointsOf(const v1::Game& game) { return (1 + WhiteValue(ResultOf(game))) / 2; }
+
+uint64_t HashOf(const v1::Game& game) {
+  uint64_t hash = std::hash<std::string_view>()(game.start());
+  for (int ply = 0; ply < game.actions_size(); ++ply) {
+    hash = Mix(hash + (uint64_t{game.actions(ply)} << 32 | game.outcomes(ply)));
+  }
+  return hash;
+}
+
+}  // namespace alea

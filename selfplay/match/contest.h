@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <stop_token>
+
+#include "alea/selfplay/play/series.h"
+
+namespace alea {
+
+// A series whose results are counted. The index of fixture n must be n, for every n.
+struct Contest {
+  Series series;
+  // If set, it judges each game's luck.
+  const AgentSpec* referee = nullptr;
+  // If set, every finished game is kept here, and those that are already here are not played again.
+  std::filesystem::path folder;
+};
+
+// Gives `receive` game 0, game 1 and so on without a gap, until it returns false. What it sees thus
+// depends neither on the threads nor on interruptions, and quick games are not favoured. Returns
+// false if `stop` came first. Throws `InputError` if the folder is in use or holds other games.
+bool PlayContest(const Contest& contest, const std::stop_token& stop,
+                 const std::function<bool(const v1::Game&)>& receive);
+
+// 1, 0.5 or 0.
+double WhitePointsOf(const v1::Game& game);
+
+// Equal for games with the same start, actions and outcomes. Not to be stored.
+uint64_t HashOf(const v1::Game& game);
+
+}  // namespace alea

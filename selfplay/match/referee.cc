@@ -1,0 +1,91 @@
+#include "alea/selfplay/match/referee.h"
+
+#include <cmath>
+
+#include "alea/core/util/text.h"
+#include "alea/selfplay/records/game_record.h"
+
+namespace alea {
+namespace {
+
+constexpr const char* kRefereeTag = "Referee";
+constexpr const char* kLuckTag = "WhiteLuck";
+
+std::string TagOf(const v1::Game& game, std::string_view name) {
+  for (const v1::Tag& tag : game.tags()) {
+    if (tag.name() == name) return tag.value();
+  }
+  return "";
+}
+
+void AddTag(const char* name, const std::string& value, v1::Game& game) {
+  v1::Tag& tag = *game.add_tags();
+  tag.set_name(name);
+  tag.set_value(value);
+}
+
+float WhiteValueAfter(const Position& position, Step step, SoloAgent& agent, Rng rng,
+                      Decision& decision) {
+  const std::unique_ptr<Position> next = position.Clone();
+  next->Apply(step.action, step.outcome);
+  if (next->Judge().IsOver()) return WhiteValue(next->Judge().result);
+  if (next->EpisodeResult() != Result::kUnfinished) return WhiteValue(next->EpisodeResult());
+  agent.Decide({*next, rng, {}}, decision);
+  return decision.white_value;
+}
+
+}  // namespace
+
+void Referee::Annotate(v1::Game& game) {
+  std::unique_ptr<SoloAgent> agent = TakeAgent();
+  agent->NewGame();
+  Rng rng = Rng::For(game.seed(), game.index(), Stream::kTraining);
+  Decision decision;
+  OutcomeList outcomes;
+  double luck = 0;
+  Replay(variant_, game, [&](const Position& position, int /*ply*/, Step step) {
+    position.Outcomes(step.action, outcomes);
+    if (outcomes.size() == 1) return;
+    const Rng search(rng.Next());
+    for (const Branch& branch : outcomes) {
+      const double happened = branch.outcome == step.outcome ? 1 : 0;
+      luck += (happened - branch.probability) *
+              WhiteValueAfter(position, {step.action, branch.outcome}, *agent, search, decision);
+    }
+  });
+  AddTag(kRefereeTag, Name(), game);
+  AddTag(kLuckTag, fmt::format("{:.6f}", luck / 2), game);
+  const std::scoped_lock lock(mutex_);
+  idle_.push_back(std::move(agent));
+}
+
+std::string Referee::Name() const {
+  return judge_.model_id.empty() ? judge_.text : judge_.text + ' ' + judge_.model_id;
+}
+
+std::unique_ptr<SoloAgent> Referee::TakeAgent() {
+  const std::scoped_lock lock(mutex_);
+  if (idle_.empty()) return std::make_unique<SoloAgent>(judge_);
+  std::unique_ptr<SoloAgent> agent = std::move(idle_.back());
+  idle_.pop_back();
+  return agent;
+}
+
+double WhiteLuckOf(const v1::Game& game) {
+  const std::string text = TagOf(game, kLuckTag);
+  const double luck = text.empty() ? 0 : ParseNumber<double>(text).value_or(0);
+  return std::isfinite(luck) ? luck : 0;
+}
+
+std::string RefereeOf(const v1::Game& game) { return TagOf(game, kRefereeTag); }
+
+std::string DefaultReferee(const std::vector<std::string>& players) {
+  for (const std::string& player : players) {
+    if (const auto model = ModelPathOf(player)) {
+      return "mcts:sims=64,noise=0,transfer=true,eval=" + model->string();
+    }
+  }
+  return "minimax:nodes=200";
+}
+
+}  // namespace alea

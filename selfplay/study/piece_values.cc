@@ -1,0 +1,88 @@
+#include "alea/selfplay/study/piece_values.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "alea/core/board/piece.h"
+#include "alea/selfplay/match/contest.h"
+#include "alea/selfplay/records/game_record.h"
+
+namespace alea {
+namespace {
+
+// One input for each piece but the king, and last White's lead for moving first.
+constexpr size_t kInputs = 6;
+constexpr size_t kPieces = 5;
+// Neighbouring positions tell nearly the same. Odd, so that both sides are to move.
+constexpr int kPliesBetweenSamples = 9;
+// Later positions come from a few long games, most of them dead draws.
+constexpr int kLastPly = 120;
+constexpr size_t kLeastGames = 30;
+// A ratio's interval is only as good as its denominator is clear of zero, here in standard errors.
+constexpr double kClearPawn = 4;
+
+std::vector<double> InputsOf(const std::string& fen) {
+  const std::string_view squares = std::string_view(fen).substr(0, fen.find(' '));
+  std::vector<double> inputs(kInputs, 1);
+  for (size_t i = 0; i < kPieces; ++i) {
+    const auto count = [&](Player owner) {
+      return std::ranges::count(squares, board::Piece(owner, board::kPieceTypes[i]).Letter());
+    };
+    inputs[i] = static_cast<double>(count(Player::kWhite) - count(Player::kBlack));
+  }
+  return inputs;
+}
+
+std::vector<double> OneMore(size_t piece) {
+  std::vector<double> inputs(kInputs);
+  inputs[piece] = 1;
+  return inputs;
+}
+
+}  // namespace
+
+void PieceValues::Add(const Variant& variant, const v1::Game& game) {
+  int next = 0;
+  bool after_attack = false;
+  Replay(variant, game, [&](const Position& position, int ply, Step step) {
+    const bool quiet = !after_attack && !step.outcome.IsAttack();
+    after_attack = step.outcome.IsAttack();
+    if (!quiet || ply < next || ply > kLastPly) return;
+    next = ply + kPliesBetweenSamples;
+    rows_.push_back({InputsOf(position.Text()), WhitePointsOf(game), 1, games_});
+  });
+  ++games_;
+}
+
+std::vector<Figure> PieceValues::Figures() const {
+  const LogisticFit fit(rows_, kInputs);
+  const double pawn = fit.coefficients()[board::kPawn];
+  bool pawn_is_clear = false;
+  std::vector<Figure> figures;
+  for (size_t piece = 0; piece < kPieces; ++piece) {
+    std::set<size_t> games;
+    for (const LogisticFit::Row& row : rows_) {
+      if (row.inputs[piece] != 0) games.insert(row.cluster);
+    }
+    if (games.size() < kLeastGames) continue;
+    const auto add = [&](Topic topic, double value, double error) {
+      figures.push_back({topic,
+                         std::string(board::kPieceNames[piece]),
+                         {value, value - kZ95 * error, value + kZ95 * error},
+                         std::ssize(games)});
+    };
+    const double value = fit.coefficients()[piece];
+    std::vector<double> inputs = OneMore(piece);
+    add(Topic::kPieceElo, kEloPerLogit * value, kEloPerLogit * fit.Error(inputs));
+    if (piece == board::kPawn) {
+      pawn_is_clear = pawn > kClearPawn * fit.Error(inputs);
+    } else if (pawn_is_clear) {
+      inputs[board::kPawn] = -value / pawn;
+      add(Topic::kPiecePawns, value / pawn, fit.Error(inputs) / pawn);
+    }
+  }
+  return figures;
+}
+
+}  // namespace alea

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "alea/core/game/variant.h"
+#include "alea/selfplay/match/logistic_fit.h"
+#include "alea/selfplay/study/findings.h"
+#include "alea/v1/record.pb.h"
+
+namespace alea {
+
+// Fits the result of a board game to the material on the board.
+class PieceValues {
+ public:
+  void Add(const Variant& variant, const v1::Game& game);
+  // Leaves out a piece of which one side too seldom had more.
+  std::vector<Figure> Figures() const;
+
+ private:
+  std::vector<LogisticFit::Row> rows_;
+  size_t games_ = 0;
+};
+
+}  // namespace alea

@@ -1,0 +1,223 @@
+#include "alea/selfplay/study/study.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/ranges.h>
+
+#include "alea/core/util/text.h"
+#include "alea/selfplay/agents/chess_view.h"
+#include "alea/selfplay/match/contest.h"
+#include "alea/selfplay/match/match.h"
+#include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/study/piece_values.h"
+#include "alea/selfplay/study/results.h"
+#include "alea/selfplay/study/survival.h"
+
+namespace alea {
+namespace {
+
+// As shares of the main games.
+constexpr double kDoublingGames = 0.4;
+constexpr double kLopsidedGames = 0.2;
+constexpr size_t kLopsidedStarts = 5;
+// A longer game is shown from this many plies before its end.
+constexpr int kMaxFrames = 300;
+
+uint64_t WholeStarts(double games) {
+  return static_cast<uint64_t>(std::ceil(games / kGamesPerStart)) * kGamesPerStart;
+}
+
+Exhibit ExhibitOf(const Variant& variant, const v1::Game& game) {
+  const Result result = ResultOf(game);
+  Exhibit exhibit = {.title = fmt::format("Game {}: {}{} ({}) after {} plies", game.index(),
+                                          Name(result), result == Result::kDraw ? "" : " wins",
+                                          game.reason(), game.actions_size()),
+                     .on_board = IsBoardGame(variant)};
+  std::string caption = "the start";
+  const auto show = [&](const Position& position) {
+    exhibit.frames.push_back({caption, exhibit.on_board ? position.Text() : position.Draw(false)});
+  };
+  OutcomeList outcomes;
+  show(*Replay(variant, game, [&](const Position& position, int ply, Step step) {
+    if (ply >= game.actions_size() - kMaxFrames) show(position);
+    caption =
+        fmt::format("ply {}: {} {}", ply + 1, Name(position.ToAct()), FormatStep(position, step));
+    position.Outcomes(step.action, outcomes);
+    for (const Branch& branch : outcomes) {
+      if (outcomes.size() == 1 || branch.outcome != step.outcome) continue;
+      caption += fmt::format(", {} at {:.0f}%", step.outcome.damage == 0 ? "a miss" : "a hit",
+                             100 * branch.probability);
+    }
+  }));
+  return exhibit;
+}
+
+class Student {
+ public:
+  Student(const Study& study, const std::stop_token& stop,
+          const std::function<void(double)>& progress)
+      : study_(study), stop_(stop), progress_(progress) {}
+
+  std::optional<Findings> Run() {
+    findings_.white = study_.white.text;
+    findings_.black = study_.black.text;
+    findings_.referee = study_.referee != nullptr ? study_.referee->text : "";
+    if (!SelfPlay() || !Doubling() || !LopsidedStarts()) return std::nullopt;
+    std::ranges::stable_sort(findings_.figures, {}, &Figure::topic);
+    return std::move(findings_);
+  }
+
+ private:
+  void Count(int games) {
+    findings_.games += games;
+    progress_(findings_.games / ((1 + kDoublingGames + kLopsidedGames) * study_.games));
+  }
+
+  void Add(const std::vector<Figure>& figures) {
+    findings_.figures.insert(findings_.figures.end(), figures.begin(), figures.end());
+  }
+
+  std::filesystem::path Folder(std::string_view part) const {
+    return study_.folder.empty() ? study_.folder : study_.folder / part;
+  }
+
+  // Plays Black's agent from `start`, or else from drawn starts. Nothing if interrupted.
+  std::optional<std::vector<StartSummary>> Play(
+      std::string_view part, const AgentSpec& white, double games, uint64_t seed,
+      const std::string& start = "", const std::function<void(const v1::Game&)>& inspect = {}) {
+    const auto fixture = [&](uint64_t n) {
+      return Fixture{.seed = seed, .index = n, .start_index = n / kGamesPerStart, .start = start};
+    };
+    const Contest contest = {
+        {study_.variant, white, study_.black, WholeStarts(games), fixture, study_.threads},
+        study_.referee,
+        Folder(part)};
+    std::vector<StartSummary> starts;
+    const bool whole = PlayContest(contest, stop_, [&](const v1::Game& game) {
+      if (game.index() % kGamesPerStart == 0) starts.push_back({std::string(game.start())});
+      starts.back().games.push_back(GameSummary::Of(game));
+      if (inspect) inspect(game);
+      Count(1);
+      return true;
+    });
+    return whole ? std::optional(std::move(starts)) : std::nullopt;
+  }
+
+  bool SelfPlay() {
+    const Variant& variant = study_.variant;
+    const bool is_run = StartOf(variant, study_.seed, 0)->Progress().has_value();
+    PieceValues pieces;
+    std::vector<RunSummary> runs;
+    std::set<Result> shown;
+    std::set<uint64_t> different;
+    const auto inspect = [&](const v1::Game& game) {
+      if (IsBoardGame(variant)) pieces.Add(variant, game);
+      if (is_run) runs.push_back(RunSummary::Of(variant, game));
+      if (shown.insert(ResultOf(game)).second) {
+        findings_.exhibits.push_back(ExhibitOf(variant, game));
+      }
+      different.insert(HashOf(game));
+    };
+    auto starts = Play("selfplay", study_.white, study_.games, study_.seed, "", inspect);
+    if (!starts) return false;
+    starts_ = *std::move(starts);
+    Add(ResultFigures(starts_, study_.referee != nullptr));
+    Add(is_run ? SurvivalFigures(runs) : pieces.Figures());
+    if (different.size() < 0.9 * findings_.games) {
+      findings_.notes.push_back(
+          fmt::format("Only {} of the {} games differ, so the figures say more of this agent's "
+                      "habits than of the game.",
+                      different.size(), findings_.games));
+    }
+    return true;
+  }
+
+  bool Doubling() {
+    if (study_.doubled == nullptr) {
+      findings_.notes.emplace_back("The agent gives no sims, nodes or ms that could be doubled.");
+      return true;
+    }
+    const uint64_t games = WholeStarts(kDoublingGames * study_.games);
+    const uint64_t seed = Mix(study_.seed + 1);
+    if (study_.white.text != study_.black.text) return DoublingAsWhite(games, seed);
+    const MatchScore score = PlayMatch({study_.variant, *study_.doubled, study_.white, games, seed,
+                                        study_.threads, study_.referee, Folder("doubling")},
+                                       stop_, [&](const MatchScore&) { Count(2); });
+    Add({{Topic::kDoublingElo, "", EloOf(score.luck.adjusted), score.games()}});
+    if (const int64_t decisive = score.wins + score.losses; decisive > 0) {
+      Add({{Topic::kUpsets, "", ShareOf(score.losses_by_pair), decisive}});
+    }
+    return !score.interrupted;
+  }
+
+  // The sides differ, so both searches play White against the same Black.
+  bool DoublingAsWhite(uint64_t games, uint64_t seed) {
+    const auto starts = Play("doubling", *study_.doubled, games, seed);
+    if (!starts) return false;
+    const Estimate more = EloOf(WhiteScoreOf(*starts).adjusted);
+    const Estimate less = EloOf(WhiteScoreOf(starts_).adjusted);
+    const double gain = more.value - less.value;
+    Add({{Topic::kDoublingElo,
+          "",
+          {gain, gain - std::hypot(more.value - more.low, less.high - less.value),
+           gain + std::hypot(more.high - more.value, less.value - less.low)},
+          findings_.games}});
+    return true;
+  }
+
+  bool LopsidedStarts() {
+    std::vector<Figure> figures;
+    for (const std::string& start : SuspectStarts(starts_, kLopsidedStarts)) {
+      const auto games = Play(fmt::format("lopsided-{}", figures.size()), study_.white,
+                              kLopsidedGames * study_.games / kLopsidedStarts,
+                              Mix(study_.seed + 2 + figures.size()), start);
+      if (!games) return false;
+      // From one start, the games are independent.
+      std::vector<LuckSample> samples;
+      for (const StartSummary& some : *games) {
+        for (const GameSummary& game : some.games) samples.push_back({game.points, game.luck});
+      }
+      figures.push_back(
+          {Topic::kLopsidedStarts, start, AdjustForLuck(samples, 1).adjusted, std::ssize(samples)});
+    }
+    std::ranges::stable_sort(figures, std::greater(), [](const Figure& figure) {
+      return std::abs(figure.estimate.value - 0.5);
+    });
+    Add(figures);
+    return true;
+  }
+
+  const Study& study_;
+  const std::stop_token& stop_;
+  const std::function<void(double)>& progress_;
+  std::vector<StartSummary> starts_;
+  Findings findings_;
+};
+
+}  // namespace
+
+std::optional<Findings> RunStudy(const Study& study, const std::stop_token& stop,
+                                 const std::function<void(double done)>& progress) {
+  return Student(study, stop, progress).Run();
+}
+
+std::optional<std::string> WithDoubledBudget(std::string_view spec) {
+  const size_t colon = spec.find(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  std::vector<std::string> pairs;
+  bool doubled = false;
+  for (const std::string_view pair : Split(spec.substr(colon + 1), ',')) {
+    const std::vector<std::string_view> halves = Split(pair, '=');
+    const std::string key = Lower(Trim(halves.front()));
+    const bool is_budget = key == "sims" || key == "nodes" || key == "ms";
+    const auto budget = is_budget ? ParseNumber<double>(Trim(halves.back())) : std::nullopt;
+    pairs.push_back(budget ? fmt::format("{}={}", key, 2 * *budget) : std::string(pair));
+    doubled = doubled || budget.has_value();
+  }
+  if (!doubled) return std::nullopt;
+  return fmt::format("{}:{}", spec.substr(0, colon), fmt::join(pairs, ","));
+}
+
+}  // namespace alea

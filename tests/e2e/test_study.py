@@ -1,0 +1,124 @@
+"""The study's figures and its page."""
+
+import csv
+import html
+import json
+import re
+import signal
+import subprocess
+
+import pytest
+
+QUICK = ["--agent", "minimax:nodes=100", "--referee", "mcts:sims=4,eval=material"]
+NAMES = ["<script>", '</title></svg><img src="x" onerror="document.title=1">', "=1+1"]
+
+# Runs after the page's own script, steps through a game, and writes down what it sees.
+PROBE = """<script>
+const first = document.querySelector("figure");
+const look = () => ["output", ".view"].map((part) => first.querySelector(part).innerHTML);
+const before = look();
+first.querySelector("button[value='1']").click();
+const seen = {
+  before, after: look(), title: document.title, refused,
+  squares: first.querySelectorAll(".board div").length,
+  names: [...document.querySelectorAll("summary")].map((name) => name.textContent),
+  labels: [...document.querySelectorAll("#draws text[text-anchor=end]")].map((t) => t.textContent),
+  scripts: document.scripts.length,
+  images: document.images.length,
+  flat: [...document.querySelectorAll("svg")].filter((svg) => svg.clientHeight === 0).length,
+  requests: performance.getEntriesByType("resource").map((entry) => entry.name),
+};
+addEventListener("load", () => setTimeout(() => {
+  document.body.appendChild(document.createElement("samp")).textContent = JSON.stringify(seen);
+}));
+</script>"""
+# Hears of every error, and of every request that the page's policy has to refuse.
+LISTENER = """<script>
+const refused = [];
+addEventListener("securitypolicyviolation", (event) => refused.push(event.blockedURI));
+addEventListener("error", (event) => refused.push(String(event.message)), true);
+</script>"""
+
+
+@pytest.fixture
+def named(alea):
+    """A study of variants with awkward names."""
+    games = []
+    for i, name in enumerate(NAMES):
+        (alea.folder / f"{i}.toml").write_text(f"extends = 'shecs+wounds'\nname = '{name}'\n")
+        games += ["--game", f"{i}.toml"]
+    return alea.json("study", *games, *QUICK, "--games", 20, "--out", "s")
+
+
+def test_the_page_works_offline_and_shows_names_as_text(alea, named, installed):
+    page = (alea.folder / named["page"]).read_text()
+    assert re.findall(r"\w+://[^\s\"]*", page.replace("http://www.w3.org/2000/svg", "")) == []
+    probed = alea.folder / "probed.html"
+    probed.write_text(page.replace("<title>Alea", LISTENER + "<title>Alea") + PROBE)
+    browser = [
+        installed("chromium"),
+        "--headless",
+        "--no-sandbox",
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+        f"--user-data-dir={alea.folder / 'browser'}",
+        "--virtual-time-budget=2000",
+        "--dump-dom",
+        probed.as_uri(),
+    ]
+    dom = subprocess.run(browser, capture_output=True, text=True, timeout=180, check=True).stdout
+    seen = json.loads(html.unescape(re.search("<samp>(.*)</samp>", dom)[1]))
+    assert seen["names"] == seen["labels"] == NAMES
+    assert (seen["title"], seen["scripts"], seen["images"]) == ("Alea study", 3, 0)
+    assert seen["requests"] == seen["refused"] == []
+    assert (seen["squares"], seen["flat"]) == (64, 0)
+    assert seen["before"][0] == "the start" and seen["after"][0].startswith("ply 1: white")
+    assert seen["before"][1] != seen["after"][1]
+
+
+def test_json_and_csv_hold_the_same_figures(alea, named):
+    assert json.loads((alea.folder / "s/study.json").read_text())["variants"] == named["variants"]
+    with open(alea.folder / "s/study.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    figures = {variant["name"]: variant["figures"] for variant in named["variants"]}
+    figures["'=1+1"] = figures.pop("=1+1")
+    assert {row["variant"] for row in rows} == set(figures)
+    for row in rows:
+        figure = figures[row["variant"]][row["figure"]]
+        figure = figure[row["subject"]] if row["subject"] else figure
+        assert figure == pytest.approx({key: float(row[key]) for key in figure}, abs=2e-6)
+        assert figure["low"] <= figure["value"] <= figure["high"]
+    assert {row["figure"] for row in rows} >= {
+        *("white_score", "draws", "length", "setup_share", "dice_share"),
+        *("doubling_elo", "upsets", "comebacks", "lopsided_starts"),
+    }
+    assert "finished study" in alea.refuses("study", "--out", "s")
+
+
+def test_a_sweep_shows_what_the_key_does(alea):
+    sweep = ["--game", "shecs", "--sweep", "setup.difficulty=0.1,0.9"]
+    easy, hard = alea.json("study", *sweep, *QUICK, "--games", 20)["variants"]
+    assert easy["name"] == "shecs setup.difficulty=0.1"
+    assert easy["figures"]["white_score"]["raw"]["low"] > 0.5
+    assert hard["figures"]["white_score"]["raw"]["high"] < 0.5
+    assert "KEY=a,b,c" in alea.refuses("study", "--sweep", "setup.difficulty")
+    assert "difficulty" in alea.refuses("study", *sweep[:3], "setup.difficulty=0.5,7")
+
+
+def test_a_dungeon_gets_survival_by_floor(alea):
+    arguments = ["--game", "pawngeon", "--agent", "minimax:depth=1", "--black", "minimax:depth=1"]
+    (run,) = alea.json("study", *arguments, "--referee", "none", "--games", 20)["variants"]
+    survival = [floor["value"] for floor in run["figures"]["survival"].values()]
+    assert len(survival) > 1 and survival == sorted(survival, reverse=True) and survival[0] > 0
+
+
+def test_an_interrupted_study_goes_on(alea):
+    study = ["study", *QUICK, "--threads", 1, "--out", "s"]
+    process = alea.start(*study, "--games", 10**6)
+    alea.wait_until(lambda: any(alea.folder.glob("s/games/*/selfplay/*.alea")))
+    process.send_signal(signal.SIGINT)
+    assert "games are kept" in process.communicate()[1] and process.returncode == 1
+    assert alea.json("records", "verify", "s")["games"] > 0
+    resumed = alea.json(*study, "--games", 20)
+    assert resumed["variants"] == alea.json("study", *QUICK, "--games", 20)["variants"]

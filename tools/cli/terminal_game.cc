@@ -1,0 +1,133 @@
+#include "alea/tools/cli/terminal_game.h"
+
+#include <iostream>
+
+#include <fmt/ranges.h>
+
+#include "alea/core/util/text.h"
+#include "alea/tools/cli/output.h"
+
+namespace alea::cli {
+namespace {
+
+constexpr const char* kHelp =
+    "Type an action, such as e2e4, or: moves (lists them), board, resign, quit.\n";
+
+std::string Describe(Outcome outcome) {
+  const std::string mark = outcome.mark == 0 ? "" : fmt::format(" ({})", outcome.mark);
+  return (outcome.damage == 0 ? "miss" : fmt::format("{} damage", outcome.damage)) + mark;
+}
+
+std::string Odds(const OutcomeList& outcomes) {
+  std::vector<std::string> parts;
+  for (const Branch& branch : outcomes) {
+    parts.push_back(fmt::format("{} {} ({})", Describe(branch.outcome), Percent(branch.probability),
+                                outcomes.Chance(branch).ToString()));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+class Sitting {
+ public:
+  explicit Sitting(const TerminalGame& game)
+      : game_(game),
+        position_(StartOf(game.variant, game.seed, game.index)),
+        dice_(Rng::For(game.seed, game.index, Stream::kDice)),
+        search_{Rng::For(game.seed, game.index, Stream::kWhiteSearch),
+                Rng::For(game.seed, game.index, Stream::kBlackSearch)} {
+    agents_[Index(Opponent(game.side))].emplace(game.opponent);
+    if (game.stand_in != nullptr) agents_[Index(game.side)].emplace(*game.stand_in);
+  }
+
+  std::optional<Verdict> Play() {
+    Show(fmt::format("\nYou play {}. {}", Name(game_.side), kHelp));
+    Decision decision;
+    while (!position_->Judge().IsOver()) {
+      const int mover = Index(position_->ToAct());
+      if (agents_[mover]) {
+        agents_[mover]->Decide({*position_, search_[mover], {}}, decision);
+        Roll(decision.action);
+      } else if (const std::optional<size_t> action = Ask()) {
+        Roll(*action);
+      } else {
+        if (!resigned_) return std::nullopt;
+        return Verdict{WinFor(Opponent(game_.side)), "resignation"};
+      }
+    }
+    ShowPosition();
+    return position_->Judge();
+  }
+
+ private:
+  void Show(std::string_view text) const {
+    if (game_.stand_in != nullptr) return;
+    fmt::print(game_.screen, "{}", text);
+    std::fflush(game_.screen);
+  }
+
+  void ShowPosition() const {
+    Show('\n' + position_->Draw(game_.colour));
+    OutcomeList outcomes;
+    for (size_t action = 0; action < position_->Actions().size(); ++action) {
+      position_->Outcomes(action, outcomes);
+      if (outcomes.size() == 1) continue;
+      Show(fmt::format("  {}: {}\n", position_->ActionText(action), Odds(outcomes)));
+    }
+  }
+
+  // Nothing if the person leaves the game.
+  std::optional<size_t> Ask() {
+    ShowPosition();
+    std::vector<std::string> legal(position_->Actions().size());
+    for (size_t i = 0; i < legal.size(); ++i) legal[i] = position_->ActionText(i);
+    for (std::string line; Show("> "), std::getline(std::cin, line);) {
+      const std::string_view typed = Trim(line);
+      const std::string word = Lower(typed);
+      resigned_ = word == "resign";
+      if (resigned_ || word == "quit") return std::nullopt;
+      if (word == "moves") {
+        Show(fmt::format("{}\n", fmt::join(legal, " ")));
+      } else if (word == "board") {
+        ShowPosition();
+      } else if (word.empty() || word == "help") {
+        Show(kHelp);
+      } else if (const std::optional<size_t> action = position_->FindAction(typed)) {
+        return action;
+      } else {
+        const std::vector<std::string_view> names(legal.begin(), legal.end());
+        Show(fmt::format("{} is not legal; the nearest is {}.\n{}", Quoted(typed),
+                         Nearest(word, names), kHelp));
+      }
+    }
+    Show("\n");
+    return std::nullopt;
+  }
+
+  void Roll(size_t action) {
+    OutcomeList outcomes;
+    position_->Outcomes(action, outcomes);
+    const Branch& rolled = outcomes[outcomes.Roll(dice_)];
+    std::string line =
+        fmt::format("{} plays {}", Name(position_->ToAct()), position_->ActionText(action));
+    if (outcomes.size() > 1) {
+      line += fmt::format(": {}, a chance of {}", Describe(rolled.outcome),
+                          Percent(rolled.probability));
+    }
+    Show(line + '\n');
+    position_->Apply(action, rolled.outcome);
+  }
+
+  const TerminalGame& game_;
+  std::unique_ptr<Position> position_;
+  Rng dice_;
+  // By player, as are the agents. The person has none.
+  std::array<Rng, 2> search_;
+  std::array<std::optional<SoloAgent>, 2> agents_;
+  bool resigned_ = false;
+};
+
+}  // namespace
+
+std::optional<Verdict> PlayInTerminal(const TerminalGame& game) { return Sitting(game).Play(); }
+
+}  // namespace alea::cli

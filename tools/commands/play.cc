@@ -1,0 +1,196 @@
+#include <cstdlib>
+#include <filesystem>
+#include <random>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/files.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/match/difficulty.h"
+#include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
+#include "alea/tools/cli/terminal_game.h"
+
+namespace alea::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kDefaultOpponent = "minimax:depth=3";
+
+// The file of adaptive levels: a JSON object with an entry for each game and opponent.
+class Profile {
+ public:
+  Profile(fs::path path, std::string key) : path_(std::move(path)), key_(std::move(key)) {}
+
+  static fs::path DefaultPath() {
+    const char* state = std::getenv("XDG_STATE_HOME");
+    const char* home = std::getenv("HOME");
+    if (state != nullptr && *state != 0) return fs::path(state) / "alea/levels.json";
+    if (home == nullptr) throw InputError("there is no home folder for the level; give --profile");
+    return fs::path(home) / ".local/state/alea/levels.json";
+  }
+
+  AdaptiveLevel Load() const {
+    const Json levels = Read();
+    if (!levels.contains(key_)) return {};
+    const Json& entry = levels[key_];
+    if (!entry.contains("difficulty") || !entry["difficulty"].is_number() ||
+        !entry.contains("games") || !entry["games"].is_number_unsigned()) {
+      Refuse();
+    }
+    const AdaptiveLevel level = {entry["difficulty"].get<double>(), entry["games"].get<uint32_t>()};
+    if (level.difficulty < 0 || level.difficulty > 1) Refuse();
+    return level;
+  }
+
+  void Save(const AdaptiveLevel& level) const {
+    Json levels = Read();
+    levels[key_] = {{"difficulty", level.difficulty}, {"games", level.games}};
+    if (path_.has_parent_path()) CreateFolder(path_.parent_path());
+    WriteFileAtomically(path_, JsonLine({{"version", kVersion}, {"levels", levels}}));
+  }
+
+ private:
+  static constexpr int kVersion = 1;
+
+  Json Read() const {
+    if (std::error_code error; !fs::exists(path_, error)) return Json::object();
+    Json file = Json::parse(ReadTextFile(path_, size_t{1} << 20), nullptr, false);
+    if (!file.is_object() || file["version"] != kVersion || !file["levels"].is_object()) Refuse();
+    return file["levels"];
+  }
+
+  [[noreturn]] void Refuse() const {
+    throw InputError("{} is not a file of levels; remove it, or choose another --profile",
+                     Quoted(path_.string()));
+  }
+
+  fs::path path_;
+  std::string key_;
+};
+
+class PlayCommand final : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("--agent AGENT", opponent_,
+              fmt::format("Your opponent; the default is the game's own, or {}", kDefaultOpponent));
+    flags.Add("--side SIDE", side_, "The side that you play").OneOf({"white", "black"});
+    flags.Add("--games N", games_, "How many in a row").Range(1, 1e9);
+    flags.Add("--adaptive", adaptive_, "Moves the Shecs difficulty after each game, and keeps it");
+    flags.Add("--profile FILE", profile_path_,
+              "Where --adaptive keeps it; the default is ~/.local/state/alea/levels.json");
+    flags.Add("--player AGENT", stand_in_, "Plays in your place, to try out --adaptive");
+    flags.Add("--game GAME", common_.game,
+              "As for other commands; with --adaptive the default is shecs+riisfeldt");
+    flags.Add("--set KEY=VALUE", common_.overrides, "Overrides one key of the rules");
+    flags.Add("--seed N", seed_, "Fixes the starts and the dice; the default is new each time")
+        .Range(0, 9e18);
+    flags.Add("--threads N", common_.threads, "The most cores to use").Range(1, 1024);
+    flags.Add("--json", common_.json, "Prints the results as JSON, and the game on standard error");
+  }
+
+  int Run() override {
+    if (profile_path_ && !adaptive_) throw InputError("--profile is for --adaptive");
+    if (adaptive_ && !common_.game) common_.game = kDefaultShecsGame;
+    variant_ = common_.LoadGame({opponent_.value_or("")});
+    if (!opponent_) opponent_ = variant_->DefaultAgent(Opponent(Side()));
+    if (opponent_->empty()) opponent_ = kDefaultOpponent;
+    if (!seed_) seed_ = std::random_device()();
+    std::optional<Profile> profile;
+    if (adaptive_) {
+      RequireDifficulty(*variant_, "--adaptive");
+      profile.emplace(profile_path_ ? fs::path(*profile_path_) : Profile::DefaultPath(), Key());
+      level_ = profile->Load();
+    }
+
+    Json results = Json::array();
+    for (uint64_t index = 0; index < games_; ++index) {
+      const std::optional<Verdict> verdict = PlayOne(index);
+      if (!verdict) break;
+      const double points = (1 + ValueFor(Side(), WhiteValue(verdict->result))) / 2;
+      results.push_back({{"result", ResultJson(verdict->result)},
+                         {"reason", verdict->reason},
+                         {"points", points},
+                         {"difficulty", level_ ? Json(level_->difficulty) : Json()}});
+      fmt::print(Screen(), "You {} ({}).",
+                 points == 1   ? "win"
+                 : points == 0 ? "lose"
+                               : "draw",
+                 verdict->reason);
+      if (level_) {
+        level_->Update(points);
+        profile->Save(*level_);
+        fmt::print(Screen(), " Your difficulty is now {:.3f}.", level_->difficulty);
+      }
+      fmt::print(Screen(), "\n");
+      std::fflush(Screen());
+    }
+    Report(results);
+    return kExitOk;
+  }
+
+ private:
+  Player Side() const { return side_ == "white" ? Player::kWhite : Player::kBlack; }
+  std::FILE* Screen() const { return common_.json ? stderr : stdout; }
+
+  // An agent in the person's place must not move the person's level.
+  std::string Key() const {
+    return AsUtf8(fmt::format("{}: {} against {}", variant_->rules().name,
+                              stand_in_.value_or("you"), *opponent_));
+  }
+
+  std::optional<Verdict> PlayOne(uint64_t index) {
+    if (level_) {
+      const double for_white =
+          Side() == Player::kWhite ? level_->difficulty : 1 - level_->difficulty;
+      variant_ = LoadAnyGame(*common_.game, WithDifficulty(common_.overrides, for_white));
+    }
+    const AgentSpec opponent = LoadAgent(*opponent_, *variant_);
+    const AgentSpec stand_in = stand_in_ ? LoadAgent(*stand_in_, *variant_) : AgentSpec();
+    if (!stand_in_) {
+      fmt::print(Screen(), "{} against {}, seed {}{}\n", Printable(variant_->rules().name),
+                 Printable(*opponent_), *seed_,
+                 level_ ? fmt::format(", your difficulty {:.3f}", level_->difficulty) : "");
+    }
+    return PlayInTerminal({*variant_, opponent, stand_in_ ? &stand_in : nullptr, Side(),
+                           static_cast<uint64_t>(*seed_), index, Screen(),
+                           !common_.json && UseColour()});
+  }
+
+  void Report(const Json& results) const {
+    double points = 0;
+    for (const Json& result : results) points += result["points"].get<double>();
+    if (common_.json) {
+      PrintJson({{"game", variant_->rules().name},
+                 {"seed", *seed_},
+                 {"games", results.size()},
+                 {"score", results.empty() ? Json() : Json(points / std::ssize(results))},
+                 {"difficulty", level_ ? Json(level_->difficulty) : Json()},
+                 {"results", results}});
+    } else if (results.size() > 1) {
+      fmt::print("You scored {} of {}.\n", points, results.size());
+    }
+  }
+
+  CommonFlags common_;
+  std::optional<std::string> opponent_;
+  std::string side_ = "white";
+  uint64_t games_ = 1;
+  bool adaptive_ = false;
+  std::optional<std::string> profile_path_;
+  std::optional<std::string> stand_in_;
+  std::optional<int64_t> seed_;
+
+  std::shared_ptr<const Variant> variant_;
+  std::optional<AdaptiveLevel> level_;
+};
+
+const bool registered = Register<PlayCommand>(
+    "play", "Lets you play an agent in the terminal, with the odds of each attack shown",
+    "  alea play --game chess960+wounds --agent mcts:sims=2000\n"
+    "  alea play --adaptive --games 3\n"
+    "  alea play --game pawngeon");
+
+}  // namespace
+}  // namespace alea::cli
