@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "alea/core/board/board_game.h"
+#include "alea/core/board/classic.h"
 #include "alea/core/board/material.h"
 #include "alea/core/search/game_variant.h"
 
@@ -24,7 +25,7 @@ std::unique_ptr<Variant> Compile(const VariantRequest& request) {
   const auto setup =
       static_cast<Setup>(std::ranges::find(kSetupNames, request.setup) - kSetupNames.begin());
   const Rules rules = Rules::Read(setup, request.combat, request.settings);
-  return std::make_unique<GameVariant<BoardGame, Material>>(
+  return std::make_unique<GameVariant<BoardGame, Material, Classic>>(
       BoardGame(rules, ReadSetup(rules, request)));
 }
 

@@ -16,6 +16,7 @@
 #include "alea/core/board/play.h"
 #include "alea/core/board/random_action.h"
 #include "alea/core/board/setups.h"
+#include "alea/core/board/tactics.h"
 #include "alea/core/game/game.h"
 
 namespace alea::board {
@@ -65,6 +66,23 @@ class BoardGame {
     return queening + 16 * kPoints[state.squares[DefenderSquare(state, action)].type()] -
            state.squares[action.from()].type();
   }
+
+  // What makes minimax selective; see `minimax::Tactical`.
+  bool InCheck(const State& state) const {
+    return state.checkers != 0 && rules_.check != CheckRule::kIgnore;
+  }
+  static bool GivesCheck(const State& state, Action action) {
+    return GivesDirectCheck(state, action);
+  }
+  int ExchangeGain(const State& state, Action action) const {
+    return board::ExchangeGain(rules_, state, action);
+  }
+  void UrgentActions(const State& state, Actions& actions) const {
+    GenerateAttacksAndPromotions(rules_, state, actions);
+  }
+  static bool TryPass(State& state) { return board::TryPass(state); }
+  // Captures run out by themselves, but attacks that miss do not.
+  int QuiescenceDepth() const { return rules_.combat == CombatRule::kCertain ? 16 : 4; }
 
   uint64_t CountSteps(const State& state) const {
     if (rules_.combat == CombatRule::kCertain) return CountActions(rules_, state);

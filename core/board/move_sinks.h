@@ -99,4 +99,38 @@ class CountSink {
   int count_ = 0;
 };
 
+// Lists attacks and promotions. Its count is not theirs: it is positive once any move has been
+// seen, which is what the check rules ask.
+class AttackSink {
+ public:
+  AttackSink(Bitboard enemies, ListSink& list) : enemies_(enemies), list_(list) {}
+
+  void Add(Action action) {
+    seen_ = 1;
+    if (action.kind() == ActionKind::kEnPassant) list_.Add(action);
+  }
+  void AddMoves(Square from, Bitboard targets) {
+    seen_ |= targets;
+    for (const Square to : Squares(targets & enemies_)) list_.Add(Action(from, to));
+  }
+  template <int kLowest, int kHighest>
+  void AddPawnPushes(int /*step*/, Bitboard targets) {
+    seen_ |= targets;
+  }
+  void AddPawnAttacks(int step, Bitboard targets) {
+    seen_ |= targets;
+    list_.AddPawnAttacks(step, targets);
+  }
+  void AddPromotions(int step, Bitboard targets) {
+    seen_ |= targets;
+    list_.AddPromotions(step, targets);
+  }
+  int count() const { return seen_ != 0 ? 1 : 0; }
+
+ private:
+  Bitboard enemies_;
+  ListSink& list_;
+  Bitboard seen_ = 0;
+};
+
 }  // namespace alea::board

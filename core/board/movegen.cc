@@ -192,6 +192,13 @@ ALEA_CLONED void GenerateActions(const Rules& rules, const State& state, Actions
   actions.resize(Generate(rules, state, ListSink(actions.data())));
 }
 
+ALEA_CLONED void GenerateAttacksAndPromotions(const Rules& rules, const State& state,
+                                              Actions& actions) {
+  ListSink list(actions.data());
+  Generate(rules, state, AttackSink(state.Of(Opponent(state.mover)), list));
+  actions.resize(list.count());
+}
+
 ALEA_CLONED int CountActions(const Rules& rules, const State& state) {
   return Generate(rules, state, CountSink());
 }

@@ -13,6 +13,8 @@ using Actions = FixedList<Action, kMaxBoardActions>;
 
 // Replaces the list's contents. Draws by rule are ignored.
 void GenerateActions(const Rules& rules, const State& state, Actions& actions);
+// The attacks and promotions among them, in the same order.
+void GenerateAttacksAndPromotions(const Rules& rules, const State& state, Actions& actions);
 // As many as `GenerateActions` would list, without listing them.
 int CountActions(const Rules& rules, const State& state);
 

@@ -9,6 +9,7 @@
 #include "alea/core/search/agent.h"
 #include "alea/core/search/gumbel_root.h"
 #include "alea/core/search/mcts_tree.h"
+#include "alea/core/search/request.h"
 #include "alea/core/search/search_config.h"
 #include "alea/core/util/stopwatch.h"
 
@@ -37,10 +38,19 @@ class Mcts {
   Mcts(const G& game, const MctsOptions& options, Budget budget, bool has_policy)
       : game_(game),
         options_(options),
+        own_budget_(budget),
         budget_(budget),
         has_policy_(has_policy),
         tree_(game, options.exploration),
         root_(options) {}
+
+  // Call before `Start`. A depth means nothing here, and alone it leaves the budget as it was.
+  void Heed(const Request* request) {
+    budget_ = own_budget_;
+    if (request == nullptr || !request->budget) return;
+    const Budget asked = *request->budget;
+    if (asked.nodes > 0 || asked.seconds > 0 || request->depth == kMaxDepth) budget_ = asked;
+  }
 
   // `rng` must last until the root has its priors. Returns the first need.
   Need Start(const State& state, const History& history, Rng& rng) {
@@ -108,7 +118,8 @@ class Mcts {
 
   template <Evaluator<G> E>
   void Search(E& evaluator, const State& state, const History& history, Rng& rng,
-              const std::stop_token& stop, Decision& decision) {
+              const std::stop_token& stop, Decision& decision, const Request* request = nullptr) {
+    Heed(request);
     if constexpr (requires { evaluator.Seed(rng); }) evaluator.Seed(rng);
     if constexpr (requires { evaluator.BytesPerNode(); })
       bytes_per_node_ = evaluator.BytesPerNode();
@@ -187,7 +198,9 @@ class Mcts {
 
   const G& game_;
   const MctsOptions options_;
-  const Budget budget_;
+  const Budget own_budget_;
+  // Of the search under way.
+  Budget budget_;
   const bool has_policy_;
   size_t bytes_per_node_ = 0;
   Tree tree_;

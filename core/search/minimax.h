@@ -1,24 +1,27 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
-#include <numeric>
+#include <cstdlib>
+#include <deque>
+#include <span>
 #include <stop_token>
-#include <utility>
+#include <thread>
 #include <vector>
 
 #include "alea/core/eval/evaluators.h"
 #include "alea/core/game/history.h"
 #include "alea/core/search/agent.h"
+#include "alea/core/search/request.h"
+#include "alea/core/search/root_search.h"
 #include "alea/core/search/search_config.h"
-#include "alea/core/util/stopwatch.h"
+#include "alea/core/search/transposition_table.h"
 
 namespace alea {
 
-// Expectiminimax by iterative deepening, with alpha-beta at decisions and Ballard's Star1 at rolls.
-//
-// Every value and window belongs to the player who acts in the state at hand, and is turned around
-// only where that player changes. Results are fail-soft: a value outside the window is a bound.
+// Expectiminimax by iterative deepening. Further threads search the same root and help only through
+// the table ("lazy SMP"). The table lasts from one search to the next, until `NewGame`.
 template <Game G, Evaluator<G> E>
 class Minimax {
  public:
@@ -26,185 +29,163 @@ class Minimax {
   using Action = G::Action;
 
   Minimax(const G& game, const MinimaxOptions& options, Budget budget)
-      : game_(game), options_(options), budget_(budget) {}
+      : game_(game), options_(options), budget_(budget) {
+    for (int i = 0; i < options.threads; ++i) roots_.emplace_back(game, options, table_);
+  }
+
+  void NewGame() {
+    table_.Clear();
+    searches_ = 0;
+    for (Root& root : roots_) root.nodes().NewGame();
+  }
 
   void Search(E& evaluator, const State& state, const History& history, Rng& rng,
-              const std::stop_token& stop, Decision& decision) {
+              const std::stop_token& stop, Decision& decision, const Request* request = nullptr) {
     if constexpr (requires { evaluator.Seed(rng); }) evaluator.Seed(rng);
-    evaluator_ = &evaluator;
-    stop_ = &stop;
-    history_ = history;
-    stopwatch_.Restart();
-    nodes_ = 0;
-    aborted_ = false;
+    const bool overridden = request != nullptr && request->budget;
+    const Budget budget = overridden ? *request->budget : budget_;
+    const int most_depth = overridden ? request->depth : options_.depth;
+    Root& root = roots_.front();
+    root.nodes().counter().Start(budget, stop);
+    table_.BeginSearch(EntriesFor(budget, most_depth), options_.memory_bytes);
+    ++searches_;
+    ListCandidates(state, rng);
+    root.Begin(evaluator, state, history, candidates_, request ? request->lines : 1);
 
-    // Equal actions are chosen among at random, so that games differ.
-    game_.LegalActions(state, root_actions_);
-    root_order_.resize(root_actions_.size());
-    std::iota(root_order_.begin(), root_order_.end(), 0);
-    rng.Shuffle(std::span(root_order_));
+    // Threads would make the result a matter of timing, so they join only where it is one anyway.
+    threads_ = budget.nodes == 0 && most_depth == kMaxDepth ? roots_.size() : 1;
+    std::vector<std::jthread> helpers;
+    for (size_t i = 1; i < threads_; ++i) helpers.push_back(Help(i, evaluator, state, history));
 
-    decision.Clear();
-    decision.searched = true;
-    decision.action = root_order_.front();
-    decision.white_value = evaluator.WhiteValue(state);
     // An unpruned search gains nothing from the shallower ones, unless it may be cut short.
-    const bool deepen = options_.prune || budget_.nodes > 0 || budget_.seconds > 0;
-    for (int depth = deepen ? 1 : options_.depth; depth <= options_.depth && !aborted_; ++depth) {
-      SearchRoot(state, depth, decision);
-      if (std::abs(decision.white_value) >= 1) break;
+    const bool deepen = options_.prune || budget.nodes > 0 || budget.seconds > 0;
+    const bool wants_lines = request != nullptr && request->on_lines;
+    int finished = 0;
+    for (int depth = deepen ? 1 : most_depth; depth <= most_depth; ++depth) {
+      if (!root.Deepen(searches_, depth)) break;
+      finished = depth;
+      if (wants_lines) {
+        Report(state, depth, decision);
+        request->on_lines(decision, Lines(state, decision));
+      }
+      const auto is_proven = [&](const Candidate& leader) {
+        return minimax::kWin - std::abs(leader.score) <= (root.nodes().IsSelective() ? depth : 0);
+      };
+      if (std::ranges::all_of(root.leaders(), is_proven)) break;
     }
-    decision.nodes = nodes_;
-    decision.reports.resize(root_actions_.size());
-    decision.reports[decision.action] = {1, 0, true, decision.white_value};
+    for (std::jthread& helper : helpers) helper.request_stop();
+    helpers.clear();
+    Report(state, finished, decision);
+    if (wants_lines && root.nodes().counter().spent()) {
+      request->on_lines(decision, Lines(state, decision));
+    }
   }
 
  private:
-  // How far beyond its depth the search follows urgent actions.
-  static constexpr int kQuiescenceDepth = 4;
+  using Root = minimax::RootSearch<G, E>;
+  using Candidate = Root::Candidate;
 
-  struct Window {
-    float alpha;
-    float beta;
-  };
-
-  // What is known of the one state that all of a node's shared outcomes lead to.
-  struct Bounds {
-    float lower = -1;
-    float upper = 1;
-  };
-
-  struct Ranked {
-    int urgency;
-    Action action;
-  };
-
-  // Keeps whatever an unfinished depth has proven: the earlier best is always searched first.
-  void SearchRoot(const State& state, int depth, Decision& decision) {
-    history_.push_back(game_.Hash(state));
-    Bounds shared;
-    float best = -2;
-    for (auto next = root_order_.begin(); next != root_order_.end(); ++next) {
-      const Window window = {options_.prune ? std::max(best, -1.0f) : -1, 1};
-      const float value = ActionValue(state, root_actions_[*next], depth - 1, window, shared);
-      if (aborted_) break;
-      if (value <= best) continue;
-      best = value;
-      decision.action = *next;
-      decision.white_value = ValueFor(game_.ToAct(state), value);
-      std::rotate(root_order_.begin(), next, next + 1);
-      if (best >= 1 && options_.prune) break;
+  // A short search gets a small table, which is quick to clear and stays in the cache.
+  uint64_t EntriesFor(Budget budget, int depth) const {
+    constexpr double kNodesPerSecond = 2e6;
+    uint64_t entries = options_.prune ? uint64_t{16} << std::min(3 * depth, 36) : 0;
+    if (budget.nodes > 0) entries = std::min(entries, budget.nodes);
+    if (budget.seconds > 0) {
+      entries = std::min<uint64_t>(entries, budget.seconds * kNodesPerSecond * options_.threads);
     }
-    if (!aborted_) decision.depth = depth;
-    history_.pop_back();
+    return entries;
   }
 
-  float Value(const State& state, int depth, Window window) {
-    if (++nodes_ == budget_.nodes || nodes_ % 256 == 0) CheckBudget();
-    const Player mover = game_.ToAct(state);
-    if (const Verdict verdict = Judge(game_, state, history_); verdict.IsOver()) {
-      return ValueFor(mover, WhiteValue(verdict.result));
-    }
-    float best = -1;
-    if (depth <= 0) {
-      best = ValueFor(mover, evaluator_->WhiteValue(state));
-      if (options_.plain || depth == -kQuiescenceDepth) return best;
-      if (best >= window.beta && options_.prune) return best;
-    }
-
-    FixedList<Ranked, G::kMaxActions> ranked;
-    Rank(state, depth > 0, ranked);
-    history_.push_back(game_.Hash(state));
-    Bounds shared;
-    for (const Ranked& next : ranked) {
-      const Window narrowed = {options_.prune ? std::max(window.alpha, best) : -1, window.beta};
-      best = std::max(best, ActionValue(state, next.action, depth - 1, narrowed, shared));
-      if (aborted_ || (best >= window.beta && options_.prune)) break;
-    }
-    history_.pop_back();
-    return best;
-  }
-
-  // Urgent actions first, the most urgent at the front, and otherwise in the game's order.
-  void Rank(const State& state, bool with_quiet, FixedList<Ranked, G::kMaxActions>& ranked) const {
+  // Equal actions are chosen among at random, so that games differ.
+  void ListCandidates(const State& state, Rng& rng) {
     ActionList<G> actions;
     game_.LegalActions(state, actions);
-    size_t quiet = 0;
+    candidates_.clear();
     for (const Action action : actions) {
-      const int urgency = game_.Urgency(state, action);
-      if (urgency == 0) {
-        actions[quiet++] = action;
-        continue;
-      }
-      ranked.push_back({urgency, action});
-      for (size_t i = ranked.size() - 1; i > 0 && ranked[i - 1].urgency < urgency; --i) {
-        std::swap(ranked[i - 1], ranked[i]);
-      }
+      candidates_.push_back({static_cast<uint16_t>(candidates_.size()), action});
     }
-    for (size_t i = 0; with_quiet && i < quiet; ++i) ranked.push_back({0, actions[i]});
+    rng.Shuffle(std::span(candidates_));
   }
 
-  // Star1: each outcome is searched only for the values that could bring the mean inside the
-  // window, were the others at their best or worst.
-  float ActionValue(const State& state, Action action, int depth, Window window, Bounds& shared) {
+  // Every other helper skips the odd depths, so that the threads drift apart.
+  std::jthread Help(size_t thread, const E& evaluator, const State& state, const History& history) {
+    Root& root = roots_[thread];
+    root.nodes().counter().Start({}, {});
+    return std::jthread([&, thread, own = evaluator](const std::stop_token& stop) mutable {
+      root.nodes().counter().Start({}, stop);
+      root.Begin(own, state, history, candidates_, 1);
+      const int step = 1 + static_cast<int>(thread % 2);
+      for (int depth = step; depth <= kMaxDepth && root.Deepen(searches_, depth);) depth += step;
+    });
+  }
+
+  void Report(const State& state, int depth, Decision& decision) {
+    Root& root = roots_.front();
+    decision.Clear();
+    decision.searched = true;
+    decision.depth = depth;
+    for (size_t i = 0; i < threads_; ++i) decision.nodes += roots_[i].nodes().counter().nodes();
+    decision.action = root.leaders().front().index;
+    decision.reports.resize(candidates_.size());
+    for (const Candidate& leader : root.leaders()) {
+      const bool scored = leader.score != -minimax::kInfinity;
+      if (!scored && leader.index != decision.action) break;
+      const minimax::Score score = scored ? leader.score : root.nodes().Evaluate(state);
+      const float value = minimax::ValueOf(score);
+      decision.reports[leader.index] = {
+          0, 0, true,
+          ValueFor(game_.ToAct(state), PliesToEnd(score) > 0 ? std::round(value) : value)};
+    }
+    decision.reports[decision.action].policy = 1;
+    decision.white_value = decision.reports[decision.action].white_value;
+  }
+
+  int PliesToEnd(minimax::Score score) {
+    const bool counted = roots_.front().nodes().IsSelective() && minimax::IsDecisive(score);
+    return counted ? std::max(0, minimax::kWin - std::abs(score)) : 0;
+  }
+
+  std::vector<Line> Lines(const State& state, const Decision& decision) {
+    std::vector<Line> lines;
+    for (const Candidate& leader : roots_.front().leaders()) {
+      const ActionReport& report = decision.reports[leader.index];
+      if (!report.has_value) break;
+      const int plies = PliesToEnd(leader.score);
+      lines.push_back({report.white_value, plies,
+                       Continuation(state, leader.index, std::max({1, decision.depth, plies}))});
+    }
+    return lines;
+  }
+
+  // Follows the table's best actions and the likeliest outcome of each.
+  std::vector<Step> Continuation(State state, size_t first, int most) const {
+    std::vector<Step> steps;
+    ActionList<G> actions;
     OutcomeList outcomes;
-    game_.Outcomes(state, action, outcomes);
-    if (outcomes.size() == 1)
-      return OutcomeValue(state, action, outcomes[0].outcome, depth, window);
-
-    float sum = 0;
-    float unseen = 1;
-    for (const Branch& branch : outcomes) {
-      const float p = branch.probability;
-      unseen = &branch == &outcomes.back() ? 0 : unseen - p;
-      Window needed = {(window.alpha - sum - unseen) / p, (window.beta - sum + unseen) / p};
-      if (!options_.prune) needed = {-2, 2};
-      const float value = branch.shared && options_.prune
-                              ? SharedValue(state, action, branch.outcome, depth, needed, shared)
-                              : OutcomeValue(state, action, branch.outcome, depth, needed);
-      sum += p * value;
-      if (value <= needed.alpha) return std::min(sum + unseen, window.alpha);
-      if (value >= needed.beta) return std::max(sum - unseen, window.beta);
+    game_.LegalActions(state, actions);
+    for (size_t index = first; index < actions.size();) {
+      game_.Outcomes(state, actions[index], outcomes);
+      steps.push_back({index, std::ranges::max_element(outcomes, {}, &Branch::weight)->outcome});
+      game_.Apply(state, actions[index], steps.back().outcome);
+      const auto known = table_.Find(game_.Hash(state));
+      if (std::ssize(steps) == most || !known || game_.Judge(state).IsOver()) break;
+      game_.LegalActions(state, actions);
+      index = std::ranges::find(actions, known->best, minimax::TagOf<Action>) - actions.begin();
     }
-    return std::clamp(sum, -1.0f, 1.0f);
-  }
-
-  float SharedValue(const State& state, Action action, Outcome outcome, int depth, Window window,
-                    Bounds& known) {
-    if (known.lower >= window.beta || known.lower == known.upper) return known.lower;
-    if (known.upper <= window.alpha) return known.upper;
-    const float value = OutcomeValue(state, action, outcome, depth, window);
-    if (value > window.alpha) known.lower = value;
-    if (value < window.beta) known.upper = value;
-    return value;
-  }
-
-  float OutcomeValue(const State& state, Action action, Outcome outcome, int depth, Window window) {
-    if (aborted_) return 0;
-    window = {std::max(window.alpha, -1.0f), std::min(window.beta, 1.0f)};
-    State next = state;
-    game_.Apply(next, action, outcome);
-    if (game_.ToAct(next) == game_.ToAct(state)) return Value(next, depth, window);
-    return -Value(next, depth, {-window.beta, -window.alpha});
-  }
-
-  void CheckBudget() {
-    aborted_ = nodes_ == budget_.nodes || stop_->stop_requested() ||
-               (budget_.seconds > 0 && stopwatch_.Seconds() >= budget_.seconds);
+    return steps;
   }
 
   const G& game_;
   const MinimaxOptions options_;
   const Budget budget_;
 
-  E* evaluator_ = nullptr;
-  const std::stop_token* stop_ = nullptr;
-  History history_;
-  ActionList<G> root_actions_;
-  std::vector<uint16_t> root_order_;
-  Stopwatch stopwatch_;
-  uint64_t nodes_ = 0;
-  bool aborted_ = false;
+  minimax::TranspositionTable table_;
+  // One for each thread.
+  std::deque<Root> roots_;
+  std::vector<Candidate> candidates_;
+  uint64_t searches_ = 0;
+  // How many take part in this search.
+  size_t threads_ = 1;
 };
 
 }  // namespace alea

@@ -9,6 +9,7 @@
 #include "alea/core/game/game_position.h"
 #include "alea/core/search/agent.h"
 #include "alea/core/search/mcts.h"
+#include "alea/core/search/request.h"
 
 namespace alea {
 
@@ -20,15 +21,20 @@ const GamePosition<G>& PositionOf(const Turn& turn) {
 
 // A search with an evaluator of its own, which never has to wait.
 template <Playable G, typename Search, Evaluator<G> E>
-class LocalAgent final : public Agent {
+class LocalAgent final : public SearchAgent {
  public:
   template <typename... Arguments>
   explicit LocalAgent(E evaluator, Arguments&&... arguments)
       : evaluator_(std::move(evaluator)), search_(std::forward<Arguments>(arguments)...) {}
 
+  void NewGame() override {
+    if constexpr (requires { search_.NewGame(); }) search_.NewGame();
+  }
+
   bool Decide(const Turn& turn, Decision& decision) override {
     const GamePosition<G>& position = PositionOf<G>(turn);
-    search_.Search(evaluator_, position.state(), position.history(), turn.rng, turn.stop, decision);
+    search_.Search(evaluator_, position.state(), position.history(), turn.rng, turn.stop, decision,
+                   request());
     return true;
   }
 
@@ -40,7 +46,7 @@ class LocalAgent final : public Agent {
 // MCTS that pauses at each leaf, so that many games share one batch. It asks for a leaf's value and
 // priors together, and builds the same tree as it would with that net at hand.
 template <Playable G>
-class BatchedMctsAgent final : public Agent {
+class BatchedMctsAgent final : public SearchAgent {
  public:
   BatchedMctsAgent(const G& game, const MctsOptions& options, Budget budget, LeafQueue& queue)
       : game_(game), queue_(queue), mcts_(game, options, budget, true) {}
@@ -52,6 +58,7 @@ class BatchedMctsAgent final : public Agent {
       TakeAnswers();
       waiting_ = mcts_.Continue(turn.stop) != Mcts<G>::Need::kNothing;
     } else {
+      mcts_.Heed(request());
       mcts_.Start(PositionOf<G>(turn).state(), PositionOf<G>(turn).history(), turn.rng);
       waiting_ = true;
     }

@@ -25,6 +25,10 @@ struct MinimaxOptions {
   bool plain = false;
   // False searches every line, to check and to measure the pruning.
   bool prune = true;
+  // More than one is used only by a search that is limited by neither depth nor nodes.
+  int threads = 1;
+  // The most that the transposition table may take.
+  size_t memory_bytes = size_t{16} << 20;
 };
 
 struct MctsOptions {

@@ -21,6 +21,10 @@ Budget ReadBudget(Settings& keys) {
           .seconds = keys.Real("ms", 0, 0.001, 1e9) / 1000};
 }
 
+size_t ReadMemory(Settings& keys, size_t default_bytes) {
+  return keys.Int("memory_mb", static_cast<int64_t>(default_bytes >> 20), 1, 65'536) << 20;
+}
+
 std::shared_ptr<const SparseNet> LoadNet(Settings& keys, const std::string& eval,
                                          const Variant& variant) {
   if (std::error_code error; !std::filesystem::exists(eval, error)) {
@@ -78,6 +82,8 @@ AgentSpec ReadMinimax(Settings& keys, const Variant& variant, const AgentContext
       static_cast<int>(keys.Int("depth", has_budget ? kMaxDepth : kDefaultDepth, 1, kMaxDepth));
   options.plain = keys.Bool("plain", options.plain);
   options.prune = keys.Bool("prune", options.prune);
+  options.threads = static_cast<int>(keys.Int("threads", options.threads, 1, 256));
+  options.memory_bytes = ReadMemory(keys, options.memory_bytes);
   return WithEvaluator({.algorithm = options, .budget = budget}, "minimax", keys, variant, context);
 }
 
@@ -92,8 +98,7 @@ AgentSpec ReadMcts(Settings& keys, const Variant& variant, const AgentContext& c
   options.scale = static_cast<float>(keys.Real("scale", options.scale, 0, 1000));
   options.exploration = static_cast<float>(keys.Real("exploration", options.exploration, 0, 1000));
   options.noise = static_cast<float>(keys.Real("noise", options.noise, 0, 1000));
-  options.memory_bytes =
-      keys.Int("memory_mb", static_cast<int64_t>(options.memory_bytes >> 20), 1, 65'536) << 20;
+  options.memory_bytes = ReadMemory(keys, options.memory_bytes);
   return WithEvaluator({.algorithm = options, .budget = budget}, "mcts", keys, variant, context);
 }
 

@@ -1,9 +1,13 @@
 #include <algorithm>
 #include <numeric>
+#include <span>
+
+#include <fmt/ranges.h>
 
 #include "alea/core/util/stopwatch.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_spec.h"
+#include "alea/tools/cli/analysis.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
@@ -21,7 +25,8 @@ std::vector<size_t> Ranking(const Decision& decision) {
   return order;
 }
 
-Json ToJson(const Position& position, const Decision& decision, double seconds) {
+Json ToJson(const Position& position, const Decision& decision, std::span<const Line> lines,
+            double seconds) {
   Json actions = Json::array();
   for (const size_t action : Ranking(decision)) {
     const ActionReport& report = decision.reports[action];
@@ -31,6 +36,11 @@ Json ToJson(const Position& position, const Decision& decision, double seconds) 
          {"policy", Rounded(report.policy)},
          {"visits", report.visits}});
   }
+  Json variations = Json::array();
+  for (const Line& line : lines) {
+    variations.push_back(
+        {{"white_value", Rounded(line.white_value)}, {"actions", StepsOf(position, line)}});
+  }
   const Verdict verdict = position.Judge();
   return {{"position", position.Text()},
           {"result", ResultJson(verdict.result)},
@@ -39,10 +49,12 @@ Json ToJson(const Position& position, const Decision& decision, double seconds) 
           {"depth", decision.depth},
           {"nodes", decision.nodes},
           {"seconds", seconds},
-          {"actions", actions}};
+          {"actions", actions},
+          {"lines", variations}};
 }
 
-void Print(const Position& position, const Decision& decision, double seconds) {
+void Print(const Position& position, const Decision& decision, std::span<const Line> lines,
+           double seconds) {
   constexpr size_t kMostRows = 9;
   fmt::print("{}\n", position.Text());
   if (const Verdict verdict = position.Judge(); verdict.IsOver()) {
@@ -52,10 +64,13 @@ void Print(const Position& position, const Decision& decision, double seconds) {
   fmt::print("best {}, value for White {:+.3f}, {} nodes in {:.3f} s\n",
              position.ActionText(decision.action), decision.white_value,
              WithCommas(static_cast<long long>(decision.nodes)), seconds);
+  for (const Line& line : lines) {
+    fmt::print("  {:+.3f}  {}\n", line.white_value, fmt::join(StepsOf(position, line), " "));
+  }
   std::vector<std::vector<std::string>> rows = {{"  action", "value", "policy", "visits"}};
   for (const size_t action : Ranking(decision)) {
     const ActionReport& report = decision.reports[action];
-    if (!report.has_value || rows.size() == kMostRows) continue;
+    if (report.visits == 0 || rows.size() == kMostRows) continue;
     rows.push_back({"  " + position.ActionText(action), fmt::format("{:+.3f}", report.white_value),
                     Percent(report.policy), WithCommas(report.visits)});
   }
@@ -66,23 +81,29 @@ class AnalyseCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
     flags.Add("--agent AGENT", agent_, "Who searches, as KIND[:key=value,...]; see docs/agents.md");
+    flags.Add("--lines N", request_.lines, "How many principal variations minimax shows")
+        .Range(1, 1000);
     positions_.Declare(flags);
     common_.Declare(flags);
   }
 
   int Run() override {
     const std::shared_ptr<const Variant> variant = common_.LoadGame({agent_});
-    SoloAgent agent(LoadAgent(agent_, *variant));
+    SoloAgent agent(WithRequest(LoadAgent(agent_, *variant), request_));
+    request_.on_lines = [this](const Decision& /*decision*/, std::span<const Line> latest) {
+      lines_.assign(latest.begin(), latest.end());
+    };
     positions_.ForEach(*variant, common_.seed, [&](std::unique_ptr<Position> position) {
       const Verdict verdict = position->Judge();
       Decision decision{.white_value = WhiteValue(verdict.result)};
       Rng rng = Rng::For(common_.seed, 0, Stream::kWhiteSearch);
       agent.NewGame();
+      lines_.clear();
       const Stopwatch stopwatch;
       if (!verdict.IsOver()) agent.Decide({*position, rng, {}}, decision);
       const double seconds = stopwatch.Seconds();
-      common_.json ? PrintJson(ToJson(*position, decision, seconds))
-                   : Print(*position, decision, seconds);
+      common_.json ? PrintJson(ToJson(*position, decision, lines_, seconds))
+                   : Print(*position, decision, lines_, seconds);
       std::fflush(stdout);
     });
     return kExitOk;
@@ -91,6 +112,8 @@ class AnalyseCommand final : public Command {
  private:
   CommonFlags common_;
   PositionFlags positions_;
+  Request request_;
+  std::vector<Line> lines_;
   std::string agent_ = "minimax:ms=1000";
 };
 

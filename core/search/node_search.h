@@ -1,0 +1,336 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "alea/core/eval/evaluators.h"
+#include "alea/core/game/history.h"
+#include "alea/core/search/action_order.h"
+#include "alea/core/search/node_counter.h"
+#include "alea/core/search/roll.h"
+#include "alea/core/search/search_config.h"
+#include "alea/core/search/selectivity.h"
+#include "alea/core/search/transposition_table.h"
+
+namespace alea::minimax {
+
+// One thread's principal variation search below the root.
+//
+// Every score and window belongs to the player who acts in the state at hand, and is turned around
+// only where that player changes. Results are fail-soft, and mean nothing once the counter is
+// spent.
+//
+// The search is exact, which is to say that it gives the value of the whole tree to its depth,
+// unless it is selective: that takes a `Tactical` game, and neither `plain` nor `prune = false`.
+template <Game G, Evaluator<G> E>
+class NodeSearch {
+ public:
+  using State = G::State;
+  using Action = G::Action;
+
+  // A state whose actions are being searched.
+  struct Node {
+    const State& state;
+    int depth;
+    // Of the one state that all of its shared outcomes lead to.
+    Bounds shared = Bounds::Unknown();
+  };
+
+  NodeSearch(const G& game, const MinimaxOptions& options, TranspositionTable& table)
+      : game_(game), options_(options), table_(table) {}
+
+  bool IsSelective() const { return Tactical<G> && options_.prune && !options_.plain; }
+  NodeCounter& counter() { return counter_; }
+
+  void NewGame() { refutations_ = {}; }
+
+  void BeginSearch(E& evaluator, const State& root, const History& history) {
+    evaluator_ = &evaluator;
+    history_ = history;
+    root_history_ = history.size();
+    history_.push_back(game_.Hash(root));
+  }
+
+  // `search` numbers the searches that have used the table.
+  void BeginDepth(uint64_t search, int depth) {
+    iteration_ = Mix(search * kMaxPly + depth);
+    root_depth_ = depth;
+  }
+
+  Score Evaluate(const State& state) {
+    const Score score = ScoreOf(ValueFor(game_.ToAct(state), evaluator_->WhiteValue(state)));
+    return IsSelective() ? std::clamp(score, -kDecisive, kDecisive) : score;
+  }
+
+  // For an action that is expected to be no better than alpha, after `tried` others. A null
+  // window, and less depth for a late quiet action, suffice to show that.
+  Score ScoutAction(Node& node, Action action, bool quiet, int tried, Window window) {
+    if (!options_.prune) return ActionScore(node, action, 0, window);
+    const Window scout = Window::Above(window.alpha);
+    if (const int reduction = quiet ? Reduction(node, action, tried, window) : 0; reduction > 0) {
+      const Score score = ActionScore(node, action, reduction, scout);
+      if (score <= window.alpha) return score;
+    }
+    // The leaves of the textbook search cost the same with any window.
+    if (!window.IsNull() && !(options_.plain && node.depth <= 2)) {
+      const Score score = ActionScore(node, action, 0, scout);
+      if (score <= window.alpha || score >= window.beta) return score;
+    }
+    return ActionScore(node, action, 0, window);
+  }
+
+  Score ActionScore(Node& node, Action action, int reduction, Window window) {
+    OutcomeList outcomes;
+    game_.Outcomes(node.state, action, outcomes);
+    const int depth = node.depth - 1 - reduction;
+    const auto search = [&](size_t outcome, Window needed) {
+      State next = node.state;
+      game_.Apply(next, action, outcomes[outcome].outcome);
+      // A miss is much like a pass, and so needs less depth.
+      const bool shorter = IsSelective() && outcomes[outcome].shared && depth > 0;
+      return NextScore(node.state, next, shorter ? depth - 1 : depth, needed);
+    };
+    if (outcomes.size() == 1) return search(0, window);
+    Bounds reduced = Bounds::Unknown();
+    Roll roll(outcomes, reduction == 0 ? node.shared : reduced);
+    if (!options_.prune) return roll.Exhaust(search);
+    ++rolls_;
+    if (window.IsNull() && depth >= (options_.plain ? 1 : 0)) roll.Probe(window, search);
+    const Score score = roll.Prune(window, search);
+    --rolls_;
+    return score;
+  }
+
+ private:
+  using Picker = ActionPicker<G>;
+  using Entry = TranspositionTable::Entry;
+
+  static constexpr int kDefaultQuiescenceDepth = 4;
+  // After this many reversible plies a draw by the clock is too near to trust a stored score.
+  static constexpr int kLongHistory = 80;
+
+  int Ply() const { return static_cast<int>(history_.size() - root_history_); }
+
+  // The score of `next`, for the player who acts in `state`.
+  Score NextScore(const State& state, const State& next, int depth, Window window) {
+    if (IsSelective()) return OnePlyEarlier(-StateScore(next, depth, -OnePlyLater(window)));
+    if (game_.ToAct(next) == game_.ToAct(state)) return StateScore(next, depth, window);
+    return -StateScore(next, depth, -window);
+  }
+
+  Score StateScore(const State& state, int depth, Window window) {
+    if (!counter_.Count()) return 0;
+    if (depth > 0) table_.Prefetch(game_.Hash(state));
+    if (const Verdict verdict = Judge(state); verdict.IsOver()) {
+      return ScoreOf(ValueFor(game_.ToAct(state), WhiteValue(verdict.result)));
+    }
+    if ((depth <= 0 && options_.plain) || Ply() == kMaxPly) return Evaluate(state);
+    if (options_.prune) {
+      const Score most = IsSelective() ? OnePlyEarlier(kWin) : kWin;
+      if (window.alpha >= most) return most;
+      if (window.beta <= -most) return -most;
+      window = {std::max(window.alpha, -most), std::min(window.beta, most)};
+    }
+    return depth > 0 ? Search(state, depth, window) : Quiesce(state, depth, window);
+  }
+
+  // A selective search takes a return to a state of its own line for a draw: whoever chose to
+  // return can do so again.
+  Verdict Judge(const State& state) const {
+    const Verdict verdict = alea::Judge(game_, state, history_);
+    const int span = std::min(game_.ReversiblePlies(state), Ply() - 1);
+    if (verdict.IsOver() || !IsSelective() || span < 2) return verdict;
+    const bool returned = std::count(history_.end() - span, history_.end(), game_.Hash(state)) > 0;
+    return returned ? kDrawByRepetition : verdict;
+  }
+
+  bool InCheck(const State& state) const {
+    if constexpr (Tactical<G>) return IsSelective() && game_.InCheck(state);
+    return false;
+  }
+
+  // All that an exact score depends on besides the state's hash and the depth: the counters, and
+  // the states that could be repeated.
+  int32_t Circumstances(const State& state) const {
+    const int reversible = game_.ReversiblePlies(state);
+    uint64_t sum = iteration_ + reversible;
+    const auto span = std::min<ptrdiff_t>(reversible, std::ssize(history_));
+    for (auto hash = history_.end() - span; hash != history_.end(); ++hash) sum += Mix(*hash);
+    return static_cast<int32_t>(Mix(sum)) >> (32 - TranspositionTable::kNoteBits);
+  }
+
+  Score Search(const State& state, int depth, Window window) {
+    const uint64_t hash = game_.Hash(state);
+    const std::optional<Entry> known = options_.prune ? table_.Find(hash) : std::nullopt;
+    const bool in_check = InCheck(state);
+    if (in_check && Ply() < 2 * root_depth_) ++depth;
+
+    // An entry's note is its evaluation in a selective search, and its circumstances otherwise.
+    Entry entry{.best = known ? known->best : kNoTag};
+    if (IsSelective()) {
+      if (known && known->depth >= depth && window.IsNull() && known->Settles(window) &&
+          game_.ReversiblePlies(state) < kLongHistory) {
+        return known->score;
+      }
+      entry.note = known ? known->note : Evaluate(state);
+      // Without a best action to try first, depth is dear; the next visit will have one.
+      if (entry.best == kNoTag && depth >= 4) --depth;
+    } else {
+      entry.note = Circumstances(state);
+      if (known && known->depth == depth && known->note == entry.note && known->Settles(window)) {
+        return known->score;
+      }
+    }
+
+    history_.push_back(hash);
+    Node node = {state, depth};
+    // Below a roll, a wide window is no sign of the principal variation.
+    const bool may_prune = IsSelective() && !in_check && (window.IsNull() || rolls_ > 0) &&
+                           window.alpha <= kDecisive && window.beta >= -kDecisive;
+    const std::optional<Score> clear =
+        may_prune ? CutShort(node, entry.note, window) : std::nullopt;
+    entry.score = clear ? *clear : SearchActions(node, window, may_prune, entry);
+    history_.pop_back();
+
+    if (options_.prune && !clear && !counter_.spent()) {
+      entry.depth = static_cast<uint8_t>(depth);
+      entry.is_lower_bound = entry.score > window.alpha;
+      entry.is_upper_bound = entry.score < window.beta;
+      table_.Store(hash, entry);
+    }
+    return entry.score;
+  }
+
+  // A score of at least beta, if the mover stands far above it, or stays above it after passing.
+  std::optional<Score> CutShort(const Node& node, Score evaluation, Window window) {
+    if constexpr (Tactical<G>) {
+      if (StandsClear(evaluation, node.depth, window.beta)) return (evaluation + window.beta) / 2;
+      if (evaluation < window.beta || node.depth < 2 || passed_at_ == Ply() - 1) return {};
+      State next = node.state;
+      if (!game_.TryPass(next)) return {};
+      const int earlier = std::exchange(passed_at_, Ply());
+      const int depth = std::max(0, node.depth - 1 - PassReduction(node.depth));
+      const Score score = NextScore(node.state, next, depth, Window::Above(window.beta - 1));
+      passed_at_ = earlier;
+      if (score >= window.beta) return IsDecisive(score) ? window.beta : score;
+    }
+    return {};
+  }
+
+  // Sets `entry.best` if an action beats alpha.
+  Score SearchActions(Node& node, Window window, bool may_prune, Entry& entry) {
+    Picker picker(game_, node.state, &refutations_, Ply(), entry.best);
+    FixedList<ActionTag, 32> failed;
+    Score best = -kInfinity;
+    bool dropped_quiet = false;
+    for (int tried = 0; const auto pick = picker.Next();) {
+      if constexpr (Tactical<G>) {
+        if (may_prune && best > -kDecisive && node.depth <= kMostPruningDepth) {
+          const auto checks = [&](Action action) { return game_.GivesCheck(node.state, action); };
+          const Score hope = entry.note + QuietGain(node.depth);
+          if (pick->quiet && !dropped_quiet &&
+              (hope <= window.alpha || tried >= ActionsWorthTrying(node.depth))) {
+            if (hope <= window.alpha) best = std::max(best, hope);
+            picker.DropQuiet(checks);
+            dropped_quiet = true;
+            if (!checks(pick->action)) continue;
+          }
+          const int gain =
+              pick->quiet ? game_.ExchangeGain(node.state, pick->action) : pick->exchange_gain;
+          if (gain < -BearableLoss(node.depth) && (node.depth == 1 || !checks(pick->action))) {
+            continue;
+          }
+        }
+      }
+      const Score score = tried == 0 ? ActionScore(node, pick->action, 0, window)
+                                     : ScoutAction(node, pick->action, pick->quiet, tried, window);
+      ++tried;
+      if (counter_.spent()) break;
+      best = std::max(best, score);
+      if (!options_.prune) continue;
+      if (score > window.alpha) {
+        window.alpha = score;
+        entry.best = TagOf(pick->action);
+      }
+      if (score >= window.beta) {
+        if (!pick->quiet) break;
+        refutations_.Record(game_.ToAct(node.state), Ply(), node.depth, entry.best, failed);
+        break;
+      }
+      if (pick->quiet && failed.size() < 32) failed.push_back(TagOf(pick->action));
+    }
+    return best;
+  }
+
+  int Reduction(const Node& node, Action action, int tried, Window window) const {
+    if constexpr (Tactical<G>) {
+      if (!IsSelective() || node.depth < 3 || tried < 2 || InCheck(node.state)) return 0;
+      const int merit = refutations_.Merit(game_.ToAct(node.state), Ply(), TagOf(action));
+      const int reduction = LateReduction(node.depth, tried) - (window.IsNull() ? 0 : 1) -
+                            (game_.GivesCheck(node.state, action) ? 1 : 0) -
+                            merit / (Refutations::kMostMerit * 2 / 3);
+      return std::clamp(reduction, 0, node.depth - 2);
+    }
+    return 0;
+  }
+
+  int QuiescenceDepth() const {
+    if constexpr (Tactical<G>) {
+      if (IsSelective()) return game_.QuiescenceDepth();
+    }
+    return kDefaultQuiescenceDepth;
+  }
+
+  // Beyond the depth the mover may take the evaluation or try an urgent action. In check, it must
+  // find an answer instead.
+  Score Quiesce(const State& state, int depth, Window window) {
+    if (-depth >= QuiescenceDepth()) return Evaluate(state);
+    const bool in_check = InCheck(state);
+    const Score evaluation = in_check ? -kInfinity : Evaluate(state);
+    if (evaluation >= window.beta) return evaluation;
+
+    Score best = evaluation;
+    Picker picker(game_, state, in_check ? &refutations_ : nullptr, Ply(), kNoTag);
+    Node node = {state, depth};
+    // A miss changes nothing on the board, and following it would let both sides try for ever.
+    if (IsSelective() && !in_check) node.shared = {evaluation, evaluation};
+    history_.push_back(game_.Hash(state));
+    for (int tried = 0; const auto pick = picker.Next();) {
+      if (options_.prune) window.alpha = std::max(window.alpha, best);
+      if (IsSelective() && best > -kDecisive) {
+        if (pick->exchange_gain < 0 || (pick->quiet && tried >= 2)) continue;
+        const Score hope = evaluation + UrgentGain(pick->exchange_gain);
+        if (!in_check && hope <= window.alpha) {
+          best = std::max(best, hope);
+          continue;
+        }
+      }
+      ++tried;
+      best = std::max(best, ActionScore(node, pick->action, 0, window));
+      if (best >= window.beta || counter_.spent()) break;
+    }
+    history_.pop_back();
+    return best;
+  }
+
+  const G& game_;
+  const MinimaxOptions options_;
+  TranspositionTable& table_;
+
+  E* evaluator_ = nullptr;
+  NodeCounter counter_;
+  Refutations refutations_;
+  // The game's earlier states, then the line from the root.
+  History history_;
+  size_t root_history_ = 0;
+  uint64_t iteration_ = 0;
+  int root_depth_ = 0;
+  // How many rolls lie on the line.
+  int rolls_ = 0;
+  // The ply of the line's latest pass.
+  int passed_at_ = -1;
+};
+
+}  // namespace alea::minimax
