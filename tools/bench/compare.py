@@ -5,6 +5,7 @@ machine disturbs them little. Each figure is the median over the rounds.
 """
 
 import argparse
+import importlib.util
 import json
 import os
 import re
@@ -12,6 +13,7 @@ import resource
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,6 +22,18 @@ from pathlib import Path
 from typing import Any
 
 Measure = Callable[[], float]
+
+KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+MIDDLEGAME = "r2q1rk1/pp2bppp/2n1bn2/3p2B1/3N4/2N1P3/PP2BPPP/R2Q1RK1 b - - 0 11"
+# Prints the simulations a second of OpenSpiel's C++ MCTS, with one random rollout.
+OPEN_SPIEL_MCTS = """
+import time, pyspiel
+game = pyspiel.load_game("chess")
+bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, 1), 2, 500, 1000, False, 1, False)
+start = time.process_time()
+bot.step(game.new_initial_state())
+print(500 / (time.process_time() - start))
+"""
 
 
 @dataclass
@@ -55,6 +69,10 @@ def engine_rate(engine: str, commands: str) -> float:
     return int(re.findall(r"Nodes searched\s*: (\d+)", output)[-1]) / (seconds - idle)
 
 
+def open_spiel_rate() -> float:
+    return float(run([sys.executable, "-c", OPEN_SPIEL_MCTS])[0].split()[0])
+
+
 class Alea:
     def __init__(self, program: str, scratch: Path) -> None:
         self.program = program
@@ -80,6 +98,52 @@ class Alea:
         with tempfile.TemporaryDirectory(dir=self.scratch) as out:
             report, _ = self.report("selfplay", "--out", out, "--threads", str(threads), *arguments)
         return float(report["nodes"] / report["seconds"])
+
+
+def search_rows(alea: Alea, model: str) -> list[Row]:
+    def by(name: str, commands: str) -> Measure | None:
+        engine = find_engine(name)
+        return partial(engine_rate, engine, commands) if engine else None
+
+    def analyse(game: str, agent: str, *flags: str) -> Measure:
+        return partial(alea.rate, "nodes", "analyse", "--game", game, "--agent", agent, *flags)
+
+    middlegame = ["--position", MIDDLEGAME]
+    classic = analyse("chess", "minimax:nodes=4000000,eval=classic", *middlegame)
+    classical = "bench 16 1 12 default depth classical"
+    perft = ["perft", "--game", "chess", "--position", KIWIPETE, "--depth", "5"]
+    return [
+        Row(
+            "perft, Kiwipete",
+            partial(alea.rate, "nodes", *perft),
+            "Stockfish",
+            by("stockfish", f"position fen {KIWIPETE}\ngo perft 5"),
+        ),
+        Row(
+            "minimax nodes with classic",
+            classic,
+            "Stockfish, classical",
+            by("stockfish", classical),
+        ),
+        Row(
+            "minimax nodes with classic",
+            classic,
+            "Fairy-Stockfish",
+            by("fairy-stockfish", "bench 16 1 11 default depth"),
+        ),
+        Row(
+            "minimax nodes with the net",
+            analyse("chess960+riisfeldt", f"minimax:nodes=3000000,eval={model}", *middlegame),
+            "Stockfish, NNUE",
+            by("stockfish", "bench 16 1 12 default depth NNUE"),
+        ),
+        Row(
+            "MCTS simulations with one rollout",
+            analyse("chess", "mcts:sims=30000,eval=rollout"),
+            "OpenSpiel",
+            open_spiel_rate if importlib.util.find_spec("pyspiel") else None,
+        ),
+    ]
 
 
 def rows_for(alea: Alea, model: str) -> list[Row]:
@@ -109,6 +173,7 @@ def rows_for(alea: Alea, model: str) -> list[Row]:
             partial(alea.selfplay_wall_rate, 1, *mcts),
         ),
     ]
+    rows += search_rows(alea, model)
     table = str(Path(__file__).resolve().parents[2] / "examples/table.toml")
     for combat in ["certain", "riisfeldt", "table", "wounds", "xd6h"]:
         game = table if combat == "table" else f"chess960+{combat}"
