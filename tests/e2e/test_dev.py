@@ -15,7 +15,22 @@ mkdir -p "$2/bin"
 printf '#!/bin/sh\\necho from the environment\\n' >"$2/bin/greet"
 chmod +x "$2/bin/greet"
 """
-TOOLS = "bash sh dirname uname sha256sum cut mkdir rm mv chmod touch nproc cat flock".split()
+TOOLS = [
+    "bash",
+    "sh",
+    "dirname",
+    "uname",
+    "sha256sum",
+    "cut",
+    "mkdir",
+    "rm",
+    "mv",
+    "chmod",
+    "touch",
+    "nproc",
+    "cat",
+    "flock",
+]
 
 
 class Release(http.server.BaseHTTPRequestHandler):

@@ -2,7 +2,16 @@
 
 import pytest
 
-SETUPS = "standard chess960 double-chess960 transcendental d-chess shecs shecs-nearest book".split()
+SETUPS = [
+    "standard",
+    "chess960",
+    "double-chess960",
+    "transcendental",
+    "d-chess",
+    "shecs",
+    "shecs-nearest",
+    "book",
+]
 COMBATS = ["certain", "riisfeldt", "table", "wounds", "xd6h"]
 
 

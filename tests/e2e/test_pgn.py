@@ -70,7 +70,7 @@ def test_files_are_read_as_people_save_them(alea, encoding, newline):
     assert "game 5: the variant 'Atomic'" in errors
     first, second = alea.lines("records", "export", "games")
     assert (first["white"], first["game"], first["result"]) == ("Jos\xe9", "chess960", "white")
-    assert first["actions"] == "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5 e1h1".split()
+    assert first["actions"] == ["e2e4", "e7e5", "g1f3", "b8c6", "f1c4", "f8c5", "e1h1"]
     assert (second["actions"][-1], second["result"]) == ("c2c4", None)
     exported = alea.run("records", "export", "games", "--format", "pgn").stdout
     assert '[Event "The \\"Big\\" One"]' in exported
