@@ -20,12 +20,13 @@ Address Address::Parse(std::string_view text) {
     throw InputError("{} is not an address; write HOST:PORT, such as {}", Quoted(text),
                      kDefaultAddress);
   }
-  return {host.empty() ? "127.0.0.1" : host, *port};
+  // With two addresses for one name, two servers could each take the port on one of them.
+  return {host.empty() || host == "localhost" ? "127.0.0.1" : host, *port};
 }
 
 bool Address::IsLoopback() const {
   const bool numeric = host.find_first_not_of(".0123456789") == std::string::npos;
-  return host == "localhost" || host == "[::1]" || (numeric && host.starts_with("127."));
+  return host == "[::1]" || (numeric && host.starts_with("127."));
 }
 
 }  // namespace alea

@@ -40,10 +40,10 @@ class ServerModel final : public RemoteModel {
 
   const ModelInfo& info() const override { return info_; }
   std::shared_ptr<const SparseNet> Download() const override {
-    return std::make_shared<SparseNet>(client_.FetchModel());
+    return std::make_shared<SparseNet>(client_.FetchModel(info_.id));
   }
   void Evaluate(const LeafBatch& leaves, Predictions& predictions) const override {
-    client_.Evaluate(leaves, predictions);
+    client_.Evaluate(leaves, predictions, info_.id);
   }
 
  private:
@@ -104,10 +104,12 @@ ModelInfo Client::DescribeModel() const {
   return FromProto(response.models(0));
 }
 
-Model Client::FetchModel() const {
+Model Client::FetchModel(const std::string& id) const {
+  v1::FetchModelRequest request;
+  request.set_model_id(id);
   std::string file;
   connection_->Call(seconds(300), [&](ClientContext* context) {
-    const auto reader = connection_->models->FetchModel(context, {});
+    const auto reader = connection_->models->FetchModel(context, request);
     for (v1::FetchModelResponse response; reader->Read(&response);) {
       file += response.chunk();
       if (file.size() > kMaxTensorFileBytes) context->TryCancel();
@@ -117,8 +119,10 @@ Model Client::FetchModel() const {
   return Model::Parse(file, "the model from " + connection_->name);
 }
 
-void Client::Evaluate(const LeafBatch& leaves, Predictions& predictions) const {
+void Client::Evaluate(const LeafBatch& leaves, Predictions& predictions,
+                      const std::string& id) const {
   v1::EvaluateRequest request;
+  request.set_model_id(id);
   ToProto(leaves, *request.mutable_leaves());
   v1::EvaluateResponse response;
   connection_->Call(seconds(30), [&](ClientContext* context) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <stop_token>
+#include <string>
 #include <string_view>
 
 #include "alea/core/eval/model.h"
@@ -20,10 +21,12 @@ class Client {
   explicit Client(const Address& address, std::stop_token stop = {});
   ~Client();
 
-  // These three use the server's default model.
+  // The server's default model, which then stays on offer under its id.
   ModelInfo DescribeModel() const;
-  Model FetchModel() const;
-  void Evaluate(const LeafBatch& leaves, Predictions& predictions) const;
+  // An empty id means the default of the moment.
+  Model FetchModel(const std::string& id = "") const;
+  void Evaluate(const LeafBatch& leaves, Predictions& predictions,
+                const std::string& id = "") const;
 
   v1::FetchWorkResponse FetchWork(const v1::FetchWorkRequest& request) const;
   v1::SubmitGamesResponse SubmitGames(const v1::SubmitGamesRequest& request) const;

@@ -25,15 +25,21 @@ GameIntake::GameIntake(const Variant& variant, const RunFolder& folder, const Re
       recipe_(recipe),
       seed_(seed),
       earlier_files_(RecordFilesUnder(folder.records())),
+      first_index_(folder.session() * kSessionStride),
       writer_(folder.SessionRecordFile()),
-      next_index_(folder.session() * kSessionStride) {
+      next_index_(first_index_) {
   GameReader reader(earlier_files_);
   while (const v1::Game* game = reader.Next()) {
+    if (reader.variant()->rules().toml != variant.rules().toml) {
+      throw InputError("{} holds games under other rules than its run's; move it out",
+                       Quoted(reader.path().string()));
+    }
     Seen(game->index()) = true;
     ++totals_.games;
     totals_.positions += game->actions_size();
   }
   earlier_positions_ = totals_.positions;
+  for (const Damage& damage : reader.damage()) warnings_.push_back(damage.Describe());
 }
 
 void GameIntake::ReadEarlierGames(int64_t positions, const std::stop_token& stop,
@@ -89,7 +95,9 @@ v1::SubmitGamesResponse GameIntake::Submit(const v1::GameBatch& batch) {
 
   const std::lock_guard lock(mutex_);
   for (const v1::Game& game : batch.games()) {
-    if (game.index() >= next_index_) throw InputError("game {} was never assigned", game.index());
+    if (game.index() >= next_index_ || (game.index() >= first_index_ && game.seed() != seed_)) {
+      throw InputError("game {} was never assigned by this run", game.index());
+    }
   }
   if (!write_failure_.empty()) throw Error("{}", write_failure_);
   v1::SubmitGamesResponse response;

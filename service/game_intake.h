@@ -7,6 +7,7 @@
 #include <functional>
 #include <mutex>
 #include <stop_token>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -44,6 +45,8 @@ class GameIntake {
   // if games could not be written.
   std::vector<Samples> Take(std::chrono::milliseconds patience);
   Totals totals() const;
+  // The damage in the earlier records.
+  const std::vector<std::string>& warnings() const { return warnings_; }
   void Sync();
 
  private:
@@ -59,6 +62,8 @@ class GameIntake {
   const uint64_t seed_;
   const std::vector<std::filesystem::path> earlier_files_;
   int64_t earlier_positions_ = 0;
+  std::vector<std::string> warnings_;
+  const uint64_t first_index_;
 
   mutable std::mutex mutex_;
   std::condition_variable arrived_;

@@ -34,11 +34,7 @@ Learner::Learner(const Variant& variant, const RunFolder& folder, const Recipe& 
 bool Learner::Work(double progress, std::chrono::milliseconds patience) {
   const size_t batch_size = recipe_.BatchSize(steps_);
   if (credit_ < static_cast<double>(batch_size)) {
-    if (games_since_model_ >= Recipe::GamesBetweenModels(intake_.totals().games)) {
-      games_since_model_ = 0;
-      trainer_->UpdateAverage(kAverageKept);
-      shelf_.Publish(AverageModel());
-    }
+    if (games_since_model_ >= Recipe::GamesBetweenModels(intake_.totals().games)) Publish();
     // Games are taken only now, so that a learner which is behind fills the queue and so slows
     // the workers down.
     std::vector<Samples> games = intake_.Take(patience);
@@ -59,8 +55,15 @@ bool Learner::Work(double progress, std::chrono::milliseconds patience) {
 
 std::filesystem::path Learner::Save() {
   intake_.Sync();
+  if (games_since_model_ > 0) Publish();
   folder_.SaveCheckpoint({steps_, trainer_->Save()});
   return folder_.SaveModel(AverageModel());
+}
+
+void Learner::Publish() {
+  games_since_model_ = 0;
+  trainer_->UpdateAverage(kAverageKept);
+  shelf_.Publish(AverageModel());
 }
 
 void Learner::AddToWindow(Samples game) {

@@ -37,6 +37,7 @@ class Learner {
   const Losses& losses() const { return losses_; }
 
  private:
+  void Publish();
   void AddToWindow(Samples game);
   Model AverageModel() const;
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <condition_variable>
 #include <optional>
 #include <thread>
 
@@ -10,6 +9,7 @@
 #include "alea/selfplay/play/threads.h"
 #include "alea/service/learner.h"
 #include "alea/service/server.h"
+#include "alea/service/stop_after.h"
 #include "alea/service/worker.h"
 
 namespace alea {
@@ -28,17 +28,6 @@ double SecondsBetweenSaves(double seconds_so_far) {
 Address LocalAddress(const Address& address) {
   if (address.host == "0.0.0.0" || address.host == "[::]") return {"127.0.0.1", address.port};
   return address;
-}
-
-// Requests a stop after a while, even if every other thread is deep in a game.
-std::jthread StopAfter(double seconds, std::stop_source& source) {
-  return std::jthread([seconds, &source](const std::stop_token& cancelled) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, cancelled, std::chrono::duration<double>(seconds),
-                                           [] { return false; });
-    source.request_stop();
-  });
 }
 
 Recipe ResolveRecipe(const LearnOptions& options, std::string& toml) {
@@ -60,7 +49,9 @@ LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
   folder.SaveRecipe(recipe_toml);
   std::optional<Server> server(std::in_place, options.listen, learner.shelf(), &learner.intake());
 
-  LearnStatus status{.address = server->address(), .model = learner.Save()};
+  LearnStatus status{.address = server->address(),
+                     .model = learner.Save(),
+                     .warnings = learner.intake().warnings()};
   const Stopwatch stopwatch;
   const auto update = [&] {
     const GameIntake::Totals totals = learner.intake().totals();
@@ -83,7 +74,7 @@ LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
       if (observe) observe(status);
       const milliseconds patience(options.plays ? 0 : 100);
       if (!learner.Work(status.seconds / options.seconds, patience) && options.plays) {
-        worker.Step(outbox);
+        worker.TryStep(outbox);
       }
       if (status.seconds - saved >= SecondsBetweenSaves(status.seconds)) {
         saved = status.seconds;
@@ -91,10 +82,16 @@ LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
       }
     }
   };
-  RunOnThreads(
-      options.plays ? options.threads : 1,
-      [&](int thread) { thread == 0 ? lead() : worker.Run(kLocalPatienceSeconds); },
-      [&] { halt.request_stop(); });
+  try {
+    RunOnThreads(
+        options.plays ? options.threads : 1,
+        [&](int thread) { thread == 0 ? lead() : worker.Run(kLocalPatienceSeconds); },
+        [&] { halt.request_stop(); });
+  } catch (...) {
+    // A step whose loss was not finite changed nothing, so what there is to save is sound.
+    learner.Save();
+    throw;
+  }
 
   server.reset();
   status.model = learner.Save();

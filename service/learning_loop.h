@@ -5,6 +5,8 @@
 #include <functional>
 #include <memory>
 #include <stop_token>
+#include <string>
+#include <vector>
 
 #include "alea/core/eval/sparse_net.h"
 #include "alea/core/rules/settings.h"
@@ -39,6 +41,8 @@ struct LearnStatus {
   std::shared_ptr<const SparseNet> net;
   // The newest model on disk.
   std::filesystem::path model;
+  // About the run's earlier records.
+  std::vector<std::string> warnings;
 };
 
 // Runs a learner, its gRPC server and local workers, which are that server's clients like any

@@ -44,10 +44,8 @@ Status Answer(Work work) {
 }
 
 std::shared_ptr<const ServedModel> Find(const ModelShelf& models, const std::string& id) {
-  std::shared_ptr<const ServedModel> model = models.Newest();
-  if (!id.empty() && id != model->net->info().id) {
-    throw NotFound("model {} is not on offer; {} is", Quoted(id), model->net->info().id);
-  }
+  std::shared_ptr<const ServedModel> model = models.Find(id);
+  if (!model) throw NotFound("model {} is not on offer", Quoted(id));
   return model;
 }
 
@@ -57,7 +55,7 @@ class ModelService final : public v1::ModelService::Service {
 
   Status ListModels(ServerContext* /*context*/, const v1::ListModelsRequest* /*request*/,
                     v1::ListModelsResponse* response) override {
-    return Answer([&] { *response->add_models() = ToProto(models_.Newest()->net->info()); });
+    return Answer([&] { *response->add_models() = ToProto(models_.Pin()->net->info()); });
   }
 
   Status FetchModel(ServerContext* /*context*/, const v1::FetchModelRequest* request,

@@ -14,6 +14,8 @@ namespace alea {
 
 using std::chrono::milliseconds;
 
+constexpr milliseconds kRetryPause(100);
+
 Worker::Worker(const Address& server, std::string name, std::stop_token stop)
     : name_(std::move(name)), stop_(std::move(stop)), fetcher_(server, stop_), sender_(server) {}
 
@@ -67,6 +69,14 @@ bool Worker::Step(Outbox& outbox) {
   return true;
 }
 
+void Worker::TryStep(Outbox& outbox) {
+  try {
+    Step(outbox);
+  } catch (const Unreachable&) {
+    std::this_thread::sleep_for(kRetryPause);
+  }
+}
+
 void Worker::Run(double patience_seconds, const OutageReport& report,
                  const std::function<void()>& after_step) {
   Outbox outbox;
@@ -80,7 +90,7 @@ void Worker::Run(double patience_seconds, const OutageReport& report,
       if (!outage && report) report(error.what());
       if (!outage) outage.emplace();
       if (outage->Seconds() >= patience_seconds) throw;
-      std::this_thread::sleep_for(milliseconds(100));
+      std::this_thread::sleep_for(kRetryPause);
     }
   }
 }

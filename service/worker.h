@@ -28,6 +28,9 @@ class Worker {
   // learner was too busy to take the games. Throws as `Client` does; the outbox then keeps them.
   bool Step(Outbox& outbox);
 
+  // `Step`, but a server that cannot be reached is no failure: the outbox waits for the next try.
+  void TryStep(Outbox& outbox);
+
   // Steps until `stop`. An outage is reported once, and throws `Unreachable` when it has lasted
   // for `patience_seconds`. `after_step` may be called from any thread that runs this.
   void Run(double patience_seconds, const OutageReport& report = {},

@@ -27,6 +27,12 @@ struct Survey {
 };
 
 Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop) {
+  for (const std::filesystem::path& file : options.files) {
+    if (std::error_code error; file == "-" || !std::filesystem::is_regular_file(file, error)) {
+      throw InputError("training reads its records several times, so {} must be a file",
+                       Quoted(file.string()));
+    }
+  }
   Survey survey;
   GameReader reader(options.files);
   while (const v1::Game* game = reader.Next()) {

@@ -89,7 +89,12 @@ void RunFolder::SaveRecipe(const std::string& toml) const {
 
 std::optional<Checkpoint> RunFolder::LoadCheckpoint() const {
   const fs::path path = path_ / kCheckpoint;
-  if (!Exists(path)) return std::nullopt;
+  if (!Exists(path) && ModelsIn(path_).empty()) return std::nullopt;
+  if (!Exists(path)) {
+    throw InputError(
+        "{} is missing, so the run cannot go on; its models and records can still be used",
+        Quoted(path.string()));
+  }
   TensorFile file = ParseTensors(ReadFile(path, kMaxTensorFileBytes), Quoted(path.string()));
   const std::optional<int64_t> steps = ParseNumber<int64_t>(file.metadata["steps"]);
   if (!steps) throw InputError("{} is not a checkpoint", Quoted(path.string()));

@@ -87,7 +87,7 @@ StartSampler ReadBook(const Rules& rules, const VariantRequest& request) {
   }
   if (!request.may_read_files) {
     return [path](const Rules&, Rng&) -> State {
-      throw InputError("stored rules do not open their book; add --set setup.file={}",
+      throw InputError("these rules' book was {}; name it with --set setup.file=PATH",
                        path.string());
     };
   }

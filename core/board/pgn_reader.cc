@@ -1,6 +1,7 @@
 #include "alea/core/board/pgn_reader.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/format.h>
@@ -20,7 +21,9 @@ void Fail(PgnGame& game, std::string problem) {
 
 std::optional<std::string_view> AsResult(std::string_view word) {
   if (word == "1-0" || word == "0-1" || word == "*") return word;
-  if (word == "1/2-1/2" || word == "1/2" || word == "½-½") return "1/2-1/2";
+  if (word == "1–0" || word == "0–1") return word[0] == '1' ? "1-0" : "0-1";
+  if (word == "1/2-1/2" || word == "1/2–1/2" || word == "½–½" || word == "1/2" || word == "½-½")
+    return "1/2-1/2";
   return std::nullopt;
 }
 
@@ -33,9 +36,16 @@ std::string_view WithoutMoveNumber(std::string_view word) {
   return word.substr(std::min(word.find_first_not_of('.'), word.size()));
 }
 
+// A line that is one whole tag, as no comment's text is.
+bool IsTagLine(std::string_view line) {
+  return line.starts_with('[') && !line.starts_with("[%") && line.ends_with("\"]");
+}
+
 bool IsAnnotation(std::string_view word) {
   if (word == "--") return false;
-  return word.starts_with('$') || word == "e.p." || word.find_first_not_of("!?+-=/#") == word.npos;
+  constexpr std::array<std::string_view, 8> kSigns = {"e.p.", "ep", "±", "∓", "⩲", "⩱", "∞", "N"};
+  return word.starts_with('$') || std::ranges::count(kSigns, word) > 0 ||
+         word.find_first_not_of("!?+-=/#\x1A") == word.npos;
 }
 
 }  // namespace
@@ -49,6 +59,10 @@ std::string_view PgnGame::Tag(std::string_view name) const {
 bool PgnReader::NextLine() {
   const std::optional<std::string_view> line = lines_.Next();
   line_ = line && !line->starts_with('%') ? AsUtf8(*line) : "";
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  for (size_t at = 0; (at = line_.find(kNoBreakSpace, at)) != std::string::npos;) {
+    line_.replace(at, kNoBreakSpace.size(), "  ");
+  }
   rest_ = line_;
   return line.has_value();
 }
@@ -94,10 +108,17 @@ bool PgnReader::ReadToken(PgnGame& game) {
 }
 
 bool PgnReader::ReadTag(PgnGame& game) {
+  if (rest_.starts_with("[%")) {
+    Fail(game, "a [%...] command stands outside a comment");
+    rest_.remove_prefix(std::min(rest_.find(']'), rest_.size() - 1) + 1);
+    return true;
+  }
   if (!game.moves.empty()) return false;
   const size_t quote = rest_.find('"');
   PgnTag tag{.name = std::string(Trim(rest_.substr(1, quote - 1)))};
-  if (Lower(tag.name) == "event" && !game.Tag("Event").empty()) return false;
+  constexpr std::array<std::string_view, 4> kOncePerGame = {"event", "white", "black", "result"};
+  if (std::ranges::count(kOncePerGame, Lower(tag.name)) > 0 && !game.Tag(tag.name).empty())
+    return false;
   // People leave quotes inside a value unescaped, so it ends at one that a bracket follows.
   size_t at = std::min(quote, rest_.size()) + 1;
   for (; at < rest_.size(); ++at) {
@@ -129,7 +150,7 @@ bool PgnReader::ReadComment(PgnGame& game) {
       rest_.remove_prefix(end + 1);
       return true;
     }
-    if (!NextLine() || rest_.starts_with("[Event \"")) {
+    if (!NextLine() || IsTagLine(rest_)) {
       Fail(game, "a comment is never closed");
       return false;
     }
@@ -138,8 +159,16 @@ bool PgnReader::ReadComment(PgnGame& game) {
 
 bool PgnReader::ReadWord(PgnGame& game) {
   const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t{();$[", 1));
+  // Games without tags or results are told apart by their move numbers. D-chess numbers two steps
+  // before its first move.
+  if (variation_depth_ == 0 && word.starts_with("1.") && game.moves.size() > 1 &&
+      game.Tag("AleaState").empty()) {
+    return false;
+  }
   rest_.remove_prefix(word.size());
   if (variation_depth_ > 0) return true;
+  // A double forfeit, not castling.
+  if (word == "0-0" && game.Tag("Result") == word && Trim(rest_).empty()) return false;
   if (const std::optional<std::string_view> result = AsResult(word)) {
     game.result = *result;
     return false;

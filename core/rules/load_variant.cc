@@ -78,6 +78,12 @@ Settings ReadGame(const Setting& game, std::vector<fs::path> chain) {
   }
 
   Settings own = ReadTomlFile(path);
+  if (!own.Has("extends") && !own.Has("name") && own.Children("setup").empty() &&
+      own.Children("combat").empty() && own.Children("rules").empty()) {
+    own.RejectUnread("a rule file without `extends`");
+    throw InputError("{} is empty; start it with a line such as extends = \"chess\"",
+                     Quoted(path.string()));
+  }
   Settings settings;
   if (const std::optional<Setting> base = own.Take("extends")) settings = ReadGame(*base, chain);
   settings.Set("name", {.text = path == "-" ? "custom" : path.stem().string()});

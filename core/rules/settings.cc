@@ -168,7 +168,8 @@ std::vector<Setting> Settings::List(std::string_view key) {
 std::filesystem::path Settings::Path(std::string_view key) {
   const Setting* value = Scalar(key);
   if (value == nullptr) return {};
-  const std::filesystem::path path = (value->folder / value->text).lexically_normal();
+  const std::filesystem::path path =
+      std::filesystem::absolute(value->folder / "." / value->text).lexically_normal();
   Resolve(key, TomlString(path.string()));
   return path;
 }

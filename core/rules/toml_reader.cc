@@ -86,7 +86,7 @@ Settings ParseToml(std::string_view toml, std::string_view source,
 }
 
 Settings ReadTomlFile(const std::filesystem::path& path) {
-  return ParseToml(ReadTextFile(path, kMaxTomlBytes), path.string(), path.parent_path());
+  return ParseToml(AsUtf8(ReadTextFile(path, kMaxTomlBytes)), path.string(), path.parent_path());
 }
 
 Settings ParseAssignment(std::string_view assignment, std::string_view flag) {

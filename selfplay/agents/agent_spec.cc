@@ -68,6 +68,12 @@ std::optional<std::filesystem::path> ModelPathOf(std::string_view text) {
   return !path.empty() && is_model ? std::optional(path) : std::nullopt;
 }
 
+std::optional<std::string> ServerOf(std::string_view text) {
+  const std::string eval = ReadKeys(text).Text("eval", "");
+  if (!eval.starts_with(kRemotePrefix)) return std::nullopt;
+  return eval.substr(kRemotePrefix.size());
+}
+
 SoloAgent::SoloAgent(const AgentSpec& spec)
     : evaluator_(spec.batch_evaluator),
       queue_(evaluator_ ? std::make_unique<LeafQueue>(*evaluator_) : nullptr),

@@ -7,6 +7,8 @@
 
 namespace alea {
 
+inline constexpr std::string_view kRemotePrefix = "grpc://";
+
 AgentSpec ReadMinimax(Settings& keys, const Variant& variant, const AgentContext& context);
 AgentSpec ReadMcts(Settings& keys, const Variant& variant, const AgentContext& context);
 

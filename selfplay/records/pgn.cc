@@ -132,12 +132,20 @@ std::vector<PgnTag> RosterTags(const v1::Game& game) {
   return tags;
 }
 
-Result RecordedResult(const board::PgnGame& game) {
-  for (const std::string_view text : {std::string_view(game.result), game.Tag("Result")}) {
-    const size_t index = std::ranges::find(kResults, text) - kResults.begin();
-    if (index > 0 && index < kResults.size()) return static_cast<Result>(index);
+Result ResultNamed(std::string_view text) {
+  return static_cast<Result>((std::ranges::find(kResults, text) - kResults.begin()) %
+                             kResults.size());
+}
+
+Result RecordedResult(const board::PgnGame& game, const std::string& where) {
+  const Result in_tag = ResultNamed(game.Tag("Result"));
+  const Result after_moves = ResultNamed(game.result);
+  if (in_tag == Result::kUnfinished) return after_moves;
+  if (after_moves != Result::kUnfinished && after_moves != in_tag) {
+    throw InputError("{}: its Result tag says {}, but its moves end in {}", where,
+                     game.Tag("Result"), game.result);
   }
-  return Result::kUnfinished;
+  return in_tag;
 }
 
 }  // namespace
@@ -196,13 +204,13 @@ ImportedGame ImportPgn(board::PgnPlayer& player, const board::PgnGame& game,
   }
 
   const Verdict verdict = played.end->Judge();
-  const Result recorded = RecordedResult(game);
+  const std::string where = fmt::format("{}:{}: game {}", path.string(), game.line, game.number);
+  const Result recorded = RecordedResult(game, where);
   const bool agrees =
       verdict.IsOver() && (recorded == verdict.result || recorded == Result::kUnfinished);
   if (!agrees && verdict.IsOver() && verdict.result != Result::kDraw) {
-    throw InputError("{}:{}: game {}: its result is {}, but {} has won by {}", path.string(),
-                     game.line, game.number, kResults[static_cast<int>(recorded)],
-                     Name(verdict.result), verdict.reason);
+    throw InputError("{}: its result is {}, but {} has won by {}", where,
+                     kResults[static_cast<int>(recorded)], Name(verdict.result), verdict.reason);
   }
   FinishGame(agrees ? verdict : Verdict{recorded, kRecordedReason}, record);
   return {played.variant, std::move(record)};

@@ -14,6 +14,7 @@ namespace alea {
 namespace fs = std::filesystem;
 
 std::string Damage::Describe() const {
+  if (foreign) return fmt::format("{} is not an Alea record file", Quoted(path.string()));
   return fmt::format("{} is {}: {} bytes from byte {} hold no whole block", Quoted(path.string()),
                      torn ? "cut short" : "corrupt (checksum mismatch)", bytes, offset);
 }
@@ -72,9 +73,7 @@ bool BlockReader::Next(v1::GameBatch& batch) {
     // Whole blocks may follow a torn one, as when files are joined.
     SkipDamage(kBlockHeaderBytes, bytes.size() < size);
   }
-  if (!has_block_ && offset_ > 0) {
-    throw InputError("{} is not an Alea record file", Quoted(path().string()));
-  }
+  if (!has_block_ && offset_ > 0) damage_.back().foreign = true;
   return false;
 }
 

@@ -19,6 +19,8 @@ struct Damage {
   uint64_t bytes = 0;
   // The file ends inside a block, as after a crash. Otherwise the bytes are corrupt.
   bool torn = false;
+  // Nothing in the file looks like a block.
+  bool foreign = false;
 
   std::string Describe() const;
 };
@@ -29,7 +31,7 @@ class BlockReader {
   // Damage is appended to `damage`, which must outlive the reader.
   BlockReader(const std::filesystem::path& path, std::vector<Damage>& damage);
 
-  // False at the end. Throws `InputError` for a later format, or a file that is no record at all.
+  // False at the end. Throws `InputError` for a later format.
   bool Next(v1::GameBatch& batch);
 
   const std::filesystem::path& path() const { return file_.path(); }

@@ -93,14 +93,14 @@ def test_a_worker_feeds_a_learner_that_is_killed_and_restarted(alea):
 
 
 def test_a_served_model_answers_as_the_file_does(alea):
-    alea.run("learn", "--run", "run", "--minutes", 0.005)
+    alea.run("learn", "--game", "shecs+riisfeldt", "--run", "run", "--minutes", 0.005)
     server, address = alea.listen("serve", "--run", "run")
     remote = alea.json("analyse", "--agent", f"mcts:sims=50,eval=grpc://{address}")
     assert remote["actions"] == alea.json("analyse", "--agent", "mcts:sims=50,eval=run")["actions"]
     listing = subprocess.check_output(
         ["grpcurl", "-plaintext", address, "alea.v1.ModelService/ListModels"]
     )
-    assert json.loads(listing)["models"][0]["rules"]["name"] == "chess960+riisfeldt"
+    assert json.loads(listing)["models"][0]["rules"]["name"] == "shecs+riisfeldt"
     assert "only serves a model" in alea.refuses("worker", "--server", address)
     assert "in use" in alea.run("serve", "--run", "run", "--listen", address, status=1).stderr
     server.terminate()
@@ -163,3 +163,28 @@ def test_every_command_has_help_with_an_example(alea):
     assert len(paths) >= 17
     for path in paths:
         assert f"alea {' '.join(path)}" in alea.run(*path, "--help").stdout.split("Examples:")[1]
+
+
+def test_a_run_from_a_book_goes_on_and_plays(alea):
+    (alea.folder / "book.epd").write_text("4k3/8/8/8/8/8/8/R3K3 w - -\n")
+    quick = ["--run", "run", "--minutes", 0.002]
+    alea.run("learn", "--game", "book", "--set", "setup.file=book.epd", *quick)
+    (alea.folder / "run/records/00007.alea").write_bytes(bytes(100))
+    assert "not an Alea record file" in alea.run("learn", *quick).stderr
+    assert alea.json("analyse", "--agent", "mcts:eval=run")["position"].startswith("4k3/8")
+    (alea.folder / "run/checkpoint.safetensors").unlink()
+    assert "is missing" in alea.refuses("learn", *quick)
+
+
+def test_an_interrupted_training_leaves_the_old_model(alea):
+    alea.run("selfplay", "--agent", "random", "--games", 3, "--out", "games")
+    assert "must be a file" in alea.refuses("train", "--data", "-", "--out", "net.safetensors")
+    (alea.folder / "net.safetensors").write_text("old")
+    process = alea.start(
+        "train", "--data", "games", "--out", "net.safetensors", "--force", "--steps", 10**9
+    )
+    assert process.stderr.readline().startswith("train")
+    process.send_signal(signal.SIGINT)
+    assert process.wait(timeout=60) == 1
+    assert (alea.folder / "net.safetensors").read_text() == "old"
+    assert (alea.folder / "net.partial.safetensors").exists()

@@ -95,3 +95,20 @@ def test_a_name_cannot_break_out_of_its_tag(alea):
     assert sum(line.startswith("[Result") for line in text.splitlines()) == 1
     alea.run("records", "import", "-", "--out", "copy", stdin=text)
     assert alea.json("games", "copy") == alea.json("games", "games")
+
+
+@pytest.mark.parametrize(
+    ("pgn", "status", "games"),
+    [
+        ('[White "a"]\n[Result "1-0"]\n\n[White "b"]\n\n1. d4 *', 0, ["", "d2d4"]),
+        ('1. e4 {oops 1-0\n\n[White "b"]\n\n1. d4 {fine} d5 0-1', 2, ["d2d4 d7d5"]),
+        ("1. e4 e5\n\n1. d4 d5", 0, ["e2e4 e7e5", "d2d4 d7d5"]),
+        ('[Result "0-0"]\n\n1. e4 e5 0-0', 0, ["e2e4 e7e5"]),
+        ('[Result "0-1"]\n\n1. e4 1-0\n\n1. c4 *', 2, ["c2c4"]),
+        ("1. e4 [%clk 0:01] e5 *\n\n1. c4 *", 2, ["c2c4"]),
+        ("1.\xa0e4 \xb1 e5 1\u20130\n\x1a", 0, ["e2e4 e7e5"]),
+    ],
+)
+def test_games_are_never_merged_or_cut_short(alea, pgn, status, games):
+    alea.run("records", "import", "-", "--out", "games", stdin=pgn, status=status)
+    assert [" ".join(game["actions"]) for game in alea.lines("records", "export", "games")] == games

@@ -80,9 +80,10 @@ TEST_F(Records, AFlippedBitCostsOneBlockAndIsReportedAsCorrupt) {
   }
 }
 
-TEST_F(Records, OtherFilesAreRefused) {
-  EXPECT_THAT([&] { Read("[Event \"A game\"]\n1. e4 e5 2. Nf3 *\n"); },
-              Refuses("not an Alea record"));
+TEST_F(Records, AnotherKindOfFileIsReportedAsSuch) {
+  EXPECT_THAT(Read("[Event \"A game\"]\n1. e4 e5 2. Nf3 *\n"), testing::IsEmpty());
+  ASSERT_EQ(damage_.size(), 1U);
+  EXPECT_THAT(damage_[0].Describe(), testing::HasSubstr("not an Alea record"));
 }
 
 TEST_F(Records, NotANumberIsNeitherWrittenNorRead) {

@@ -74,6 +74,14 @@ TEST_F(Service, ALargeModelTravelsInChunks) {
   EXPECT_TRUE(client_->FetchModel().weights == model_.weights);
 }
 
+TEST_F(Service, AnAgentStaysWithItsModelWhenANewerOneComes) {
+  const auto remote = ConnectToModel(server_->address().ToString());
+  shelf_.Publish(test::RandomModel(*variant_, 2));
+  EXPECT_EQ(remote->Download()->info().id, model_.info.id);
+  EXPECT_NE(client_->FetchModel().info.id, model_.info.id);
+  EXPECT_THAT([&] { client_->FetchModel("another"); }, Refuses("not on offer"));
+}
+
 TEST_F(Service, LeavesOutOfRangeAreRefused) {
   LeafBatch leaves;
   leaves.Add(std::vector<uint16_t>{60'000}, {});

@@ -5,6 +5,7 @@
 #include "alea/core/eval/model.h"
 #include "alea/core/game/steps.h"
 #include "alea/core/rules/load_variant.h"
+#include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/lines.h"
 #include "alea/core/util/text.h"
@@ -34,6 +35,16 @@ std::optional<std::string> StoredRules(const fs::path& path) {
   return reader.variant()->rules().toml;
 }
 
+// Rules from a file of the user's own may open their book, if it is still there.
+std::shared_ptr<const Variant> LoadLocalRules(const std::string& toml, const std::string& source,
+                                              std::vector<std::string> overrides) {
+  const fs::path book = ParseToml(toml, source).Path("setup.file");
+  if (std::error_code error; fs::is_regular_file(book, error)) {
+    overrides.insert(overrides.begin(), "setup.file=" + TomlString(book.string()));
+  }
+  return LoadStoredVariant(toml, Quoted(source), overrides);
+}
+
 }  // namespace
 
 void CommonFlags::Declare(Flags& flags) {
@@ -56,8 +67,10 @@ std::shared_ptr<const Variant> CommonFlags::LoadGame(const std::vector<std::stri
   if (game) return LoadAnyGame(*game, overrides);
   for (const std::string& agent : agents) {
     if (const std::optional<fs::path> model = ModelPathOf(agent)) {
-      return LoadStoredVariant(Model::Load(*model).info.rules.toml, Quoted(model->string()),
-                               overrides);
+      return LoadLocalRules(Model::Load(*model).info.rules.toml, model->string(), overrides);
+    }
+    if (const std::optional<std::string> server = ServerOf(agent)) {
+      return LoadStoredVariant(ConnectToModel(*server)->info().rules.toml, *server, overrides);
     }
   }
   return LoadAnyGame(std::string(kDefaultGame), overrides);
@@ -66,8 +79,7 @@ std::shared_ptr<const Variant> CommonFlags::LoadGame(const std::vector<std::stri
 std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
                                            const std::vector<std::string>& overrides) {
   const std::optional<std::string> stored = IsBuiltInGame(game) ? std::nullopt : StoredRules(game);
-  auto variant =
-      stored ? LoadStoredVariant(*stored, Quoted(game), overrides) : LoadVariant(game, overrides);
+  auto variant = stored ? LoadLocalRules(*stored, game, overrides) : LoadVariant(game, overrides);
   for (const std::string& warning : variant->warnings()) Note("warning: " + warning);
   return variant;
 }

@@ -42,6 +42,7 @@ class LearnCommand final : public Command {
     bool announced = false;
     const LearnStatus last = Learn(options, StopOnSignal(), [&](const LearnStatus& status) {
       if (!std::exchange(announced, true)) {
+        for (const std::string& warning : status.warnings) Note("warning: " + warning);
         if (stored_rules) {
           Note(fmt::format("Resuming the run in {} after {} games and {} steps", run_,
                            WithCommas(status.games), WithCommas(status.steps)));

@@ -32,7 +32,9 @@ class RecordsImportCommand final : public Command {
         out_ ? fs::path(*out_) : "runs" / (files[0] == "-" ? "imported" : files[0].stem());
     board::PgnPlayer player(common_.game ? common_.LoadGame() : nullptr);
     RecordWriter writer(NewRecordFile(out, fmt::format("imported{}", kRecordExtension)));
-    const std::stop_token stop = StopOnSignal();
+    // A read from a pipe may wait for ever, so there a signal keeps its power to end the process.
+    const std::stop_token stop =
+        std::ranges::count(paths_, "-") > 0 ? std::stop_token() : StopOnSignal();
     for (const fs::path& file : files) {
       try {
         Import(file, player, writer, stop);

@@ -96,6 +96,7 @@ class SelfPlayCommand final : public Command {
     writer.Sync();
     progress.Clear();
     const bool whole = std::cmp_equal(stats.games, series.games);
+    if (std::error_code ignored; !whole && stats.games == 0) fs::remove(file, ignored);
     if (!whole) Note("Interrupted; every finished game is kept.");
     Report(stats, nodes, stopwatch.Seconds(), file);
     return whole ? kExitOk : kExitFailure;

@@ -47,9 +47,12 @@ class TrainCommand final : public Command {
       });
     });
     progress.Clear();
+    // Half-trained weights must not take the place of a finished model.
+    if (stop.stop_requested()) out_ = fs::path(out_).replace_extension(".partial.safetensors");
     WriteFileAtomically(out_, result.model.Serialize());
     for (const Damage& damage : result.torn) Note("warning: " + damage.Describe());
-    if (stop.stop_requested()) Note("Interrupted; the model is written as it stood.");
+    if (stop.stop_requested())
+      Note("Interrupted; the model is written as it stood, under another name.");
     Report(result, stopwatch.Seconds());
     return stop.stop_requested() ? kExitFailure : kExitOk;
   }

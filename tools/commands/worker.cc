@@ -6,6 +6,7 @@
 
 #include "alea/core/util/text.h"
 #include "alea/selfplay/play/threads.h"
+#include "alea/service/stop_after.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
@@ -37,6 +38,7 @@ class WorkerCommand final : public Command {
     std::stop_source halt;
     const std::stop_callback forward(StopOnSignal(), [&] { halt.request_stop(); });
     Worker worker(server, AsUtf8(DefaultName()), halt.get_token());
+    const std::jthread timer = minutes_ ? StopAfter(60 * *minutes_, halt) : std::jthread();
     const Stopwatch stopwatch;
     Progress progress("worker");
     std::mutex screen;

@@ -15,6 +15,19 @@ die() {
 
 checksum() { sha256sum <"$1" | cut -d ' ' -f 1; }
 
+# The cores, less any that a container's quota or 1 GB for each compiler rules out.
+usable_jobs() {
+  local jobs quota period memory
+  jobs=$(nproc)
+  if read -r quota period 2>/dev/null </sys/fs/cgroup/cpu.max && [[ $quota != max ]]; then
+    jobs=$((quota / period < jobs ? quota / period : jobs))
+  fi
+  if read -r memory 2>/dev/null </sys/fs/cgroup/memory.max && [[ $memory != max ]]; then
+    jobs=$((memory >> 30 < jobs ? memory >> 30 : jobs))
+  fi
+  echo $((jobs > 0 ? jobs : 1))
+}
+
 download() {
   if command -v curl >/dev/null; then
     curl --fail --silent --show-error --location --connect-timeout 20 --output "$2" "$1"

@@ -226,7 +226,8 @@ class SparseTrainer final : public Trainer {
     const auto restore = [&](const std::string& name, const at::Tensor& tensor) {
       const auto found = state.find(name);
       if (found == state.end() || std::ssize(found->second.values) != tensor.numel()) {
-        throw InputError("the checkpoint's tensor '{}' is missing, or has another size", name);
+        throw InputError("the checkpoint's tensor '{}' does not fit; a run cannot change net.width",
+                         name);
       }
       tensor.copy_(ToTorch(found->second.values).view(tensor.sizes()));
     };
