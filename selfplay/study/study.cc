@@ -23,7 +23,7 @@ constexpr double kDoublingGames = 0.4;
 constexpr double kLopsidedGames = 0.2;
 constexpr size_t kLopsidedStarts = 5;
 // A longer game is shown from this many plies before its end.
-constexpr int kMaxFrames = 300;
+constexpr int kMaxFrames = 600;
 
 uint64_t WholeStarts(double games) {
   return static_cast<uint64_t>(std::ceil(games / kGamesPerStart)) * kGamesPerStart;
