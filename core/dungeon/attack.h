@@ -15,8 +15,9 @@ inline constexpr char kRiposte = 'r';
 
 // The damage of a hit under `certain` and `riisfeldt`.
 inline int FixedDamage(const Content& content, const Unit& attacker, const Unit& defender) {
-  return std::max(
-      1 + Total(content, attacker, &Traits::bonus) - Total(content, defender, &Traits::armour), 1);
+  return std::clamp(
+      1 + Total(content, attacker, &Traits::bonus) - Total(content, defender, &Traits::armour), 1,
+      int{kMaxHp});
 }
 
 // The odds under `xd6h`.

@@ -125,7 +125,7 @@ class BattleParser {
   void ReadThing(std::string_view word) {
     const auto [what, rest] = Cut(word, '@');
     const auto [prefix, name] = Cut(what, ':');
-    const bool is_unit = prefix == "w" || prefix == "b";
+    const bool is_unit = what.starts_with("w:") || what.starts_with("b:");
     const std::string_view place = is_unit ? Cut(rest, ',').first : rest;
     const std::optional<Tile> tile = ParseTile(place);
     if (!tile) throw InputError("{} is not a tile from a1 to j10", Quoted(place));

@@ -145,6 +145,7 @@ Layout ReadLayout(const Table& table, const Rules& rules) {
                                      monsters, items, kMaxTeam, Name(type), floor));
     }
   }
+  if (layout.weights.values.empty()) table.FailWhole("is never used; give it weights");
   return layout;
 }
 

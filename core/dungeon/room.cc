@@ -89,7 +89,10 @@ class RoomGenerator {
 
   void AddOffers(Room& room) {
     room.wares = Draw(rules_.items, Amount(recipe_.wares), rng_, [&](const ItemKind& item) {
-      return item.price > 0 ? item.weights.At(floor_) + item.treasure_weights.At(floor_) : 0;
+      if (item.price == 0) return 0;
+      const bool only_for_sale =
+          item.weights.values.empty() && item.treasure_weights.values.empty() && item.deal == 0;
+      return only_for_sale ? 1 : item.weights.At(floor_) + item.treasure_weights.At(floor_);
     });
     room.recruits = Draw(rules_.units, Amount(recipe_.recruits), rng_,
                          [](const UnitKind& kind) { return kind.price > 0 ? 1 : 0; });

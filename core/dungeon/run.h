@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "alea/core/dungeon/floor.h"
@@ -18,13 +19,15 @@ struct Run {
   // Once the last hero is slain: by what, and what that hero carried.
   std::optional<KindId> killer;
   std::vector<ItemId> held;
+  // For people: what each room since the last battle did to the party, a line each.
+  std::string journal;
 };
 
 inline constexpr Verdict kDungeonCleared = {Result::kWhiteWins, "dungeon-cleared"};
 inline constexpr Verdict kStalled = {Result::kDraw, "stalled"};
 
 // The run's verdict, given that of its battle. Unfinished if another battle follows.
-Verdict JudgeRun(const Rules& rules, const Run& run, Verdict battle);
+Verdict JudgeRun(const Rules& rules, const Run& run, const State& state, Verdict battle);
 
 // Leads a new party from the first room of the first floor to its first battle.
 State FirstBattle(const Rules& rules, Run& run);

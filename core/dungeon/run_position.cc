@@ -14,7 +14,9 @@ RunPosition::RunPosition(const BattleGame& game, Run run, const State& battle)
   LeaveFinishedBattle();
 }
 
-Verdict RunPosition::Judge() const { return JudgeRun(rules(), run_, GamePosition::Judge()); }
+Verdict RunPosition::Judge() const {
+  return JudgeRun(rules(), run_, state(), GamePosition::Judge());
+}
 
 void RunPosition::Apply(size_t action, Outcome outcome) {
   const Action played = actions()[action];
@@ -25,6 +27,7 @@ void RunPosition::Apply(size_t action, Outcome outcome) {
       played.verb() == Verb::kPass
           ? std::nullopt
           : std::optional(state().UnitAt(riposte ? played.to() : played.from()).kind);
+  run_.journal.clear();
   GamePosition::Apply(action, outcome);
   if (GamePosition::Judge().result == Result::kBlackWins) {
     run_.killer = blamed;
@@ -43,7 +46,7 @@ void RunPosition::LeaveFinishedBattle() {
 std::string RunPosition::Text() const { return FormatRun(rules(), run_, state()); }
 
 std::string RunPosition::Draw(bool colour) const {
-  return DrawFloor(rules(), run_, colour) + '\n' + GamePosition::Draw(colour);
+  return run_.journal + DrawFloor(rules(), run_, colour) + '\n' + GamePosition::Draw(colour);
 }
 
 std::optional<RunProgress> RunPosition::Progress() const {

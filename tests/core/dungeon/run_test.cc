@@ -82,6 +82,14 @@ TEST_F(DungeonRun, ADrawWithABossStallsTheRun) {
   EXPECT_EQ(run->Progress()->floors_survived, 1);
 }
 
+TEST_F(DungeonRun, ADrawAfterTheBossHasFallenDoesNot) {
+  const auto run = At(RoomType::kBoss, 2, "w ply=199 w:hero@a1 b:bat@j10 sword@c3");
+  PlaySteps(*run, "a1a2");
+  EXPECT_FALSE(run->Judge().IsOver());
+  EXPECT_EQ(run->Progress()->floors_survived, 2);
+  EXPECT_THAT(run->Draw(false), HasSubstr("From the boss room: +sword\n"));
+}
+
 TEST_F(DungeonRun, ABossLeadsToTheNextFloorAndTheLastToVictory) {
   for (const int floor : {4, 5}) {
     const auto run = At(RoomType::kBoss, floor, "w w:hero@a1 b:bone-lord@a2");
