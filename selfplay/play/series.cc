@@ -95,7 +95,8 @@ void PlayOnThisThread(const Series& series, uint64_t tables, Dealer& dealer,
           dealer.Return(*game, std::move(played));
           --busy;
         }
-        if (!(game = dealer.Deal(busy == 0, stop))) break;
+        game = dealer.Deal(busy == 0, stop);
+        if (!game) break;
         table.Start(series.fixture(*game));
         ++busy;
       }

@@ -17,7 +17,8 @@ template <typename T>
 void SetNumber(const Flag& flag, const std::string& name, const std::string& text, T& target) {
   const std::optional<T> number = ParseNumber<T>(text);
   const auto value = static_cast<double>(number.value_or(0));
-  if (!number || (flag.range && !(value >= flag.range->first && value <= flag.range->second))) {
+  const bool in_range = !flag.range || (value >= flag.range->first && value <= flag.range->second);
+  if (!number || !in_range) {
     const std::string range =
         flag.range ? fmt::format(" from {} to {}", flag.range->first, flag.range->second)
         : std::is_unsigned_v<T> ? " that is not negative"
