@@ -9,10 +9,19 @@
 namespace alea {
 
 // How a `uci` agent came by a move. From `kMated` on, its fallback made it.
-enum class EngineEvent : uint8_t { kMoved, kKingAttack, kMated, kUnfit, kIllegal, kCrash, kHang };
-inline constexpr std::array<std::string_view, 7> kEngineEventNames = {
+enum class EngineEvent : uint8_t {
+  kMoved,
+  kKingAttack,
+  kMated,
+  kUnfit,
+  kIllegal,
+  kCrash,
+  kHang,
+  kSatOut
+};
+inline constexpr std::array<std::string_view, 8> kEngineEventNames = {
     "engine_moves",  "king_attacks", "mated", "unfit_positions",
-    "illegal_moves", "crashes",      "hangs"};
+    "illegal_moves", "crashes",      "hangs", "sat_out"};
 
 // What happened to all the agents of one `uci` spec.
 struct EngineLog {

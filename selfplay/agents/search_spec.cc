@@ -13,7 +13,6 @@ namespace {
 
 constexpr int64_t kMaxNodes = int64_t{1} << 40;
 constexpr int kDefaultDepth = 3;
-constexpr int kDefaultSimulations = 200;
 
 Budget ReadBudget(Settings& keys) {
   return {.nodes = static_cast<uint64_t>(keys.Int("nodes", 0, 1, kMaxNodes)),

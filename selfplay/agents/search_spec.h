@@ -7,6 +7,7 @@
 
 namespace alea {
 
+inline constexpr int kDefaultSimulations = 200;
 inline constexpr std::string_view kRemotePrefix = "grpc://";
 
 AgentSpec ReadMinimax(Settings& keys, const Variant& variant, const AgentContext& context);

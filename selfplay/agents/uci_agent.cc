@@ -54,6 +54,8 @@ class UciAgent final : public Agent {
     } else if (faults_ < kFaultsPerGame) {
       Follow(previous.get(), turn.position, view.fen);
       action = AskEngine(turn);
+    } else {
+      Log(EngineEvent::kSatOut);
     }
     if (action) {
       decision.Clear();

@@ -124,12 +124,14 @@ bool PlayContest(const Contest& contest, const std::stop_token& stop,
   }
 
   Series missing = Missing(contest.series, queue);
-  if (referee) missing.annotate = [&](v1::Game& game) { referee->Annotate(game); };
   std::stop_source halt;
+  if (referee)
+    missing.annotate = [&](v1::Game& game) { referee->Annotate(game, halt.get_token()); };
   const std::stop_callback forward(stop, [&] { halt.request_stop(); });
   std::optional<RecordWriter> writer;
   try {
     PlaySeries(missing, halt.get_token(), [&](const PlayedGame& game) {
+      if (referee && RefereeOf(game.record).empty()) return;  // The referee was cut short.
       if (lock && !writer) writer.emplace(FreeRecordFile(contest.folder));
       if (writer) writer->Add(missing.variant.rules(), game.record);
       queue.Add(game.record);

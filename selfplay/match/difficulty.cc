@@ -113,7 +113,9 @@ std::optional<Calibration> Calibrate(double target, uint64_t games, const PlayAt
   const LogisticFit fit = FitAround(result.probes, centre, kReach * spread);
   const double crossing = Crossing(fit, centre, goal);
   result.difficulty = IntervalOf(fit, centre, goal);
-  result.reachable = crossing >= 0 && crossing <= 1;
+  // An estimate beyond the range proves nothing while the games leave some difficulty possible.
+  result.reachable =
+      (crossing >= 0 && crossing <= 1) || result.difficulty.low < result.difficulty.high;
   return result;
 }
 

@@ -25,18 +25,18 @@ void AddTag(const char* name, const std::string& value, v1::Game& game) {
 }
 
 float WhiteValueAfter(const Position& position, Step step, SoloAgent& agent, Rng rng,
-                      Decision& decision) {
+                      const std::stop_token& stop, Decision& decision) {
   const std::unique_ptr<Position> next = position.Clone();
   next->Apply(step.action, step.outcome);
   if (next->Judge().IsOver()) return WhiteValue(next->Judge().result);
   if (next->EpisodeResult() != Result::kUnfinished) return WhiteValue(next->EpisodeResult());
-  agent.Decide({*next, rng, {}}, decision);
+  agent.Decide({*next, rng, stop}, decision);
   return decision.white_value;
 }
 
 }  // namespace
 
-void Referee::Annotate(v1::Game& game) {
+void Referee::Annotate(v1::Game& game, const std::stop_token& stop) {
   std::unique_ptr<SoloAgent> agent = TakeAgent();
   agent->NewGame();
   Rng rng = Rng::For(game.seed(), game.index(), Stream::kTraining);
@@ -49,10 +49,12 @@ void Referee::Annotate(v1::Game& game) {
     const Rng search(rng.Next());
     for (const Branch& branch : outcomes) {
       const double happened = branch.outcome == step.outcome ? 1 : 0;
-      luck += (happened - branch.probability) *
-              WhiteValueAfter(position, {step.action, branch.outcome}, *agent, search, decision);
+      luck +=
+          (happened - branch.probability) *
+          WhiteValueAfter(position, {step.action, branch.outcome}, *agent, search, stop, decision);
     }
   });
+  if (stop.stop_requested()) return;
   AddTag(kRefereeTag, Name(), game);
   AddTag(kLuckTag, fmt::format("{:.6f}", luck / 2), game);
   const std::scoped_lock lock(mutex_);

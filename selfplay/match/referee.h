@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,8 @@ class Referee {
   // Both must outlive the referee. `judge` values a position by searching it.
   Referee(const Variant& variant, const AgentSpec& judge) : variant_(variant), judge_(judge) {}
 
-  // Adds the tags that `WhiteLuckOf` and `RefereeOf` read.
-  void Annotate(v1::Game& game);
+  // Adds the tags that `WhiteLuckOf` and `RefereeOf` read. On `stop` it adds none.
+  void Annotate(v1::Game& game, const std::stop_token& stop = {});
 
   // What `RefereeOf` will say.
   std::string Name() const;

@@ -114,7 +114,10 @@ void PlaySeries(const Series& series, const std::stop_token& stop,
                 const std::function<void(PlayedGame)>& receive) {
   if (series.games == 0) return;
   const uint64_t threads = std::min<uint64_t>(series.threads, series.games);
-  const bool batched = series.first.batch_evaluator || series.second.batch_evaluator;
+  // Each table would start an engine of its own.
+  const bool has_engine = series.first.engine_log || series.second.engine_log;
+  const bool batched =
+      !has_engine && (series.first.batch_evaluator || series.second.batch_evaluator);
   const uint64_t tables =
       batched ? std::min(kBatchedGamesPerThread, (series.games + threads - 1) / threads) : 1;
   Dealer dealer(series.games, kLead + tables * threads, receive);

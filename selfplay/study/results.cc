@@ -96,7 +96,7 @@ VarianceShares SharesOf(Starts starts, Drawn drawn, double coefficient) {
   const double between = CovarianceOf(means, means) - within / kGamesPerStart;
   const double luck = CovarianceOf(lucks, lucks);
   const double explained = luck > 0 ? std::pow(CovarianceOf(points, lucks), 2) / luck : 0;
-  return {std::clamp(between / total, 0.0, 1.0), explained / total};
+  return {between / total, explained / total};
 }
 
 bool HasOneStart(Starts starts) {
@@ -163,6 +163,11 @@ std::vector<Figure> ResultFigures(Starts starts, bool refereed) {
   const bool one_start = HasOneStart(starts);
   add(Topic::kSetupShare, "",
       [&](Drawn some) { return one_start ? 0 : SharesOf(starts, some, coefficient).setup; });
+  // By chance the estimate can fall below 0. It is then moved up with its interval's whole reach.
+  Estimate& setup = figures.back().estimate;
+  setup.high -= std::min(setup.value, 0.0);
+  for (double* share : {&setup.value, &setup.low, &setup.high})
+    *share = std::clamp(*share, 0.0, 1.0);
   if (refereed) {
     add(Topic::kDiceShare, "",
         [&](Drawn some) { return SharesOf(starts, some, coefficient).dice; });

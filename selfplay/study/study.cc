@@ -8,6 +8,7 @@
 
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/chess_view.h"
+#include "alea/selfplay/agents/search_spec.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/match/match.h"
 #include "alea/selfplay/records/game_record.h"
@@ -205,10 +206,12 @@ std::optional<Findings> RunStudy(const Study& study, const std::stop_token& stop
 
 std::optional<std::string> WithDoubledBudget(std::string_view spec) {
   const size_t colon = spec.find(':');
-  if (colon == std::string_view::npos) return std::nullopt;
+  const std::string_view kind = spec.substr(0, colon);
+  const std::string_view keys = colon == std::string_view::npos ? "" : spec.substr(colon + 1);
   std::vector<std::string> pairs;
   bool doubled = false;
-  for (const std::string_view pair : Split(spec.substr(colon + 1), ',')) {
+  for (const std::string_view pair : Split(keys, ',')) {
+    if (Trim(pair).empty()) continue;
     const std::vector<std::string_view> halves = Split(pair, '=');
     const std::string key = Lower(Trim(halves.front()));
     const bool is_budget = key == "sims" || key == "nodes" || key == "ms";
@@ -216,8 +219,9 @@ std::optional<std::string> WithDoubledBudget(std::string_view spec) {
     pairs.push_back(budget ? fmt::format("{}={}", key, 2 * *budget) : std::string(pair));
     doubled = doubled || budget.has_value();
   }
-  if (!doubled) return std::nullopt;
-  return fmt::format("{}:{}", spec.substr(0, colon), fmt::join(pairs, ","));
+  if (!doubled && Lower(Trim(kind)) != "mcts") return std::nullopt;
+  if (!doubled) pairs.push_back(fmt::format("sims={}", 2 * kDefaultSimulations));
+  return fmt::format("{}:{}", kind, fmt::join(pairs, ","));
 }
 
 }  // namespace alea

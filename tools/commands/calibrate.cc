@@ -67,6 +67,8 @@ class CalibrateCommand final : public Command {
                            [&] { return fmt::format("difficulty {}", difficulty); });
           return true;
         });
+    progress_.Clear();
+    for (const AgentSpec* agent : {&white, &black}) ReportEngine(*agent, engines_);
     return whole ? std::optional(points) : std::nullopt;
   }
 
@@ -74,7 +76,8 @@ class CalibrateCommand final : public Command {
     Json json = {{"game", variant.rules().name},
                  {"games", played_},
                  {"target", target_},
-                 {"reachable", result.reachable}};
+                 {"reachable", result.reachable},
+                 {"engines", engines_}};
     AddEstimate("difficulty", result.difficulty, json);
     for (const auto& [difficulty, points] : result.probes) {
       const double score = std::reduce(points.begin(), points.end()) / std::ssize(points);
@@ -107,6 +110,7 @@ class CalibrateCommand final : public Command {
 
   std::stop_token stop_;
   Progress progress_{"calibrate"};
+  Json engines_ = Json::array();
   int probes_ = 0;
   int64_t played_ = 0;
 };

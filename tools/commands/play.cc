@@ -8,6 +8,7 @@
 #include "alea/selfplay/match/difficulty.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
+#include "alea/tools/cli/match_report.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/terminal_game.h"
 
@@ -102,6 +103,8 @@ class PlayCommand final : public Command {
       RequireDifficulty(*variant_, "--adaptive");
       profile.emplace(profile_path_ ? fs::path(*profile_path_) : Profile::DefaultPath(), Key());
       level_ = profile->Load();
+      // A profile that cannot be written must show before a game is played for nothing.
+      profile->Save(*level_);
     }
 
     Json results = Json::array();
@@ -136,8 +139,9 @@ class PlayCommand final : public Command {
 
   // An agent in the person's place must not move the person's level.
   std::string Key() const {
-    return AsUtf8(fmt::format("{}: {} against {}", variant_->rules().name,
-                              stand_in_.value_or("you"), *opponent_));
+    std::string game = variant_->rules().name;
+    for (const std::string& assignment : common_.overrides) game += ' ' + assignment;
+    return AsUtf8(fmt::format("{}: {} against {}", game, stand_in_.value_or("you"), *opponent_));
   }
 
   std::optional<Verdict> PlayOne(uint64_t index) {
@@ -153,9 +157,11 @@ class PlayCommand final : public Command {
                  Printable(*opponent_), *seed_,
                  level_ ? fmt::format(", your difficulty {:.3f}", level_->difficulty) : "");
     }
-    return PlayInTerminal({*variant_, opponent, stand_in_ ? &stand_in : nullptr, Side(),
-                           static_cast<uint64_t>(*seed_), index, Screen(),
-                           !common_.json && UseColour()});
+    const std::optional<Verdict> verdict = PlayInTerminal(
+        {*variant_, opponent, stand_in_ ? &stand_in : nullptr, Side(),
+         static_cast<uint64_t>(*seed_), index, Screen(), !common_.json && UseColour()});
+    for (const AgentSpec* agent : {&opponent, &stand_in}) ReportEngine(*agent, engines_);
+    return verdict;
   }
 
   void Report(const Json& results) const {
@@ -167,12 +173,14 @@ class PlayCommand final : public Command {
                  {"games", results.size()},
                  {"score", results.empty() ? Json() : Json(points / std::ssize(results))},
                  {"difficulty", level_ ? Json(level_->difficulty) : Json()},
-                 {"results", results}});
+                 {"results", results},
+                 {"engines", engines_}});
     } else if (results.size() > 1) {
       fmt::print("You scored {} of {}.\n", points, results.size());
     }
   }
 
+  Json engines_ = Json::array();
   CommonFlags common_;
   std::optional<std::string> opponent_;
   std::string side_ = "white";

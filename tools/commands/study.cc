@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "alea/core/rules/load_variant.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
@@ -171,8 +172,9 @@ class StudyCommand final : public Command {
         rules.overrides.insert(rules.overrides.end(), swept.begin(), swept.end());
         Subject subject = WithAgents(rules.LoadGame({agent_}));
         for (const std::string& pair : swept) {
-          // These two show in the name already.
-          if (pair.starts_with("setup.name=") || pair.starts_with("combat.name=")) continue;
+          // These two show in a built-in game's name already.
+          const bool is_half = pair.starts_with("setup.name=") || pair.starts_with("combat.name=");
+          if (is_half && IsBuiltInGame(subject.variant->rules().name)) continue;
           subject.name += ' ' + AsUtf8(pair);
         }
         if (std::ranges::count(subjects, subject.name, &Subject::name) > 0) {
