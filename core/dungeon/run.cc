@@ -12,7 +12,7 @@ namespace {
 
 bool IsAtBoss(const Run& run) { return run.floor.places()[run.room].type == RoomType::kBoss; }
 
-// "From the tavern room: gold -18, +sword, +knight".
+// "From the tavern room: gold -18, +sword, +knight". Empty if nothing changed.
 std::string JournalLine(const Rules& rules, RoomType room, const Party& before,
                         const Party& after) {
   std::vector<std::string> changes;
@@ -34,7 +34,7 @@ std::string JournalLine(const Rules& rules, RoomType room, const Party& before,
   for (size_t i = before.allies.size(); i < after.allies.size(); ++i) {
     changes.push_back('+' + rules.units[after.allies[i].kind].name);
   }
-  if (changes.empty()) changes.emplace_back("nothing");
+  if (changes.empty()) return "";
   return fmt::format("From the {} room: {}\n", Name(room), fmt::join(changes, ", "));
 }
 

@@ -114,8 +114,9 @@ std::optional<Calibration> Calibrate(double target, uint64_t games, const PlayAt
   const double crossing = Crossing(fit, centre, goal);
   result.difficulty = IntervalOf(fit, centre, goal);
   // An estimate beyond the range proves nothing while the games leave some difficulty possible.
-  result.reachable =
-      (crossing >= 0 && crossing <= 1) || result.difficulty.low < result.difficulty.high;
+  // The interval includes the first step that they rule out, so it is always one step wide.
+  const bool has_room = result.difficulty.high - result.difficulty.low > 1.5 / kResolution;
+  result.reachable = (crossing >= 0 && crossing <= 1) || has_room;
   return result;
 }
 

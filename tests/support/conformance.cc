@@ -34,6 +34,8 @@ void ExpectSoundOutcomes(const Position& position) {
       if (!branch.outcome.IsAttack()) continue;
       const std::unique_ptr<Position> next = position.Clone();
       next->Apply(action, branch.outcome);
+      // A run has then left the battle whose states the outcomes tell apart.
+      if (next->EpisodeResult() != Result::kUnfinished) continue;
       EXPECT_TRUE(reached.insert(next->Text()).second) << "two outcomes give " << next->Text();
       if (branch.shared) after_shared.insert(next->Text());
     }
