@@ -1,5 +1,7 @@
 #include "alea/selfplay/match/referee.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "alea/core/util/text.h"
