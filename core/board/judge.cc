@@ -1,16 +1,24 @@
 #include "alea/core/board/judge.h"
 
+#include <bit>
+
 #include "alea/core/board/movegen.h"
+#include "alea/core/util/cloned.h"
 
 namespace alea::board {
 namespace {
 
 // Settles nearly every position without generating moves. False means "unknown".
-bool SurelyHasAction(const State& state) {
+bool SurelyHasAction(const Rules& rules, const State& state) {
   const Square king = state.King(state.mover);
-  const Bitboard unpinned = state.Of(state.mover, kPawn) & ~(BishopRays(king) | RookRays(king));
-  const Bitboard pushed = state.mover == Player::kWhite ? unpinned << 8 : unpinned >> 8;
-  if (state.checkers == 0 && (pushed & ~state.Occupied()) != 0) return true;
+  if (rules.check == CheckRule::kIgnore) return (KingAttacks(king) & ~state.Of(state.mover)) != 0;
+  const Bitboard unpinned = state.Of(state.mover) & ~(BishopRays(king) | RookRays(king));
+  const Bitboard straight = unpinned & state.StraightSliders();
+  const Bitboard diagonal = unpinned & state.DiagonalSliders();
+  const Bitboard steps = std::rotl(unpinned & state.by_type[kPawn], Forward(state.mover)) |
+                         straight << 8 | straight >> 8 | PawnAttacks(Player::kWhite, diagonal) |
+                         PawnAttacks(Player::kBlack, diagonal);
+  if (state.checkers == 0 && (steps & ~state.Occupied()) != 0) return true;
   for (const Square step : Squares(KingAttacks(king) & ~state.Occupied())) {
     if (state.AttackersOf(step, Opponent(state.mover), state.Occupied() ^ Bit(king)) == 0)
       return true;
@@ -29,10 +37,10 @@ bool LacksMaterial(const Rules& rules, const State& state) {
 
 }  // namespace
 
-Verdict Judge(const Rules& rules, const State& state) {
+ALEA_CLONED Verdict Judge(const Rules& rules, const State& state) {
   const Result lost = WinFor(Opponent(state.mover));
   if (!state.HasBothKings()) return {lost, "king-slain"};
-  if (!SurelyHasAction(state) && CountActions(rules, state) == 0) {
+  if (!SurelyHasAction(rules, state) && CountActions(rules, state) == 0) {
     const bool mated = state.checkers != 0 && rules.IsOrthodox();
     return mated ? Verdict{lost, "checkmate"} : Verdict{Result::kDraw, "stalemate"};
   }

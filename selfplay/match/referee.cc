@@ -1,8 +1,8 @@
 #include "alea/selfplay/match/referee.h"
 
-#include <fmt/format.h>
-
 #include <cmath>
+
+#include <fmt/format.h>
 
 #include "alea/core/util/text.h"
 #include "alea/selfplay/records/game_record.h"
