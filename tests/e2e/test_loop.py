@@ -9,12 +9,14 @@ from safetensors import safe_open
 
 
 def test_the_demo_runs_twice(alea):
-    quick = ["--seconds", 0.5, "--set", "rules.max_plies=6"]
+    quick = ["--seconds", 2, "--set", "rules.max_plies=6"]
     text = alea.run("demo", *quick).stdout
     assert "Records: runs/demo/records" in text
     assert len(text.split("Try next:\n")[1].splitlines()) == 3
     second = alea.json("demo", *quick)
     assert second["run"] == "runs/demo-2"
+    assert second["steps"] > 0
+    assert second["curve"][0]["games"] == 0
     assert alea.json("records", "verify", second["records"])["games"] == second["games"] > 0
 
 

@@ -21,8 +21,8 @@ constexpr const char* kPlayer = "mcts:sims=200";
 constexpr std::array<const char*, 3> kOpponents = {"random",
                                                    "minimax:depth=2,plain=true,eval=material",
                                                    "minimax:depth=3,plain=true,eval=material"};
-// The net is scored when these shares of the time are gone, and at the end.
-constexpr std::array<double, 4> kLooks = {0, 0.05, 0.15, 0.4};
+// The net is scored as it was when these shares of the time were gone, and at the end.
+constexpr std::array<double, 4> kLooks = {0, 0.04, 0.12, 0.4};
 constexpr uint64_t kGamesPerLook = 40;
 constexpr uint64_t kFinalGames = 200;
 
@@ -59,33 +59,35 @@ class DemoCommand final : public Command {
                                     .seconds = seconds_,
                                     .threads = common_.threads},
                                    stop_, [&](const LearnStatus& status) { Observe(status); });
-    const Scores scores = Look(last, std::make_shared<SparseNet>(Model::Load(last.model)),
-                               kFinalGames, common_.threads);
+    progress_.Clear();
+    Note(fmt::format("\nScore of {} against fixed opponents, as the net learned:", kPlayer));
+    Note("  seconds    games   random  depth 2  depth 3");
+    for (const LearnStatus& snapshot : snapshots_) Look(snapshot, kGamesPerLook);
+    const Scores scores = Look(last, kFinalGames);
     if (stop_.stop_requested()) throw Error("interrupted; the run so far is in {}", run.string());
     common_.json ? PrintJson(ToJson(last, scores, run)) : Print(last, scores, run);
     return kExitOk;
   }
 
  private:
+  // Scoring takes seconds, in which the learner would stand still, so the nets are kept for later.
   void Observe(const LearnStatus& status) {
-    if (curve_.empty()) {
+    if (snapshots_.empty()) {
       Note(fmt::format(
-          "Learning {} from random weights for {} s, with agents that fetch their "
-          "models from {} over gRPC.\n\nScore of {} against fixed opponents:",
-          Printable(variant_->rules().name), seconds_, status.address.ToString(), kPlayer));
-      Note("  seconds    games   random  depth 2  depth 3");
+          "Learning {} from random weights for {} s.\nAgents fetch their models from {} over gRPC.",
+          Printable(variant_->rules().name), seconds_, status.address.ToString()));
     }
-    if (curve_.size() < kLooks.size() && status.seconds >= kLooks[curve_.size()] * seconds_) {
-      Look(status, status.net, kGamesPerLook, 1);
+    if (snapshots_.size() < kLooks.size() &&
+        status.seconds >= kLooks[snapshots_.size()] * seconds_) {
+      snapshots_.push_back(status);
     }
     progress_.Update(status.seconds / seconds_,
                      [&] { return WithCommas(status.games) + " games"; });
   }
 
   // Scores a net, and adds it to the curve.
-  Scores Look(const LearnStatus& status, std::shared_ptr<const SparseNet> net, uint64_t games,
-              int threads) {
-    const AgentSpec player = ParseAgent(kPlayer, *variant_, {.default_net = std::move(net)});
+  Scores Look(const LearnStatus& status, uint64_t games) {
+    const AgentSpec player = ParseAgent(kPlayer, *variant_, {.default_net = status.net});
     Scores scores;
     std::string row = fmt::format("{:9.0f}{:>9}", status.seconds, WithCommas(status.games));
     curve_.push_back({{"seconds", status.seconds}, {"games", status.games}});
@@ -93,11 +95,10 @@ class DemoCommand final : public Command {
       const AgentSpec opponent = ParseAgent(name, *variant_);
       // Another seed than the learner's, so that these are not the starts it trained on.
       scores.push_back(
-          PlayMatch({*variant_, player, opponent, games, ~common_.seed, threads}, stop_));
+          PlayMatch({*variant_, player, opponent, games, ~common_.seed, common_.threads}, stop_));
       row += fmt::format("{:8.0f}%", 100 * scores.back().score);
       curve_.back()["scores"][name] = scores.back().score;
     }
-    progress_.Clear();
     if (!stop_.stop_requested()) Note(row);
     return scores;
   }
@@ -139,12 +140,13 @@ class DemoCommand final : public Command {
   }
 
   CommonFlags common_;
-  double seconds_ = 30;
+  double seconds_ = 25;
   std::optional<std::string> run_;
 
   std::shared_ptr<const Variant> variant_;
   std::stop_token stop_;
   Progress progress_{"learn"};
+  std::vector<LearnStatus> snapshots_;
   Json curve_ = Json::array();
 };
 
