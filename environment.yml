@@ -24,15 +24,27 @@ dependencies:
   - zstd=1.5
   - zlib=1.3
   - libcrc32c=1.1
+  - prometheus-cpp=1.3
+  - spdlog=1
+  # The Python package: what it needs, and what builds it
+  - python=3.12
+  - numpy=2
+  - safetensors=0.8
+  - pytorch=2.10.0=cpu_mkl*
+  - grpcio=1.80
+  - protobuf=6.33
+  - zstandard=0.25
+  - google-crc32c=1
+  - hatchling=1
+  - pip
   # Tests
   - gtest=1.17
   - gmock=1.17
   - grpcurl=1.9
-  - python=3.12
   - pytest=9
   - chess=1.11
-  - numpy=2
-  - safetensors=0.8
+  - tensorboard=2
+  - openssl=3
   # Linters
   - clang-tools=22.1.0
   - clang-22=22.1.0  # the built-in headers that clang-tidy needs
@@ -40,3 +52,5 @@ dependencies:
   - shellcheck=0.11
   - ruff=0.16
   - mypy=1.20
+  - mypy-protobuf
+  - types-protobuf
