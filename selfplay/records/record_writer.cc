@@ -21,20 +21,18 @@ size_t RoughBytes(const v1::Game& game) {
 
 }  // namespace
 
-std::filesystem::path NewRecordFile(const std::filesystem::path& folder, const std::string& name,
-                                    std::string_view sibling_suffix) {
-  for (const std::filesystem::path& file : FilesUnder(folder, kRecordExtension)) {
-    if (sibling_suffix.empty() || file.filename() == name ||
-        !file.string().ends_with(sibling_suffix)) {
-      throw InputError("{} already holds records ({}); choose another folder, or remove them",
-                       Quoted(folder.string()), file.filename().string());
-    }
+std::filesystem::path NewRecordFile(const std::filesystem::path& folder, const std::string& name) {
+  if (const auto files = FilesUnder(folder, kRecordExtension); !files.empty()) {
+    throw InputError("{} already holds records ({}); choose another folder, or remove them",
+                     Quoted(folder.string()), files.front().filename().string());
   }
   CreateFolder(folder);
   return folder / name;
 }
 
 RecordWriter::RecordWriter(const std::filesystem::path& path) : file_(File::Create(path)) {}
+
+RecordWriter::RecordWriter(File file) : file_(std::move(file)) {}
 
 void RecordWriter::Add(const RuleSet& rules, v1::Game game) {
   CheckColumns(game);

@@ -12,16 +12,17 @@ namespace alea {
 inline constexpr std::string_view kRecordExtension = ".alea";
 
 // Creates `folder` and returns the path of `name` in it. Throws `InputError` if the folder already
-// holds records, other than ones with another name that ends in a non-empty `sibling_suffix`.
-std::filesystem::path NewRecordFile(const std::filesystem::path& folder, const std::string& name,
-                                    std::string_view sibling_suffix = "");
+// holds records.
+std::filesystem::path NewRecordFile(const std::filesystem::path& folder, const std::string& name);
 
-// Writes games to a new record file, for one thread at a time. Games wait in memory until they
+// Writes games to a record file, for one thread at a time. Games wait in memory until they
 // fill a block or the oldest has waited a few seconds, so call `Sync` after the last.
 class RecordWriter {
  public:
   // Throws `InputError` if the file exists.
   explicit RecordWriter(const std::filesystem::path& path);
+  // Adds to the end of a file that is open for writing.
+  explicit RecordWriter(File file);
 
   // Throws `InputError` for a game that fails `CheckColumns`.
   void Add(const RuleSet& rules, v1::Game game);

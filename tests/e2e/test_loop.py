@@ -41,7 +41,7 @@ def test_threads_and_shards_give_the_same_games(alea):
     assert alea.lines("records", "export", "two") == games
     assert sorted(alea.lines("records", "export", "shards"), key=lambda g: g["index"]) == games
     assert "already holds records" in alea.refuses(*play, "--out", "one")
-    assert "already holds records" in alea.refuses(*play, "--shard", "0/3", "--out", "shards")
+    assert "already holds records" in alea.refuses(*play, "--shard", "0/3", "--out", "one")
 
 
 def has_bytes(folder):

@@ -1,10 +1,13 @@
 #include <filesystem>
+#include <optional>
+#include <utility>
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/play/series.h"
 #include "alea/selfplay/records/record_stats.h"
 #include "alea/selfplay/records/record_writer.h"
+#include "alea/selfplay/records/shard.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
@@ -18,26 +21,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kNeedsAgents = "give --agent, or --white and --black";
 
-// Plays the games whose index leaves `index` when divided by `count`.
-struct Shard {
-  uint64_t index = 0;
-  uint64_t count = 1;
-
-  static Shard Parse(std::string_view text) {
-    const std::vector<std::string_view> parts = Split(text, '/');
-    const auto index = ParseNumber<uint32_t>(parts.front());
-    const auto count = ParseNumber<uint32_t>(parts.back());
-    if (parts.size() != 2 || !index || !count || *index >= *count) {
-      throw InputError("--shard takes I/N with I from 0 to N-1, such as 0/4, not {}", Quoted(text));
-    }
-    return {*index, *count};
-  }
-
-  uint64_t GamesOf(uint64_t all) const { return (all + count - 1 - index) / count; }
-  std::string Suffix() const { return fmt::format("-of-{:05}{}", count, kRecordExtension); }
-  std::string FileName() const { return fmt::format("games-{:05}{}", index, Suffix()); }
-};
-
 class SelfPlayCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
@@ -47,7 +30,9 @@ class SelfPlayCommand final : public Command {
               "Plays Black, in place of --agent; in a dungeon, the original bot by default");
     flags.Add("--games N", games_, "How many games, over all shards").Required().Range(1, 1e15);
     flags.Add("--out DIR", out_, "A folder for the records").Required();
-    flags.Add("--shard I/N", shard_, "Plays only every Nth game, from game I");
+    flags.Add("--shard I/N", shard_,
+              "Plays only every Nth game, from game I, and goes on where it stopped before");
+    flags.Add("--dry-run", dry_run_, "Checks the flags and the folder, and plays nothing");
     common_.Declare(flags);
   }
 
@@ -56,7 +41,7 @@ class SelfPlayCommand final : public Command {
     if (agent_ && white_ && black_) throw InputError("--agent has no side left to play");
     const std::string white_text = white_ ? *white_ : *agent_;
     std::string black_text = black_ ? *black_ : agent_.value_or(white_text);
-    const Shard shard = Shard::Parse(shard_);
+    const Shard shard = shard_ ? Shard::Parse(*shard_) : Shard();
     const std::shared_ptr<const Variant> variant = common_.LoadGame({white_text, black_text});
     if (!black_ && !agent_) {
       black_text = variant->DefaultAgent(Player::kBlack);
@@ -64,18 +49,37 @@ class SelfPlayCommand final : public Command {
     }
     const AgentSpec white = LoadAgent(white_text, *variant);
     const AgentSpec black = black_text == white_text ? white : LoadAgent(black_text, *variant);
+    const ShardPlan plan{.rules = variant->rules().toml,
+                         .white = white.text,
+                         .black = black.text,
+                         .white_model = white.model_id,
+                         .black_model = black.model_id,
+                         .seed = common_.seed,
+                         .shards = shard.count};
+    if (dry_run_) {
+      CheckShardFolder(out_, plan);
+      return kExitOk;
+    }
+
+    Backlog backlog(shard, games_);
+    RecordWriter writer = shard_ ? OpenShard(out_, plan, backlog, Note)
+                                 : RecordWriter(NewRecordFile(out_, shard.FileName()));
+    if (backlog.played() > 0) {
+      Note(fmt::format("Resuming shard {}: {} games are there, and {} are left", *shard_,
+                       WithCommas(backlog.played()), WithCommas(backlog.left())));
+    }
     const auto fixture = [&](uint64_t n) {
-      const uint64_t index = shard.index + n * shard.count;
+      const uint64_t index = backlog.IndexOf(n);
       return Fixture{.seed = common_.seed, .index = index, .start_index = index};
     };
-    return Play({*variant, white, black, shard.GamesOf(games_), fixture, common_.threads},
-                NewRecordFile(out_, shard.FileName(), shard.Suffix()));
+    return Play({*variant, white, black, backlog.left(), fixture, common_.threads}, writer,
+                backlog.played());
   }
 
  private:
-  int Play(const Series& series, const fs::path& file) const {
+  int Play(const Series& series, RecordWriter& writer, uint64_t earlier) const {
     const std::stop_token stop = StopOnSignal();
-    RecordWriter writer(file);
+    const fs::path& file = writer.path();
     RecordStats stats;
     uint64_t nodes = 0;
     const Stopwatch stopwatch;
@@ -90,22 +94,23 @@ class SelfPlayCommand final : public Command {
       });
     } catch (...) {
       writer.Sync();
-      if (std::error_code ignored; stats.games == 0) fs::remove(file, ignored);
+      if (std::error_code ignored; earlier + stats.games == 0) fs::remove(file, ignored);
       throw;
     }
     writer.Sync();
     progress.Clear();
     const bool whole = std::cmp_equal(stats.games, series.games);
-    if (std::error_code ignored; !whole && stats.games == 0) fs::remove(file, ignored);
+    if (std::error_code ignored; !whole && earlier + stats.games == 0) fs::remove(file, ignored);
     if (!whole) Note("Interrupted; every finished game is kept.");
-    Report(stats, nodes, stopwatch.Seconds(), file);
+    Report(stats, earlier, nodes, stopwatch.Seconds(), file);
     return whole ? kExitOk : kExitFailure;
   }
 
-  void Report(const RecordStats& stats, uint64_t nodes, double seconds,
+  void Report(const RecordStats& stats, uint64_t earlier, uint64_t nodes, double seconds,
               const fs::path& file) const {
     if (common_.json) {
       return PrintJson({{"games", stats.games},
+                        {"earlier_games", earlier},
                         {"plies", stats.plies},
                         {"nodes", nodes},
                         {"seconds", seconds},
@@ -127,7 +132,8 @@ class SelfPlayCommand final : public Command {
   std::optional<std::string> black_;
   uint64_t games_ = 0;
   std::string out_;
-  std::string shard_ = "0/1";
+  std::optional<std::string> shard_;
+  bool dry_run_ = false;
 };
 
 const bool registered = Register<SelfPlayCommand>(
