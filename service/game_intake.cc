@@ -57,7 +57,8 @@ v1::FetchWorkResponse GameIntake::Assign() {
   int64_t games = 0;
   {
     const std::lock_guard lock(mutex_);
-    games = std::min(Recipe::GamesBetweenModels(totals_.games) / 2, kMaxGamesAssigned);
+    games = std::min(recipe_.GamesBetweenModels(totals_.games) / 2, kMaxGamesAssigned);
+    work.mutable_search()->set_sims(recipe_.Sims(totals_.games));
     work.set_first_index(std::exchange(next_index_, next_index_ + games));
   }
   *work.mutable_rules() = ToProto(variant_.rules());
@@ -66,7 +67,6 @@ v1::FetchWorkResponse GameIntake::Assign() {
     work.add_starts(StartOf(variant_, seed_, work.first_index() + i)->Text());
   }
   v1::SelfPlaySearch& search = *work.mutable_search();
-  search.set_sims(recipe_.sims);
   search.set_considered(recipe_.considered);
   search.set_scale(recipe_.scale);
   search.set_exploration(recipe_.exploration);

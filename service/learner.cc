@@ -1,14 +1,17 @@
 #include "alea/service/learner.h"
 
-#include <utility>
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "alea/core/util/portable_math.h"
+#include "alea/core/util/stopwatch.h"
 
 namespace alea {
 namespace {
 
-// Agents play a moving average of the weights, which is steadier than the weights themselves.
-constexpr float kAverageKept = 0.9f;
-// No position takes less of the window's memory.
-constexpr size_t kLeastBytesPerPosition = 128;
+// No game's positions take less of the window's memory, on average.
+constexpr size_t kLeastBytesPerPosition = 64;
 
 }  // namespace
 
@@ -19,60 +22,101 @@ Learner::Learner(const Variant& variant, const RunFolder& folder, const Recipe& 
       recipe_(recipe),
       seed_(seed),
       trainer_(MakeTrainer(recipe.TrainerFor(variant.encoding(), seed))),
-      intake_(variant, folder, recipe, seed) {
-  if (const std::optional<Checkpoint> checkpoint = folder.LoadCheckpoint()) {
-    trainer_->Restore(checkpoint->trainer);
-    steps_ = checkpoint->steps;
+      intake_(variant, folder, recipe, seed),
+      positions_(intake_.totals().positions) {
+  if (std::optional<Checkpoint> checkpoint = folder.LoadCheckpoint()) {
+    trainer_->Restore(std::exchange(checkpoint->trainer, {}));
+    resumed_ = std::move(*checkpoint);
   }
-  const size_t wanted = std::min(recipe.WindowPositions(intake_.totals().positions),
-                                 recipe.window_bytes / kLeastBytesPerPosition);
+  steps_ = published_steps_ = resumed_.steps;
+  const size_t wanted =
+      std::min(recipe.WindowPositions(positions_), recipe.window_bytes / kLeastBytesPerPosition);
   intake_.ReadEarlierGames(static_cast<int64_t>(wanted), stop,
-                           [&](Samples game) { AddToWindow(std::move(game)); });
+                           [&](const Samples& game) { AddToWindow(game); });
+  if (resumed_.positions >= 0 && positions_ > 0) {
+    // The games that came after the checkpoint earn their steps again, as far as the window holds
+    // them.
+    const int64_t later = std::clamp<int64_t>(positions_ - resumed_.positions, 0,
+                                              static_cast<int64_t>(window_.positions()));
+    credit_ = resumed_.credit + recipe.reuse * static_cast<double>(later);
+  }
   shelf_.Publish(AverageModel());
 }
 
 bool Learner::Work(double progress, std::chrono::milliseconds patience) {
   const size_t batch_size = recipe_.BatchSize(steps_);
-  if (credit_ < static_cast<double>(batch_size)) {
-    if (games_since_model_ >= Recipe::GamesBetweenModels(intake_.totals().games)) Publish();
-    // Games are taken only now, so that a learner which is behind fills the queue and so slows
-    // the workers down.
-    std::vector<Samples> games = intake_.Take(patience);
-    for (Samples& game : games) {
-      credit_ += recipe_.reuse * static_cast<double>(game.size());
-      ++games_since_model_;
-      AddToWindow(std::move(game));
-    }
-    return !games.empty();
+  if (credit_ >= static_cast<double>(batch_size) && window_.positions() > 0) {
+    Step(batch_size, progress);
+    return true;
   }
-  Rng rng = Rng::For(seed_, steps_ + 1, Stream::kTraining);
-  window_.Draw(batch_size, rng, batch_);
-  losses_.Follow(trainer_->Step(batch_, recipe_.LearningRate(steps_, progress)), ++session_steps_);
-  ++steps_;
-  credit_ -= static_cast<double>(batch_size);
-  return true;
+  if (games_since_model_ >= recipe_.GamesBetweenModels(intake_.totals().games)) Publish();
+  // Games are taken only now, so that a learner which is behind fills the queue and so slows the
+  // workers down.
+  return TakeGames(patience);
 }
 
-std::filesystem::path Learner::Save() {
+bool Learner::TakeGames(std::chrono::milliseconds patience) {
+  const std::vector<Samples> games = intake_.Take(patience);
+  for (const Samples& game : games) {
+    positions_ += std::ssize(game);
+    credit_ += recipe_.reuse * static_cast<double>(game.size());
+    ++games_since_model_;
+    ++activity_.games;
+    activity_.positions += std::ssize(game);
+    activity_.draws += game.drawn.back();
+    AddToWindow(game);
+  }
+  return !games.empty();
+}
+
+void Learner::Step(size_t batch_size, double progress) {
+  const Stopwatch stopwatch;
+  Rng rng = Rng::For(seed_, steps_ + 1, Stream::kTraining);
+  window_.Draw(batch_size, rng, batch_);
+  const float rate = recipe_.LearningRate(steps_, progress);
+  const Losses losses = trainer_->Step(batch_, rate);
+  losses_.Follow(losses, ++session_steps_);
+  ++steps_;
+  credit_ -= static_cast<double>(batch_size);
+  activity_.samples += std::ssize(batch_);
+  activity_.training_seconds += stopwatch.Seconds();
+  activity_.loss_sums.value += losses.value;
+  activity_.loss_sums.policy += losses.policy;
+  activity_.learning_rate = rate;
+}
+
+std::filesystem::path Learner::Save(const RunClock& clock, uint64_t metrics_bytes) {
   intake_.Sync();
-  if (games_since_model_ > 0) Publish();
-  folder_.SaveCheckpoint({steps_, trainer_->Save()});
+  if (games_since_model_ > 0 || steps_ > published_steps_) Publish();
+  folder_.SaveCheckpoint({steps_, positions_, credit_, clock, metrics_bytes, trainer_->Save()});
   return folder_.SaveModel(AverageModel());
+}
+
+std::shared_ptr<const ModelEvaluator> Learner::NewestEvaluator() const {
+  return MakeEvaluator(AverageModel(), Device::kCpu);
 }
 
 void Learner::Publish() {
   games_since_model_ = 0;
-  trainer_->UpdateAverage(kAverageKept);
+  published_steps_ = steps_;
+  // Agents play a moving average of the weights, which is steadier than the weights themselves.
+  trainer_->UpdateAverage(static_cast<float>(recipe_.average_keep));
   shelf_.Publish(AverageModel());
 }
 
-void Learner::AddToWindow(Samples game) {
-  window_.Add(std::move(game));
-  window_.Trim(recipe_.WindowPositions(intake_.totals().positions), recipe_.window_bytes);
+void Learner::AddToWindow(const Samples& game) {
+  window_.Add(game);
+  window_.Trim(recipe_.WindowPositions(positions_), recipe_.window_bytes);
 }
 
 Model Learner::AverageModel() const {
-  return Model::For(variant_, sparse::kArchitecture, trainer_->Export(), steps_,
+  Tensors weights = trainer_->Export();
+  for (const auto& [name, tensor] : weights) {
+    if (!AllFinite(tensor.values)) {
+      throw Diverged("{} is no longer finite; try a lower train.learning_rate", name);
+    }
+  }
+  return Model::For(variant_, sparse::kArchitecture, std::move(weights), steps_,
                     intake_.totals().games);
 }
 

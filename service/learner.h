@@ -1,12 +1,15 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <stop_token>
+#include <utility>
 
 #include "alea/service/game_intake.h"
 #include "alea/service/model_shelf.h"
+#include "alea/training/evaluator.h"
 #include "alea/training/recipe.h"
 #include "alea/training/replay_window.h"
 #include "alea/training/run_folder.h"
@@ -18,6 +21,18 @@ namespace alea {
 // shares with the server.
 class Learner {
  public:
+  // What it did over some time.
+  struct Activity {
+    int64_t games = 0;
+    int64_t positions = 0;
+    int64_t draws = 0;
+    int64_t samples = 0;
+    double training_seconds = 0;
+    Losses loss_sums;
+    // Of the last step.
+    double learning_rate = 0;
+  };
+
   // Goes on from the folder's checkpoint and records, if it has any, and publishes a first model.
   // The references must outlive it.
   Learner(const Variant& variant, const RunFolder& folder, const Recipe& recipe, uint64_t seed,
@@ -25,20 +40,29 @@ class Learner {
 
   // Takes one training step if the games so far have earned it, and publishes a model when one is
   // due. False if there was nothing to do, after waiting `patience` for games. `progress` is the
-  // share of the run's time that is gone.
+  // share of the run's time that is gone. Throws `Diverged`.
   bool Work(double progress, std::chrono::milliseconds patience);
 
   // Syncs the records, and writes the checkpoint and the newest model. Returns the model's path.
-  std::filesystem::path Save();
+  std::filesystem::path Save(const RunClock& clock, uint64_t metrics_bytes);
+
+  // Since the last call.
+  Activity TakeActivity() { return std::exchange(activity_, {}); }
+  std::shared_ptr<const ModelEvaluator> NewestEvaluator() const;
 
   GameIntake& intake() { return intake_; }
   const ModelShelf& shelf() const { return shelf_; }
+  const ReplayWindow& window() const { return window_; }
+  // The counters of the checkpoint that it started from.
+  const Checkpoint& resumed() const { return resumed_; }
   int64_t steps() const { return steps_; }
   const Losses& losses() const { return losses_; }
 
  private:
+  bool TakeGames(std::chrono::milliseconds patience);
+  void Step(size_t batch_size, double progress);
   void Publish();
-  void AddToWindow(Samples game);
+  void AddToWindow(const Samples& game);
   Model AverageModel() const;
 
   const Variant& variant_;
@@ -50,13 +74,18 @@ class Learner {
   ModelShelf shelf_;
   ReplayWindow window_;
   Samples batch_;
+  Checkpoint resumed_;
 
   int64_t steps_ = 0;
   int64_t session_steps_ = 0;
   Losses losses_;
-  // Samples that the games have earned and no step has drawn yet.
+  // Those of the whole run that have reached the window.
+  int64_t positions_ = 0;
+  // Samples that they have earned and no step has drawn yet.
   double credit_ = 0;
   int64_t games_since_model_ = 0;
+  int64_t published_steps_ = 0;
+  Activity activity_;
 };
 
 }  // namespace alea

@@ -8,6 +8,7 @@
 #include "alea/core/util/stopwatch.h"
 #include "alea/selfplay/play/threads.h"
 #include "alea/service/learner.h"
+#include "alea/service/run_monitor.h"
 #include "alea/service/server.h"
 #include "alea/service/stop_after.h"
 #include "alea/service/worker.h"
@@ -19,9 +20,16 @@ using std::chrono::milliseconds;
 
 constexpr double kLocalPatienceSeconds = 30;
 
-// Often at first, for a learning curve; a crash never costs more than ten minutes of training.
-double SecondsBetweenSaves(double seconds_so_far) {
-  return std::clamp(seconds_so_far / 4, 5.0, 600.0);
+// Often at first, for a learning curve.
+double SecondsBetweenSaves(const Recipe& recipe, double seconds_so_far) {
+  return std::min(std::max(seconds_so_far / 4, 5.0), recipe.save_seconds);
+}
+
+// Goes on with an unfinished stretch of the same length, and else begins a new one.
+RunClock BeginStretch(RunClock clock, double seconds) {
+  if (clock.stretch_seconds != seconds || clock.stretch_done >= seconds) clock.stretch_done = 0;
+  clock.stretch_seconds = seconds;
+  return clock;
 }
 
 // Where a server that listens on `address` can be reached from its own machine.
@@ -44,58 +52,73 @@ LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
                   const std::function<void(const LearnStatus&)>& observe) {
   std::string recipe_toml;
   const Recipe recipe = ResolveRecipe(options, recipe_toml);
+  const int threads = options.plays ? options.threads : 1;
+  StrengthProbe probe(options.variant, recipe, options.seed, threads);
   const RunFolder folder(options.run, options.variant.rules());
   Learner learner(options.variant, folder, recipe, options.seed, stop);
   folder.SaveRecipe(recipe_toml);
   std::optional<Server> server(std::in_place, options.listen, learner.shelf(), &learner.intake());
 
+  RunMonitor monitor(folder, recipe, learner, probe);
+  const RunClock begun = BeginStretch(learner.resumed().clock, options.seconds);
   LearnStatus status{.address = server->address(),
-                     .model = learner.Save(),
+                     .model = learner.Save(begun, monitor.bytes_written()),
                      .warnings = learner.intake().warnings()};
   const Stopwatch stopwatch;
   const auto update = [&] {
     const GameIntake::Totals totals = learner.intake().totals();
     status.seconds = stopwatch.Seconds();
+    status.progress = (begun.stretch_done + status.seconds) / options.seconds;
+    status.run_seconds = begun.seconds + status.seconds;
     status.games = totals.games;
     status.positions = totals.positions;
     status.steps = learner.steps();
     status.losses = learner.losses();
     status.net = learner.shelf().Newest()->net;
   };
+  const auto save = [&] {
+    update();
+    status.model =
+        learner.Save({status.run_seconds, options.seconds, begun.stretch_done + status.seconds},
+                     monitor.bytes_written());
+  };
 
   std::stop_source halt;
   const std::stop_callback forward(stop, [&] { halt.request_stop(); });
-  const std::jthread timer = StopAfter(options.seconds, halt);
+  const std::jthread timer = StopAfter(options.seconds - begun.stretch_done, halt);
   Worker worker(LocalAddress(status.address), "learner", halt.get_token());
   const auto lead = [&] {
     Worker::Outbox outbox;
     for (double saved = 0; !halt.stop_requested();) {
       update();
       if (observe) observe(status);
+      monitor.Work(status.run_seconds, halt.get_token());
       const milliseconds patience(options.plays ? 0 : 100);
-      if (!learner.Work(status.seconds / options.seconds, patience) && options.plays) {
-        worker.TryStep(outbox);
-      }
-      if (status.seconds - saved >= SecondsBetweenSaves(status.seconds)) {
+      if (!learner.Work(status.progress, patience) && options.plays) worker.TryStep(outbox);
+      if (status.seconds - saved >= SecondsBetweenSaves(recipe, status.seconds)) {
         saved = status.seconds;
-        status.model = learner.Save();
+        save();
       }
     }
   };
   try {
     RunOnThreads(
-        options.plays ? options.threads : 1,
-        [&](int thread) { thread == 0 ? lead() : worker.Run(kLocalPatienceSeconds); },
+        threads, [&](int thread) { thread == 0 ? lead() : worker.Run(kLocalPatienceSeconds); },
         [&] { halt.request_stop(); });
+  } catch (const Diverged& error) {
+    // The weights that led here are not worth keeping, even if they are finite.
+    learner.intake().Sync();
+    throw Diverged("{}. The run stands at its last good model, {}", error.what(),
+                   status.model.string());
   } catch (...) {
-    // A step whose loss was not finite changed nothing, so what there is to save is sound.
-    learner.Save();
+    save();
     throw;
   }
 
   server.reset();
-  status.model = learner.Save();
   update();
+  monitor.WriteProgress(status.run_seconds);
+  save();
   return status;
 }
 

@@ -21,6 +21,7 @@ struct LearnOptions {
   // The keys of `Recipe`. They replace those that the run has stored.
   Settings recipe;
   uint64_t seed = 0;
+  // If the run was last asked for the same time and did not finish it, only the rest is taken.
   double seconds = 60;
   // Cores to use. The learner's thread plays games too whenever it has nothing to train on.
   int threads = 1;
@@ -33,7 +34,10 @@ struct LearnStatus {
   Address address;
   // Of this session.
   double seconds = 0;
+  // The share of `LearnOptions::seconds` that is gone.
+  double progress = 0;
   // Over the whole run.
+  double run_seconds = 0;
   int64_t games = 0;
   int64_t positions = 0;
   int64_t steps = 0;

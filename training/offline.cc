@@ -12,8 +12,6 @@
 namespace alea {
 namespace {
 
-constexpr int64_t kBatch = 512;
-
 // A game without a result has nothing to teach the value head.
 bool IsUsable(const v1::Game& game) {
   return game.result() != v1::RESULT_UNSPECIFIED && game.actions_size() > 0;
@@ -71,8 +69,8 @@ class Feeder {
 
   // Brings in about as many new positions as were drawn.
   void Draw(Rng& rng, Samples& batch) {
-    window_.Draw(kBatch, rng, batch);
-    for (drawn_ += kBatch; !holds_all_ && added_ < drawn_;) AddGame();
+    window_.Draw(options_.recipe.first_batch, rng, batch);
+    for (drawn_ += options_.recipe.first_batch; !holds_all_ && added_ < drawn_;) AddGame();
     if (!holds_all_) window_.Trim(SIZE_MAX, options_.recipe.window_bytes);
   }
 
@@ -104,10 +102,10 @@ class Feeder {
 OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token& stop,
                            const std::function<void(const OfflineProgress&)>& progress) {
   const Survey survey = SurveyRecords(options, stop);
-  const double steps =
-      options.steps > 0
-          ? static_cast<double>(options.steps)
-          : std::ceil(options.epochs * static_cast<double>(survey.positions) / kBatch);
+  const double steps = options.steps > 0
+                           ? static_cast<double>(options.steps)
+                           : std::ceil(options.epochs * static_cast<double>(survey.positions) /
+                                       options.recipe.first_batch);
   const std::unique_ptr<Trainer> trainer =
       MakeTrainer(options.recipe.TrainerFor(survey.variant->encoding(), options.seed));
   Feeder feeder(options);

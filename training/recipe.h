@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "alea/core/rules/settings.h"
 #include "alea/training/trainer.h"
@@ -10,6 +12,7 @@ namespace alea {
 
 // How to learn. Early on the net changes fast, so it trains on few, fresh games and is published
 // often; the window, the batch and the time between models then grow with the run.
+// docs/training.md explains each key.
 struct Recipe {
   // net.*
   int width = 64;
@@ -19,13 +22,21 @@ struct Recipe {
   int considered = 8;
   double scale = 2;
   double exploration = 0.7;
+  int max_sims = 32;
+  int64_t growth_games = 20'000;
 
   // train.*
   double lambda = 0.85;
   double value_weight = 12;
   double learning_rate = 0.003;
+  int64_t decay_steps = 2000;
+  double settle_share = 0.5;
+  double settled_rate = 0.03;
+  AdamOptions adam;
   // How often each position is trained on, on average.
   double reuse = 3;
+  int first_batch = 512;
+  double batch_growth = 0.25;
   int max_batch = 2048;
 
   // window.*: it holds this share of all positions so far, within the two limits.
@@ -33,19 +44,40 @@ struct Recipe {
   int64_t window_min = 5000;
   size_t window_bytes = size_t{600} << 20;
 
+  // publish.*: a model comes after this share of all games so far, within the two limits.
+  double publish_share = 0.005;
+  int64_t publish_min = 4;
+  int64_t publish_max = 256;
+  double average_keep = 0.9;
+
+  // metrics.*
+  double metrics_seconds = 60;
+  double strength_share = 0.02;
+  int strength_games = 100;
+  std::string strength_agent = "mcts:sims=32";
+  std::vector<std::string> opponents;
+
+  // save.*
+  double save_seconds = 600;
+
   // Reads the keys above, and refuses any other.
   static Recipe Read(Settings& settings);
 
   TrainerOptions TrainerFor(const Encoding& encoding, uint64_t seed) const {
-    return {encoding, width, seed, static_cast<float>(value_weight)};
+    return {.encoding = encoding,
+            .width = width,
+            .seed = seed,
+            .value_weight = static_cast<float>(value_weight),
+            .adam = adam};
   }
 
+  int Sims(int64_t games_so_far) const;
   size_t WindowPositions(int64_t positions_so_far) const;
   size_t BatchSize(int64_t steps) const;
-  // `progress` is the share of the time that is gone. The rate falls to near zero over the second
-  // half, which settles the weights.
+  // `progress` is the share of the time that is gone. The rate falls to near zero towards the end,
+  // which settles the weights.
   float LearningRate(int64_t steps, double progress) const;
-  static int64_t GamesBetweenModels(int64_t games_so_far);
+  int64_t GamesBetweenModels(int64_t games_so_far) const;
 };
 
 }  // namespace alea

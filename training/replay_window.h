@@ -3,16 +3,17 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <vector>
 
 #include "alea/core/dice/rng.h"
 #include "alea/training/samples.h"
 
 namespace alea {
 
-// The samples of the latest games, to draw batches from.
+// The samples of the latest games, to draw batches from. A policy's shares are kept in 16 bits.
 class ReplayWindow {
  public:
-  void Add(Samples game);
+  void Add(const Samples& game);
   // Drops the oldest games until both limits hold. The newest game always stays.
   void Trim(size_t max_positions, size_t max_bytes);
 
@@ -21,18 +22,20 @@ class ReplayWindow {
   void Draw(size_t count, Rng& rng, Samples& batch) const;
 
   size_t positions() const { return positions_.size(); }
+  // All that it has allocated.
   size_t bytes() const { return bytes_; }
 
  private:
-  struct Entry {
-    const Samples* game;
-    size_t leaf;
+  struct PackedGame {
+    // Each position is in one piece, so that a draw waits for cold memory only once.
+    std::vector<uint16_t> words;
+    size_t positions = 0;
+
+    size_t Bytes() const;
   };
 
-  static size_t BytesOf(const Samples& game);
-
-  std::deque<Samples> games_;
-  std::deque<Entry> positions_;
+  std::deque<PackedGame> games_;
+  std::deque<const uint16_t*> positions_;
   size_t bytes_ = 0;
 };
 

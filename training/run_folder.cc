@@ -55,6 +55,16 @@ void CheckSameRun(const fs::path& path, const RuleSet& rules) {
   }
 }
 
+void ForEachCounter(Checkpoint& checkpoint, const auto& visit) {
+  visit("steps", checkpoint.steps);
+  visit("positions", checkpoint.positions);
+  visit("credit", checkpoint.credit);
+  visit("seconds", checkpoint.clock.seconds);
+  visit("stretch_seconds", checkpoint.clock.stretch_seconds);
+  visit("stretch_done", checkpoint.clock.stretch_done);
+  visit("metrics_bytes", checkpoint.metrics_bytes);
+}
+
 }  // namespace
 
 RunFolder::RunFolder(const fs::path& path, const RuleSet& rules) : path_(path), lock_(Claim(path)) {
@@ -98,14 +108,19 @@ std::optional<Checkpoint> RunFolder::LoadCheckpoint() const {
   TensorFile file = ParseTensors(ReadFile(path, kMaxTensorFileBytes), Quoted(path.string()));
   const std::optional<int64_t> steps = ParseNumber<int64_t>(file.metadata["steps"]);
   if (!steps) throw InputError("{} is not a checkpoint", Quoted(path.string()));
-  return Checkpoint{*steps, std::move(file.tensors)};
+  Checkpoint checkpoint{.steps = *steps, .trainer = std::move(file.tensors)};
+  ForEachCounter(checkpoint, [&]<typename T>(const char* name, T& value) {
+    value = ParseNumber<T>(file.metadata[name]).value_or(value);
+  });
+  return checkpoint;
 }
 
 void RunFolder::SaveCheckpoint(Checkpoint checkpoint) const {
-  WriteFileAtomically(path_ / kCheckpoint,
-                      SerializeTensors({{{"format", "alea-checkpoint"},
-                                         {"steps", std::to_string(checkpoint.steps)}},
-                                        std::move(checkpoint.trainer)}));
+  TensorFile file{{{"format", "alea-checkpoint"}}, std::move(checkpoint.trainer)};
+  ForEachCounter(checkpoint, [&](const char* name, auto value) {
+    file.metadata[name] = fmt::format("{}", value);
+  });
+  WriteFileAtomically(path_ / kCheckpoint, SerializeTensors(file));
 }
 
 fs::path RunFolder::SaveModel(const Model& model) const {

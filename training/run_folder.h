@@ -12,9 +12,23 @@
 
 namespace alea {
 
+// A run's time. A stretch is what one `--minutes` asked for, over any number of sessions.
+struct RunClock {
+  double seconds = 0;
+  double stretch_seconds = 0;
+  double stretch_done = 0;
+};
+
 // All that a learner keeps besides its records.
 struct Checkpoint {
   int64_t steps = 0;
+  // The positions that the learner had taken in; negative if not known.
+  int64_t positions = -1;
+  // Samples that they had earned and no step had drawn.
+  double credit = 0;
+  RunClock clock;
+  // How much of the metrics had been written.
+  uint64_t metrics_bytes = 0;
   // From `Trainer::Save`.
   Tensors trainer;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,8 @@ struct Samples {
   LeafBatch leaves;
   // One for each leaf, for its player to act.
   std::vector<float> mover_values;
+  // One for each leaf: 1 if its game, or its battle in a run, was drawn.
+  std::vector<uint8_t> drawn;
   // One for each key. A leaf's sum to 1.
   std::vector<float> policy;
 
@@ -22,16 +25,10 @@ struct Samples {
     return {policy.data() + leaves.key_starts[leaf], policy.data() + leaves.key_starts[leaf + 1]};
   }
 
-  void Add(const Samples& from, size_t leaf) {
-    leaves.Add(from.leaves.FeaturesOf(leaf), from.leaves.KeysOf(leaf));
-    mover_values.push_back(from.mover_values[leaf]);
-    const std::span<const float> shares = from.PolicyOf(leaf);
-    policy.insert(policy.end(), shares.begin(), shares.end());
-  }
-
   void Clear() {
     leaves.Clear();
     mover_values.clear();
+    drawn.clear();
     policy.clear();
   }
 };

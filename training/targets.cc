@@ -41,14 +41,20 @@ Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {
   });
 
   samples.mover_values.resize(movers.size());
-  float white_target = WhiteValue(ResultOf(game));
+  samples.drawn.resize(movers.size());
+  Result result = ResultOf(game);
+  float white_target = WhiteValue(result);
   for (int ply = game.actions_size() - 1; ply >= 0; --ply) {
     if (WasSearched(game, ply)) {
       white_target =
           (1 - lambda) * game.white_values(ply) + lambda * (white_target - game.white_lucks(ply));
     }
     samples.mover_values[ply] = ValueFor(movers[ply], white_target);
-    if (episodes[ply] != Result::kUnfinished) white_target = WhiteValue(episodes[ply]);
+    samples.drawn[ply] = result == Result::kDraw ? 1 : 0;
+    if (episodes[ply] != Result::kUnfinished) {
+      result = episodes[ply];
+      white_target = WhiteValue(result);
+    }
   }
   return samples;
 }

@@ -20,23 +20,23 @@ fs::path ModulePath() {
 }
 
 // The module is never unloaded, since libtorch does not support that.
-decltype(&AleaNewTrainerV1) LoadEntryPoint() {
+decltype(&AleaNewTrainerV2) LoadEntryPoint() {
   void* module = ::dlopen(ModulePath().c_str(), RTLD_LAZY | RTLD_LOCAL);
-  void* entry = module != nullptr ? ::dlsym(module, "AleaNewTrainerV1") : nullptr;
+  void* entry = module != nullptr ? ::dlsym(module, "AleaNewTrainerV2") : nullptr;
   if (entry == nullptr) {
     throw Error(
         "training needs the libtorch module, which did not load ({}). Build it with "
         "./dev build, or set ALEA_TORCH_MODULE to its path",
         ::dlerror());
   }
-  return reinterpret_cast<decltype(&AleaNewTrainerV1)>(entry);
+  return reinterpret_cast<decltype(&AleaNewTrainerV2)>(entry);
 }
 
 }  // namespace
 
 void Losses::Follow(const Losses& latest, int64_t count) {
   if (!std::isfinite(latest.value + latest.policy)) {
-    throw Error("the loss is no longer finite; try a lower train.learning_rate");
+    throw Diverged("the loss is no longer finite; try a lower train.learning_rate");
   }
   const double share = 1 / static_cast<double>(std::min<int64_t>(count, 100));
   value += share * (latest.value - value);

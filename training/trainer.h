@@ -7,9 +7,16 @@
 
 #include "alea/core/eval/safetensors.h"
 #include "alea/core/game/encoding.h"
+#include "alea/core/util/error.h"
 #include "alea/training/samples.h"
 
 namespace alea {
+
+// Training has left the range of floats.
+class Diverged : public Error {
+ public:
+  using Error::Error;
+};
 
 // Means over a batch.
 struct Losses {
@@ -18,8 +25,14 @@ struct Losses {
   // Cross-entropy, in nats.
   double policy = 0;
 
-  // Moves a running mean towards the `count`th `latest`. Throws `Error` if that is not finite.
+  // Moves a running mean towards the `count`th `latest`. Throws `Diverged` if that is not finite.
   void Follow(const Losses& latest, int64_t count);
+};
+
+struct AdamOptions {
+  double beta1 = 0.9;
+  double beta2 = 0.99;
+  double weight_decay = 0.01;
 };
 
 struct TrainerOptions {
@@ -32,6 +45,7 @@ struct TrainerOptions {
   // False uses plain libtorch operations and autograd, several times slower: the reference that
   // the hand-written gradient is tested against.
   bool fused = true;
+  AdamOptions adam;
 
   static constexpr int kWidthStep = 32;
 };
@@ -64,6 +78,6 @@ class Trainer {
 std::unique_ptr<Trainer> MakeTrainer(const TrainerOptions& options);
 
 // The module's one entry point. Its name changes whenever this interface does.
-extern "C" [[gnu::visibility("default")]] Trainer* AleaNewTrainerV1(const TrainerOptions& options);
+extern "C" [[gnu::visibility("default")]] Trainer* AleaNewTrainerV2(const TrainerOptions& options);
 
 }  // namespace alea

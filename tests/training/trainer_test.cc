@@ -24,7 +24,8 @@ class Training : public testing::Test {
   }
 
   std::unique_ptr<Trainer> NewTrainer(bool fused = true) const {
-    return MakeTrainer({variant_->encoding(), 64, 1, 8, fused});
+    return MakeTrainer(
+        {.encoding = variant_->encoding(), .seed = 1, .value_weight = 8, .fused = fused});
   }
 
   Samples Batch(int step) const {

@@ -19,7 +19,10 @@ class LearnCommand final : public Command {
   void Declare(Flags& flags) override {
     flags.Add("--run DIR", run_, "The run's folder. A run that is already there goes on")
         .Required();
-    flags.Add("--minutes M", minutes_, "How long to learn, this time").Range(0.001, 1e6);
+    flags
+        .Add("--minutes M", minutes_,
+             "How long to learn. After an interruption, the same value finishes that time")
+        .Range(0.001, 1e6);
     flags.Add("--remote-only", remote_only_, "Plays no games here; only workers do");
     listen_.Declare(flags);
     recipe_.Declare(flags);
@@ -47,10 +50,14 @@ class LearnCommand final : public Command {
           Note(fmt::format("Resuming the run in {} after {} games and {} steps", run_,
                            WithCommas(status.games), WithCommas(status.steps)));
         }
+        if (status.progress > 0.001) {
+          Note(fmt::format("{:.1f} of its {} minutes are left", (1 - status.progress) * minutes_,
+                           minutes_));
+        }
         Note(fmt::format("Learning {}, listening on {}", Printable(variant->rules().name),
                          status.address.ToString()));
       }
-      progress.Update(status.seconds / options.seconds, [&] {
+      progress.Update(status.progress, [&] {
         return fmt::format("{} games, loss {:.4f} value, {:.3f} policy", WithCommas(status.games),
                            status.losses.value, status.losses.policy);
       });
@@ -68,6 +75,7 @@ class LearnCommand final : public Command {
                         {"positions", status.positions},
                         {"steps", status.steps},
                         {"seconds", status.seconds},
+                        {"run_seconds", status.run_seconds},
                         {"value_loss", status.losses.value},
                         {"policy_loss", status.losses.policy},
                         {"model", status.model.string()}});

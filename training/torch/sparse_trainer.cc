@@ -141,7 +141,7 @@ struct FusedLoss : torch::autograd::Function<FusedLoss> {
 class SparseTrainer final : public Trainer {
  public:
   explicit SparseTrainer(const TrainerOptions& options)
-      : value_weight_(options.value_weight), fused_(options.fused) {
+      : value_weight_(options.value_weight), fused_(options.fused), adam_(options.adam) {
     UseThisThreadOnly();
     const Encoding& encoding = options.encoding;
     const int64_t width = options.width;
@@ -179,8 +179,8 @@ class SparseTrainer final : public Trainer {
     const at::NoGradGuard no_gradients;
     steps_.add_(1);
     at::_fused_adamw_(weights_, gradients, first_moments_, second_moments_, {},
-                      TensorList(weights_.size(), steps_), learning_rate, /*beta1=*/0.9,
-                      /*beta2=*/0.99, /*weight_decay=*/0.01, /*eps=*/1e-8, /*amsgrad=*/false,
+                      TensorList(weights_.size(), steps_), learning_rate, adam_.beta1, adam_.beta2,
+                      adam_.weight_decay, /*eps=*/1e-8, /*amsgrad=*/false,
                       /*maximize=*/false);
     // The moments of an input that is never active decay into denormal numbers, which are slow.
     if (static_cast<int64_t>(steps_.item<float>()) % 128 == 0) {
@@ -266,6 +266,7 @@ class SparseTrainer final : public Trainer {
 
   const float value_weight_;
   const bool fused_;
+  const AdamOptions adam_;
   // 1 where an input belongs to a group.
   at::Tensor membership_;
   TensorList weights_;
@@ -277,6 +278,6 @@ class SparseTrainer final : public Trainer {
 
 }  // namespace
 
-Trainer* AleaNewTrainerV1(const TrainerOptions& options) { return new SparseTrainer(options); }
+Trainer* AleaNewTrainerV2(const TrainerOptions& options) { return new SparseTrainer(options); }
 
 }  // namespace alea
