@@ -41,6 +41,14 @@ constexpr void AddSquare(AttackTables& tables, Square from) {
 constexpr AttackTables MakeTables() {
   AttackTables tables{};
   for (Square from = 0; from < 64; ++from) AddSquare(tables, from);
+  for (Square king = 0; king < 64; ++king) {
+    for (const Square step : Squares(tables.king[king])) {
+      tables.around[king].knight |= tables.knight[step];
+      tables.around[king].diagonal |=
+          tables.lines[step].diagonal | tables.lines[step].anti_diagonal;
+      tables.around[king].straight |= tables.lines[step].rank | tables.lines[step].file;
+    }
+  }
   for (int place = 0; place < 8; ++place) {
     for (Bitboard inner = 0; inner < 64; ++inner) {
       tables.reached_files[place][inner] = Line(place, 1, 0, inner << 1) * kFileA;

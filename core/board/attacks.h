@@ -15,6 +15,13 @@ struct AttackTables {
     Bitboard anti_diagonal;
   };
 
+  // Where a piece must stand to attack a square next to a king, on an empty board.
+  struct Surroundings {
+    Bitboard knight;
+    Bitboard diagonal;
+    Bitboard straight;
+  };
+
   // Gather a line's occupancy into the top six bits.
   static constexpr Bitboard kGatherFiles = kFileA << 1;
   static constexpr Bitboard kGatherRanks = 0x0080402010080400;
@@ -23,6 +30,7 @@ struct AttackTables {
   Bitboard king[64];
   // The lines through a square, without it.
   Lines lines[64];
+  Surroundings around[64];
   // By the slider's file and the index: the files that it reaches, on every rank.
   Bitboard reached_files[8][64];
   // By the slider's rank and the index: the squares that it reaches on the a-file.

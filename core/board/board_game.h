@@ -48,11 +48,9 @@ class BoardGame {
   }
 
   void Outcomes(const State& state, Action action, OutcomeList& outcomes) const {
-    if (IsAttack(state, action)) {
-      AttackOutcomes(rules_, state, action, outcomes);
-    } else {
-      outcomes.SetCertain(Outcome::None());
-    }
+    if (!IsAttack(state, action)) return outcomes.SetCertain(Outcome::None());
+    if (rules_.combat == CombatRule::kCertain) return outcomes.SetCertain(Outcome::Damage(1));
+    AttackOutcomes(rules_, state, action, outcomes);
   }
 
   void Apply(State& state, Action action, Outcome outcome) const {
@@ -71,11 +69,12 @@ class BoardGame {
   bool InCheck(const State& state) const {
     return state.checkers != 0 && rules_.check != CheckRule::kIgnore;
   }
-  static bool GivesCheck(const State& state, Action action) {
-    return GivesDirectCheck(state, action);
-  }
+  static DirectChecks Checks(const State& state) { return DirectChecks(state); }
   int ExchangeGain(const State& state, Action action) const {
     return board::ExchangeGain(rules_, state, action);
+  }
+  bool LosesMoreThan(const State& state, Action quiet, int loss) const {
+    return board::LosesMoreThan(rules_, state, quiet, loss);
   }
   void UrgentActions(const State& state, Actions& actions) const {
     GenerateAttacksAndPromotions(rules_, state, actions);
@@ -102,6 +101,16 @@ class BoardGame {
   static const Encoding& encoding() { return BoardEncoding(); }
   int Features(const State& state, uint16_t* features) const {
     return EncodeFeatures(rules_, state, features);
+  }
+  using Placement = board::Placement;
+  static constexpr int kViews = kBoardViews;
+  static int ViewOf(const State& state) { return board::ViewOf(state); }
+  static void UpdatePlacement(const State& state, Placement& seen, board::Features& added,
+                              board::Features& removed) {
+    board::UpdatePlacement(state, seen, added, removed);
+  }
+  int OtherFeatures(const State& state, uint16_t* features) const {
+    return EncodeOtherFeatures(rules_, state, features);
   }
   static void PolicyKeys(const State& state, std::span<const Action> actions, PolicyKey* keys) {
     EncodeActions(state, actions, keys);

@@ -10,13 +10,23 @@
 namespace alea::board {
 namespace {
 
-// Hundredths of a pawn, in the middlegame and in the endgame.
-struct Worth {
-  int middle = 0;
-  int end = 0;
+// Hundredths of a pawn, in the middlegame and in the endgame. They share one number, so that one
+// addition serves both.
+class Worth {
+ public:
+  constexpr Worth() = default;
+  constexpr Worth(int middle, int end) : packed_(middle + int64_t{end} * (int64_t{1} << 32)) {}
+  constexpr explicit Worth(int64_t packed) : packed_(packed) {}
 
-  constexpr Worth operator*(int count) const { return {middle * count, end * count}; }
-  constexpr void operator+=(Worth other) { *this = {middle + other.middle, end + other.end}; }
+  constexpr int64_t packed() const { return packed_; }
+  constexpr int middle() const { return static_cast<int32_t>(packed_); }
+  constexpr int end() const { return static_cast<int>((packed_ - middle()) >> 32); }
+
+  constexpr Worth operator*(int count) const { return Worth(packed_ * count); }
+  constexpr void operator+=(Worth other) { packed_ += other.packed_; }
+
+ private:
+  int64_t packed_ = 0;
 };
 
 constexpr std::array<Worth, 6> kMaterial = {
@@ -88,7 +98,34 @@ int Distance(Square a, Square b) {
   return std::max(std::abs(FileOf(a) - FileOf(b)), std::abs(RankOf(a) - RankOf(b)));
 }
 
-// Adds up one side's terms.
+template <Player kUs>
+Worth PawnStructure(const State& state, Bitboard& passed) {
+  constexpr Player kThem = Opponent(kUs);
+  const Bitboard pawns = state.Of(kUs, kPawn);
+  const Bitboard behind = Ahead(kThem, pawns);
+  const Bitboard files = pawns | behind | Ahead(kUs, pawns);
+  const Bitboard barred = Ahead(kThem, state.Of(kThem, kPawn));
+  passed |= pawns & ~(barred | Sideways(barred) | behind);
+  Worth total = kDoubledPawn * Count(pawns & behind);
+  total += kIsolatedPawn * Count(pawns & ~Sideways(files));
+  total += kGuardedPawn * Count(pawns & (PawnAttacks(kUs, pawns) | Sideways(pawns)));
+  for (const Square pawn : Squares(pawns)) total += kPieceSquares[kPawn][Relative(kUs, pawn)];
+  return total;
+}
+
+const Classic::PawnTerms& PawnTermsOf(const State& state, Classic::PawnTable& known) {
+  const std::array pawns = {state.Of(Player::kWhite, kPawn), state.Of(Player::kBlack, kPawn)};
+  Classic::PawnTerms& terms =
+      known[(pawns[0] * 0x9E3779B97F4A7C15 + pawns[1] * 0xBF58476D1CE4E5B9) >>
+            (64 - Classic::kPawnTableBits)];
+  if (((terms.pawns[0] ^ pawns[0]) | (terms.pawns[1] ^ pawns[1])) == 0) return terms;
+  terms = {pawns, 0, 0};
+  terms.white_worth = PawnStructure<Player::kWhite>(state, terms.passed).packed() -
+                      PawnStructure<Player::kBlack>(state, terms.passed).packed();
+  return terms;
+}
+
+// Adds up one side's other terms.
 template <Player kUs>
 class Side {
  public:
@@ -99,8 +136,8 @@ class Side {
         their_guard_(PawnAttacks(kThem, their_pawns_)),
         their_king_(state.King(kThem)) {}
 
-  Worth Total() {
-    AddPawns();
+  Worth Total(Bitboard passed) {
+    AddPawns(passed & pawns_);
     AddPieces<kKnight>();
     AddPieces<kBishop>();
     AddPieces<kRook>();
@@ -108,27 +145,17 @@ class Side {
     AddKing();
     if (HasSeveral(state_.Of(kUs, kBishop))) total_ += kBishopPair;
     // One attacker is no danger, and the danger of several grows faster than their number.
-    if (besiegers_ >= 2) {
-      total_.middle += std::min(menace_ * menace_ / (state_.Of(kUs, kQueen) != 0 ? 7 : 20), 500);
-    }
+    const int danger = state_.Of(kUs, kQueen) != 0 ? menace_ * menace_ / 7 : menace_ * menace_ / 20;
+    total_ += {std::min(danger, 500) * static_cast<int>(besiegers_ >= 2), 0};
     return total_;
   }
 
  private:
   static constexpr Player kThem = Opponent(kUs);
 
-  void AddPawns() {
-    for (const Square pawn : Squares(pawns_)) total_ += kPieceSquares[kPawn][Relative(kUs, pawn)];
-    const Bitboard behind = Ahead(kThem, pawns_);
-    const Bitboard files = pawns_ | behind | Ahead(kUs, pawns_);
-    const Bitboard guard = PawnAttacks(kUs, pawns_);
-    total_ += kDoubledPawn * Count(pawns_ & behind);
-    total_ += kIsolatedPawn * Count(pawns_ & ~Sideways(files));
-    total_ += kGuardedPawn * Count(pawns_ & (guard | Sideways(pawns_)));
-    total_ += kThreatByLesser * Count(guard & state_.Of(kThem) & ~their_pawns_);
-
-    const Bitboard barred = Ahead(kThem, their_pawns_);
-    for (const Square pawn : Squares(pawns_ & ~(barred | Sideways(barred) | behind))) {
+  void AddPawns(Bitboard passed) {
+    total_ += kThreatByLesser * Count(PawnAttacks(kUs, pawns_) & state_.Of(kThem) & ~their_pawns_);
+    for (const Square pawn : Squares(passed)) {
       const int rank = RelativeRank(kUs, pawn);
       const Square next = pawn + Forward(kUs);
       const int escort = 2 * Distance(their_king_, next) - Distance(state_.King(kUs), next);
@@ -153,9 +180,10 @@ class Side {
       const int near_king = Count(reach & KingAttacks(their_king_));
       besiegers_ += near_king > 0 ? 1 : 0;
       menace_ += kMenace[kType] * (near_king + (near_king > 0 ? 1 : 0));
-      if (const Bitboard file = kFileA << FileOf(from); kType == kRook && (file & pawns_) == 0) {
-        total_ += kRookWithoutOwnPawn;
-        total_ += kRookWithoutAnyPawn * static_cast<int>((file & their_pawns_) == 0);
+      if constexpr (kType == kRook) {
+        const Bitboard file = kFileA << FileOf(from);
+        total_ += kRookWithoutOwnPawn * static_cast<int>((file & pawns_) == 0);
+        total_ += kRookWithoutAnyPawn * static_cast<int>((file & (pawns_ | their_pawns_)) == 0);
       }
     }
   }
@@ -168,7 +196,7 @@ class Side {
     if ((pawns_ & kFileA << FileOf(king)) == 0) total_ += kKingWithoutOwnPawn;
     // A bare king can only be cornered with the help of the other.
     if (!HasSeveral(state_.Of(kThem)) && HasSeveral(state_.Of(kUs) & ~pawns_)) {
-      total_.end += 12 * (7 - Distance(king, their_king_));
+      total_ += {0, 12 * (7 - Distance(king, their_king_))};
     }
   }
 
@@ -187,7 +215,7 @@ int WoundsLead(const Rules& rules, const State& state) {
   for (const Square square : Squares(state.Occupied())) {
     const Piece piece = state.squares[square];
     if (piece.damage() == 0) continue;
-    const int whole = piece.type() == kKing ? kKingHealth : kMaterial[piece.type()].middle;
+    const int whole = piece.type() == kKing ? kKingHealth : kMaterial[piece.type()].middle();
     const int lost = whole * piece.damage() / (rules.HealthLeft(piece) + piece.damage());
     lead += piece.owner() == Player::kWhite ? -lost : lost;
   }
@@ -206,13 +234,15 @@ bool IsDrawish(const State& state, int white_lead) {
   return points <= kPoints[kBishop];
 }
 
-ALEA_CLONED float WhiteValueOf(const Rules& rules, const State& state) {
-  Worth worth = Side<Player::kWhite>(state).Total();
-  worth += Side<Player::kBlack>(state).Total() * -1;
+ALEA_CLONED float WhiteValueOf(const Rules& rules, const State& state, Classic::PawnTable& known) {
+  const Classic::PawnTerms& pawns = PawnTermsOf(state, known);
+  Worth worth(pawns.white_worth);
+  worth += Side<Player::kWhite>(state).Total(pawns.passed);
+  worth += Side<Player::kBlack>(state).Total(pawns.passed) * -1;
   const int phase =
       std::min(kFullPhase, Count(state.by_type[kKnight] | state.by_type[kBishop]) +
                                2 * Count(state.by_type[kRook]) + 4 * Count(state.by_type[kQueen]));
-  int lead = (worth.middle * phase + worth.end * (kFullPhase - phase)) / kFullPhase;
+  int lead = (worth.middle() * phase + worth.end() * (kFullPhase - phase)) / kFullPhase;
   if (rules.HasHealth()) lead += WoundsLead(rules, state);
   if (rules.IsOrthodox() && IsDrawish(state, lead)) lead /= 8;
   lead += state.mover == Player::kWhite ? kTempo : -kTempo;
@@ -225,6 +255,8 @@ ALEA_CLONED float WhiteValueOf(const Rules& rules, const State& state) {
 
 }  // namespace
 
-float Classic::WhiteValue(const State& state) const { return WhiteValueOf(rules_, state); }
+float Classic::WhiteValue(const State& state) const {
+  return WhiteValueOf(rules_, state, pawn_terms_);
+}
 
 }  // namespace alea::board

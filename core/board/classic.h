@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <string_view>
 
 #include "alea/core/board/board_game.h"
@@ -14,10 +16,21 @@ class Classic {
 
   explicit Classic(const BoardGame& game) : rules_(game.rules()) {}
 
+  // What depends on the pawns alone.
+  struct PawnTerms {
+    std::array<Bitboard, 2> pawns;
+    Bitboard passed;
+    int64_t white_worth;
+  };
+  static constexpr int kPawnTableBits = 9;
+  using PawnTable = std::array<PawnTerms, size_t{1} << kPawnTableBits>;
+
   float WhiteValue(const State& state) const;
 
  private:
   const Rules& rules_;
+  // Of the structures met lately, by a hash of the pawns.
+  mutable PawnTable pawn_terms_{};
 };
 
 }  // namespace alea::board

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "alea/core/board/movegen.h"
 #include "alea/core/board/play.h"
+#include "alea/core/board/tactics.h"
 #include "alea/core/util/cloned.h"
 
 namespace alea::board {
@@ -51,28 +53,37 @@ Bitboard AttacksFrom(Square from, Bitboard occupied) {
   return KingAttacks(from);
 }
 
-// By type, the squares from which `attacker` would give check.
-std::array<Bitboard, 6> CheckingSquares(const State& state, Player attacker) {
-  const Square king = state.King(Opponent(attacker));
-  const Bitboard diagonal = BishopAttacks(king, state.Occupied());
-  const Bitboard straight = RookAttacks(king, state.Occupied());
-  return {PawnAttacks(Opponent(attacker), Bit(king)),
-          KnightAttacks(king),
-          diagonal,
-          straight,
-          diagonal | straight,
-          KingAttacks(king)};
+int ManOf(const State& state, Piece piece) {
+  return (piece.owner() == state.mover ? 0 : 6) + piece.type();
 }
 
+// `square` is as the mover sees it.
+uint16_t Placed(const State& state, Piece piece, Square square) {
+  return static_cast<uint16_t>(kPlaced + ManOf(state, piece) * 64 + square);
+}
+
+// The squares on which two placements differ.
+Bitboard Differences(const Placement& a, const Placement& b) {
+  constexpr uint64_t kLowBits = 0x7F7F7F7F7F7F7F7F;
+  // Gathers the top bit of each byte into the top byte.
+  constexpr uint64_t kGather = 0x0002040810204081;
+  const auto first = std::bit_cast<std::array<uint64_t, 8>>(a);
+  const auto second = std::bit_cast<std::array<uint64_t, 8>>(b);
+  Bitboard squares = 0;
+  for (int rank = 0; rank < 8; ++rank) {
+    const uint64_t bytes = first[rank] ^ second[rank];
+    const uint64_t tops = (((bytes & kLowBits) + kLowBits) | bytes) & ~kLowBits;
+    squares |= tops * kGather >> 56 << 8 * rank;
+  }
+  return squares;
+}
+
+// Writes all features but the placement's.
 class FeatureWriter {
  public:
-  FeatureWriter(const State& state, uint16_t* features)
-      : state_(state), next_(features), orientation_(Orientation(state)) {}
+  FeatureWriter(const State& state, uint16_t* features) : state_(state), next_(features) {}
 
   uint16_t* Write(const Rules& rules) {
-    for (const Square square : Squares(state_.Occupied())) {
-      Add(kPlaced + Man(state_.squares[square]) * 64 + (square ^ orientation_));
-    }
     const std::array<Reach, 2> reach = {ReachOf(state_.mover), ReachOf(Opponent(state_.mover))};
     AddSide(0, state_.mover, reach[0], reach[1].all);
     AddSide(1, Opponent(state_.mover), reach[1], reach[0].all);
@@ -103,7 +114,7 @@ class FeatureWriter {
     next_ += present ? 1 : 0;
   }
 
-  int Man(Piece piece) const { return (piece.owner() == state_.mover ? 0 : 6) + piece.type(); }
+  int Man(Piece piece) const { return ManOf(state_, piece); }
 
   template <PieceType kType>
   Bitboard AttacksOf(Player player) const {
@@ -151,7 +162,6 @@ class FeatureWriter {
 
   const State& state_;
   uint16_t* next_;
-  const int orientation_;
 };
 
 // For everything but a plain move, en passant and queening.
@@ -185,7 +195,32 @@ const Encoding& BoardEncoding() {
   return encoding;
 }
 
-ALEA_CLONED int EncodeFeatures(const Rules& rules, const State& state, uint16_t* features) {
+int EncodeFeatures(const Rules& rules, const State& state, uint16_t* features) {
+  const int orientation = Orientation(state);
+  int count = 0;
+  for (const Square square : Squares(state.Occupied())) {
+    features[count++] = Placed(state, state.squares[square], square ^ orientation);
+  }
+  return count + EncodeOtherFeatures(rules, state, features + count);
+}
+
+ALEA_CLONED void UpdatePlacement(const State& state, Placement& seen, Features& added,
+                                 Features& removed) {
+  const int orientation = Orientation(state);
+  size_t adds = 0;
+  size_t removals = 0;
+  for (const Square square : Squares(Differences(seen, state.squares))) {
+    added[adds] = Placed(state, state.squares[square], square ^ orientation);
+    adds += state.squares[square].empty() ? 0 : 1;
+    removed[removals] = Placed(state, seen[square], square ^ orientation);
+    removals += seen[square].empty() ? 0 : 1;
+  }
+  added.resize(adds);
+  removed.resize(removals);
+  seen = state.squares;
+}
+
+ALEA_CLONED int EncodeOtherFeatures(const Rules& rules, const State& state, uint16_t* features) {
   return static_cast<int>(FeatureWriter(state, features).Write(rules) - features);
 }
 

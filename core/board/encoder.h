@@ -3,6 +3,7 @@
 // The board as a net sees it: from the mover's side, mirrored so that the mover's king stands on
 // files e to h.
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -10,6 +11,7 @@
 #include "alea/core/board/rules.h"
 #include "alea/core/board/state.h"
 #include "alea/core/game/encoding.h"
+#include "alea/core/util/fixed_list.h"
 
 namespace alea::board {
 
@@ -20,6 +22,17 @@ const Encoding& BoardEncoding();
 
 // Both kings must be on the board.
 int EncodeFeatures(const Rules& rules, const State& state, uint16_t* features);
+
+// The same features in two parts, for incremental updates; see `Incremental`.
+using Placement = std::array<Piece, 64>;
+using Features = FixedList<uint16_t, kMaxBoardFeatures>;
+inline constexpr int kBoardViews = 4;
+inline int ViewOf(const State& state) {
+  return 2 * Index(state.mover) + (FileOf(state.King(state.mover)) < 4 ? 1 : 0);
+}
+void UpdatePlacement(const State& state, Placement& seen, Features& added, Features& removed);
+int EncodeOtherFeatures(const Rules& rules, const State& state, uint16_t* features);
+
 void EncodeActions(const State& state, std::span<const Action> actions, PolicyKey* keys);
 
 }  // namespace alea::board

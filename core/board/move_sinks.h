@@ -16,6 +16,8 @@ namespace alea::board {
 // So it may write up to eight beyond the end of the list.
 class ListSink {
  public:
+  static constexpr bool kWantsQuiet = true;
+
   explicit ListSink(Action* first) : first_(first), next_(first) {}
 
   void Add(Action action) { *next_++ = action; }
@@ -85,6 +87,8 @@ class ListSink {
 
 class CountSink {
  public:
+  static constexpr bool kWantsQuiet = true;
+
   void Add(Action /*action*/) { ++count_; }
   void AddMoves(Square /*from*/, Bitboard targets) { count_ += Count(targets); }
   template <int kLowest, int kHighest>
@@ -99,10 +103,12 @@ class CountSink {
   int count_ = 0;
 };
 
-// Lists attacks and promotions. Its count is not theirs: it is positive once any move has been
-// seen, which is what the check rules ask.
+// Lists attacks and promotions. Its count is not theirs: in check, it is positive once any move
+// has been seen, which is what the check rules ask.
 class AttackSink {
  public:
+  static constexpr bool kWantsQuiet = false;
+
   AttackSink(Bitboard enemies, ListSink& list) : enemies_(enemies), list_(list) {}
 
   void Add(Action action) {

@@ -35,8 +35,12 @@ class Generator {
 
   void AddSafeMoves(CheckRule check) {
     const Bitboard free = ~state_.Of(kUs) & ~enemy_king_;
-    if (const Bitboard steps = KingAttacks(king_) & free; steps != 0) {
-      sink_.AddMoves(king_, steps & ~Danger());
+    // In check, the rules ask whether the king has any safe step.
+    const Bitboard wanted = Sink::kWantsQuiet || state_.checkers != 0 ? free : state_.Of(kThem);
+    if (const Bitboard steps = KingAttacks(king_) & free & wanted; steps != 0) {
+      const Bitboard danger =
+          state_.AttackedBy(kThem, occupied_ ^ Bit(king_), kAttackTables.around[king_]);
+      sink_.AddMoves(king_, steps & ~danger);
     }
     Bitboard targets = free;
     if (state_.checkers == 0) {
@@ -65,17 +69,16 @@ class Generator {
   static constexpr Player kThem = Opponent(kUs);
   static constexpr int kForward = Forward(kUs);
 
-  // The squares where the king would be attacked. Worked out once, and only if asked for.
-  Bitboard Danger() {
-    if (danger_ == 0) danger_ = state_.AttackedBy(kThem, occupied_ ^ Bit(king_));
-    return danger_;
+  bool AttacksAny(Bitboard squares, Bitboard occupied) const {
+    for (const Square square : Squares(squares)) {
+      if (state_.AttackersOf(square, kThem, occupied) != 0) return true;
+    }
+    return false;
   }
 
   Bitboard Pinned() const {
-    const Bitboard snipers = state_.Of(kThem) & ((BishopRays(king_) & state_.DiagonalSliders()) |
-                                                 (RookRays(king_) & state_.StraightSliders()));
     Bitboard pinned = 0;
-    for (const Square sniper : Squares(snipers)) {
+    for (const Square sniper : Squares(state_.SnipersAt(king_) & state_.Of(kThem))) {
       const Bitboard shields = Between(king_, sniper) & occupied_;
       if (!HasSeveral(shields)) pinned |= shields;
     }
@@ -133,18 +136,20 @@ class Generator {
   }
 
   void AddCastling() {
-    if (state_.checkers != 0) return;
+    if (!Sink::kWantsQuiet || state_.checkers != 0) return;
     for (const Square rook : Squares(state_.castling & state_.Of(kUs))) {
+      if ((Between(king_, rook) & occupied_) != 0) continue;
       const Action castle(king_, rook, ActionKind::kCastle);
       const Square king_to = CastledKing(castle);
       const Square rook_to = CastledRook(castle);
       const Bitboard king_path = Between(king_, king_to) | Bit(king_to);
       const Bitboard others = occupied_ ^ Bit(king_) ^ Bit(rook);
       if (((king_path | Between(rook, rook_to) | Bit(rook_to)) & others) != 0) continue;
-      if ((king_path & Danger()) != 0) continue;
       // In Chess960 the rook that leaves may have been the king's shield.
-      const Bitboard snipers = state_.Of(kThem) & state_.StraightSliders();
-      if ((RookAttacks(king_to, others | Bit(rook_to)) & snipers) == 0) sink_.Add(castle);
+      if (!AttacksAny(king_path ^ Bit(king_to), occupied_) &&
+          !AttacksAny(Bit(king_to), others | Bit(rook_to))) {
+        sink_.Add(castle);
+      }
     }
   }
 
@@ -153,7 +158,6 @@ class Generator {
   const Bitboard occupied_;
   const Square king_;
   const Bitboard enemy_king_;
-  Bitboard danger_ = 0;
 };
 
 template <typename Sink>

@@ -62,8 +62,13 @@ bool Strike(const Rules& rules, State& state, Square target, int damage) {
 }
 
 void MovePiece(State& state, Action action) {
-  const Piece piece = state.Take(action.from());
-  state.Put(action.to(), action.IsPromotion() ? Piece(state.mover, action.Promotion()) : piece);
+  const Piece piece = state.squares[action.from()];
+  if (action.IsPromotion()) [[unlikely]] {
+    state.Take(action.from());
+    state.Put(action.to(), Piece(state.mover, action.Promotion()));
+  } else {
+    state.Move(action.from(), action.to());
+  }
   state.castling &= ~(piece.type() == kKing ? RankBits(state.mover, 0) : Bit(action.from()));
   if (piece.type() != kPawn) return;
   state.clock = 0;

@@ -67,6 +67,16 @@ struct State {
     return piece;
   }
 
+  // `from` must hold a piece, and `to` none.
+  void Move(Square from, Square to) {
+    const Piece piece = squares[from];
+    by_type[piece.type()] ^= Bit(from) | Bit(to);
+    by_owner[Index(piece.owner())] ^= Bit(from) | Bit(to);
+    piece_hash ^= kPieceKeys[piece.bits()][from] ^ kPieceKeys[piece.bits()][to];
+    squares[from] = Piece();
+    squares[to] = piece;
+  }
+
   // `attacker`'s pieces that attack `square`, were `occupied` the pieces in the way.
   Bitboard AttackersOf(Square square, Player attacker, Bitboard occupied) const {
     return Of(attacker) &
@@ -76,14 +86,23 @@ struct State {
             (RookAttacks(square, occupied) & StraightSliders()));
   }
 
-  // Every square that `attacker`, who must have a king, attacks.
-  Bitboard AttackedBy(Player attacker, Bitboard occupied) const {
+  // The sliders of both players that would attack `square` on an empty board.
+  Bitboard SnipersAt(Square square) const {
+    return (BishopRays(square) & DiagonalSliders()) | (RookRays(square) & StraightSliders());
+  }
+
+  // Every square that `attacker`, who must have a king, attacks with its pawns, its king, and those
+  // of its other pieces that stand `within`.
+  Bitboard AttackedBy(Player attacker, Bitboard occupied,
+                      const AttackTables::Surroundings& within = {~0ULL, ~0ULL, ~0ULL}) const {
     Bitboard attacked = PawnAttacks(attacker, Of(attacker, kPawn)) | KingAttacks(King(attacker));
-    for (const Square from : Squares(Of(attacker, kKnight))) attacked |= KnightAttacks(from);
-    for (const Square from : Squares(Of(attacker) & DiagonalSliders())) {
+    for (const Square from : Squares(Of(attacker, kKnight) & within.knight)) {
+      attacked |= KnightAttacks(from);
+    }
+    for (const Square from : Squares(Of(attacker) & DiagonalSliders() & within.diagonal)) {
       attacked |= BishopAttacks(from, occupied);
     }
-    for (const Square from : Squares(Of(attacker) & StraightSliders())) {
+    for (const Square from : Squares(Of(attacker) & StraightSliders() & within.straight)) {
       attacked |= RookAttacks(from, occupied);
     }
     return attacked;
@@ -91,7 +110,16 @@ struct State {
 
   // Call after changing the pieces or the mover.
   void FindCheckers() {
-    checkers = HasBothKings() ? AttackersOf(King(mover), Opponent(mover), Occupied()) : 0;
+    checkers = 0;
+    if (!HasBothKings()) return;
+    const Square king = King(mover);
+    const Bitboard enemies = Of(Opponent(mover));
+    checkers =
+        enemies & ((PawnAttacks(mover, Bit(king)) & by_type[kPawn]) |
+                   (KnightAttacks(king) & by_type[kKnight]) | (KingAttacks(king) & by_type[kKing]));
+    for (const Square sniper : Squares(SnipersAt(king) & enemies)) {
+      checkers |= (Between(king, sniper) & Occupied()) == 0 ? Bit(sniper) : 0;
+    }
   }
 
   // Covers all that repetition compares, and so not the counters.

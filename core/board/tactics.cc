@@ -4,6 +4,7 @@
 #include <array>
 
 #include "alea/core/board/play.h"
+#include "alea/core/util/cloned.h"
 
 namespace alea::board {
 namespace {
@@ -36,38 +37,76 @@ Blow BlowOf(const Rules& rules, Piece attacker, Square from, Piece defender, Squ
   return blow;
 }
 
+// The pieces that attack a square in turns, the cheapest of a side first.
+class Exchange {
+ public:
+  Exchange(const State& state, Square target, Bitboard occupied)
+      : state_(state),
+        target_(target),
+        occupied_(occupied),
+        diagonal_(state.DiagonalSliders() & BishopRays(target)),
+        straight_(state.StraightSliders() & RookRays(target)),
+        attackers_(((PawnAttacks(Player::kBlack, Bit(target)) & state.Of(Player::kWhite)) |
+                    (PawnAttacks(Player::kWhite, Bit(target)) & state.Of(Player::kBlack))) &
+                   state.by_type[kPawn]) {
+    attackers_ |= (KnightAttacks(target) & state.by_type[kKnight]) |
+                  (KingAttacks(target) & state.by_type[kKing]) |
+                  (BishopAttacks(target, occupied) & diagonal_) |
+                  (RookAttacks(target, occupied) & straight_);
+  }
+
+  // The square of `player`'s next attacker, as a set; empty if it has none left.
+  Bitboard Cheapest(Player player) const {
+    const Bitboard own = attackers_ & occupied_ & state_.Of(player);
+    Bitboard cheapest = own;
+    // Without a branch, which would be mispredicted.
+    for (const PieceType type : {kQueen, kRook, kBishop, kKnight, kPawn}) {
+      const Bitboard of_type = own & state_.by_type[type];
+      cheapest = of_type != 0 ? of_type : cheapest;
+    }
+    return cheapest & -cheapest;
+  }
+
+  // That may uncover a piece behind it.
+  void Remove(Bitboard attacker) {
+    occupied_ ^= attacker;
+    if (((diagonal_ | straight_) & occupied_ & ~attackers_) == 0) return;
+    attackers_ |= (BishopAttacks(target_, occupied_) & diagonal_) |
+                  (RookAttacks(target_, occupied_) & straight_);
+  }
+
+ private:
+  const State& state_;
+  const Square target_;
+  Bitboard occupied_;
+  const Bitboard diagonal_;
+  const Bitboard straight_;
+  Bitboard attackers_;
+};
+
 // What the enemy can expect from attacking `defender`, who has just arrived on `target`.
 float AnswerGain(const Rules& rules, const State& state, Piece defender, Square target,
                  Bitboard occupied) {
-  const Bitboard attackers =
-      state.AttackersOf(target, Opponent(defender.owner()), occupied) & occupied;
-  if (attackers == 0) return 0;
-  int type = kPawn;
-  while ((attackers & state.by_type[type]) == 0) ++type;
-  const Square from = Lowest(attackers & state.by_type[type]);
-  const Piece attacker = state.squares[from];
-  const Blow blow = BlowOf(rules, attacker, from, defender, target);
-  const float answer = defender.type() == kKing
-                           ? 0
-                           : AnswerGain(rules, state, attacker, target, occupied ^ Bit(from));
-  return std::max(0.0f, blow.harm * kWorth[defender.type()] - blow.slaying_chance * answer);
+  Exchange exchange(state, target, occupied);
+  // Each blow's `harm` is counted in material here.
+  Blow blows[64];
+  int count = 0;
+  while (const Bitboard next = exchange.Cheapest(Opponent(defender.owner()))) {
+    const Piece attacker = state.squares[Lowest(next)];
+    blows[count] = BlowOf(rules, attacker, Lowest(next), defender, target);
+    blows[count++].harm *= kWorth[defender.type()];
+    if (defender.type() == kKing) break;
+    exchange.Remove(next);
+    defender = attacker;
+  }
+  float gain = 0;
+  while (count-- > 0) gain = std::max(0.0f, blows[count].harm - blows[count].slaying_chance * gain);
+  return gain;
 }
 
 }  // namespace
 
-bool GivesDirectCheck(const State& state, Action action) {
-  if (action.kind() != ActionKind::kMove) return false;
-  const Square to = action.to();
-  const Square king = state.King(Opponent(state.mover));
-  const PieceType type = state.squares[action.from()].type();
-  if (type == kPawn) return Has(PawnAttacks(state.mover, Bit(to)), king);
-  if (type == kKnight) return Has(KnightAttacks(to), king);
-  const Bitboard rays = (Has(state.DiagonalSliders(), action.from()) ? BishopRays(to) : 0) |
-                        (Has(state.StraightSliders(), action.from()) ? RookRays(to) : 0);
-  return Has(rays, king) && (Between(to, king) & state.Occupied()) == 0;
-}
-
-int ExchangeGain(const Rules& rules, const State& state, Action action) {
+ALEA_CLONED int ExchangeGain(const Rules& rules, const State& state, Action action) {
   if (!action.HasSquares() || action.kind() == ActionKind::kCastle ||
       action.kind() == ActionKind::kSwap) {
     return 0;
@@ -91,6 +130,14 @@ int ExchangeGain(const Rules& rules, const State& state, Action action) {
   }
   return static_cast<int>(gain -
                           arrival_chance * AnswerGain(rules, state, piece, action.to(), occupied));
+}
+
+bool LosesMoreThan(const Rules& rules, const State& state, Action quiet, int loss) {
+  if (quiet.kind() == ActionKind::kMove &&
+      kWorth[state.squares[quiet.from()].type()] <= static_cast<float>(loss)) {
+    return false;
+  }
+  return ExchangeGain(rules, state, quiet) < -loss;
 }
 
 bool TryPass(State& state) {

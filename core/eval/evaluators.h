@@ -4,13 +4,9 @@
 
 #include <concepts>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string_view>
-#include <utility>
-#include <vector>
 
-#include "alea/core/eval/sparse_net.h"
 #include "alea/core/game/game.h"
 
 namespace alea {
@@ -84,39 +80,6 @@ class Rollout {
  private:
   const G& game_;
   Rng rng_;
-};
-
-template <Learnable G>
-class NetEvaluator {
- public:
-  NetEvaluator(const G& game, std::shared_ptr<const SparseNet> net)
-      : game_(game), net_(std::move(net)), width_(net_->width()) {}
-
-  size_t BytesPerNode() const { return width_ * sizeof(int16_t); }
-
-  float WhiteValue(const G::State& state, uint32_t node = 0) {
-    if (hidden_.size() <= node * width_) hidden_.resize((node + kGrowth) * width_);
-    uint16_t features[G::kMaxFeatures];
-    const size_t count = game_.Features(state, features);
-    return ValueFor(game_.ToAct(state),
-                    net_->MoverValue({features, count}, &hidden_[node * width_]));
-  }
-
-  void Logits(const G::State& state, uint32_t node, std::span<const typename G::Action> actions,
-              float* logits) {
-    PolicyKey keys[G::kMaxActions];
-    game_.PolicyKeys(state, actions, keys);
-    net_->Logits(&hidden_[node * width_], {keys, actions.size()}, logits);
-  }
-
- private:
-  static constexpr size_t kGrowth = 64;
-
-  const G& game_;
-  std::shared_ptr<const SparseNet> net_;
-  size_t width_;
-  // The hidden layer of each node.
-  std::vector<int16_t> hidden_;
 };
 
 }  // namespace alea

@@ -30,6 +30,14 @@ struct Portable {
     }
     return a;
   }
+  static Vector Plus(Vector a, const Vector& b) {
+    for (int i = 0; i < kLanes; ++i) a[i] = static_cast<int16_t>(a[i] + b[i]);
+    return a;
+  }
+  static Vector Minus(Vector a, const Vector& b) {
+    for (int i = 0; i < kLanes; ++i) a[i] = static_cast<int16_t>(a[i] - b[i]);
+    return a;
+  }
   static Vector Relu(Vector v) {
     for (int16_t& lane : v) lane = std::max<int16_t>(lane, 0);
     return v;

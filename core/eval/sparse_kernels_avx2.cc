@@ -18,6 +18,8 @@ struct Avx2 {
     _mm256_storeu_si256(reinterpret_cast<Vector*>(to), v);
   }
   static Vector Add(Vector a, Vector b) { return _mm256_adds_epi16(a, b); }
+  static Vector Plus(Vector a, Vector b) { return _mm256_add_epi16(a, b); }
+  static Vector Minus(Vector a, Vector b) { return _mm256_sub_epi16(a, b); }
   static Vector Relu(Vector v) { return _mm256_max_epi16(v, ZeroSum()); }
   static Vector ZeroSum() { return _mm256_setzero_si256(); }
   static Vector MultiplyAdd(Vector sum, Vector a, Vector b) {

@@ -14,6 +14,8 @@ struct Avx512 {
   static Vector Load(const int16_t* from) { return _mm512_loadu_si512(from); }
   static void Store(int16_t* to, Vector v) { _mm512_storeu_si512(to, v); }
   static Vector Add(Vector a, Vector b) { return _mm512_adds_epi16(a, b); }
+  static Vector Plus(Vector a, Vector b) { return _mm512_add_epi16(a, b); }
+  static Vector Minus(Vector a, Vector b) { return _mm512_sub_epi16(a, b); }
   static Vector Relu(Vector v) { return _mm512_max_epi16(v, ZeroSum()); }
   static Vector ZeroSum() { return _mm512_setzero_si512(); }
   static Vector MultiplyAdd(Vector sum, Vector a, Vector b) {

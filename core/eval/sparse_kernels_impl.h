@@ -8,6 +8,7 @@
 
 namespace alea {
 
+// `Add` saturates; `Plus` and `Minus` wrap.
 template <typename Ops>
 struct SparseKernelsFor {
   static constexpr int kLanes = Ops::kLanes;
@@ -32,6 +33,25 @@ struct SparseKernelsFor {
     return Ops::Total(dot);
   }
 
+  static void Update(const int16_t* rows, int width, const uint16_t* added, size_t added_count,
+                     const uint16_t* removed, size_t removed_count, int16_t* sums) {
+    for (int block = 0; block < width; block += kSparseBlock) {
+      typename Ops::Vector lanes[kVectors];
+      for (int v = 0; v < kVectors; ++v) lanes[v] = Ops::Load(sums + block + v * kLanes);
+      for (size_t i = 0; i < added_count; ++i) {
+        const int16_t* row = rows + size_t{added[i]} * width + block;
+        for (int v = 0; v < kVectors; ++v)
+          lanes[v] = Ops::Plus(lanes[v], Ops::Load(row + v * kLanes));
+      }
+      for (size_t i = 0; i < removed_count; ++i) {
+        const int16_t* row = rows + size_t{removed[i]} * width + block;
+        for (int v = 0; v < kVectors; ++v)
+          lanes[v] = Ops::Minus(lanes[v], Ops::Load(row + v * kLanes));
+      }
+      for (int v = 0; v < kVectors; ++v) Ops::Store(sums + block + v * kLanes, lanes[v]);
+    }
+  }
+
   static void Dots(const int16_t* rows, const int16_t* hidden, int width, const PolicyKey* keys,
                    size_t count, int32_t* out) {
     for (size_t i = 0; i < count; ++i) {
@@ -47,7 +67,7 @@ struct SparseKernelsFor {
     }
   }
 
-  static constexpr SparseKernels Named(const char* name) { return {name, Forward, Dots}; }
+  static constexpr SparseKernels Named(const char* name) { return {name, Forward, Update, Dots}; }
 };
 
 extern const SparseKernels kAvx2Kernels;

@@ -47,7 +47,19 @@ class SparseNet final : public BatchEvaluator {
 
   // Fills `hidden`, and returns the value for the player to act.
   float MoverValue(std::span<const uint16_t> features, int16_t* hidden) const {
-    const int32_t dot = kernels_.forward(input_.data(), bias_.data(), value_.data(), width_,
+    return MoverValue(bias_.data(), features, hidden);
+  }
+
+  // For incremental updates: the hidden layer's sums with no feature, a change to such sums, and
+  // the value of sums with some more features.
+  std::span<const int16_t> EmptySums() const { return {bias_.data(), static_cast<size_t>(width_)}; }
+  void Update(std::span<const uint16_t> added, std::span<const uint16_t> removed,
+              int16_t* sums) const {
+    kernels_.update(input_.data(), width_, added.data(), added.size(), removed.data(),
+                    removed.size(), sums);
+  }
+  float MoverValue(const int16_t* sums, std::span<const uint16_t> features, int16_t* hidden) const {
+    const int32_t dot = kernels_.forward(input_.data(), sums, value_.data(), width_,
                                          features.data(), features.size(), hidden);
     return Tanh(static_cast<float>(dot) * kDotScale + value_bias_);
   }

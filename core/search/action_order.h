@@ -6,8 +6,7 @@
 #include <array>
 #include <climits>
 #include <cstdint>
-#include <cstdlib>
-#include <optional>
+#include <cstring>
 #include <span>
 #include <utility>
 
@@ -26,11 +25,11 @@ class Refutations {
 
   Refutations() { killers_.fill({kNoTag, kNoTag}); }
 
-  // Within `kMostMerit` of 0, or just above for the latest two refutations at `ply`.
+  // Within `kMostMerit` of 0, or above that for the latest two refutations at `ply`.
   int Merit(Player mover, int ply, ActionTag tag) const {
-    if (tag == killers_[ply][0]) return kMostMerit + 2;
-    if (tag == killers_[ply][1]) return kMostMerit + 1;
-    return merits_[Index(mover)][SlotOf(tag)];
+    // Sums rather than branches, which would be mispredicted.
+    const int killer = (tag == killers_[ply][0] ? 2 : 0) + (tag == killers_[ply][1] ? 1 : 0);
+    return merits_[Index(mover)][SlotOf(tag)] + killer * 2 * kMostMerit;
   }
 
   // `failed` were tried before `refutation`.
@@ -55,8 +54,62 @@ class Refutations {
   std::array<std::array<ActionTag, 2>, kMaxPly + 1> killers_;
 };
 
+// Actions by falling rank. It sorts no further than it must, since the first often refutes.
+template <Game G>
+class RankedActions {
+ public:
+  ActionList<G>& actions() { return actions_; }
+
+  // Keeps the actions whose `rank` is positive. Of equals, the earlier comes first.
+  template <typename Rank>
+  void Keep(Rank rank) {
+    int count = 0;
+    for (const auto action : actions_) {
+      const int value = std::min(rank(action), kMostRank);
+      actions_[count] = action;
+      keys_[count] = value << kIndexBits | (kIndexMask - count);
+      count += value > 0 ? 1 : 0;
+    }
+    actions_.resize(count);
+    std::fill_n(keys_ + count, kLanes, 0);
+  }
+
+  // Keeps, of those still to come, the actions that `accept` does.
+  template <typename Accept>
+  void Filter(Accept accept) {
+    for (size_t i = 0; i < actions_.size(); ++i) keys_[i] = accept(actions_[i]) ? keys_[i] : 0;
+  }
+
+  // Null when none is left.
+  const G::Action* Pop() {
+    Lanes tops = {};
+    for (size_t i = 0; i < actions_.size(); i += kLanes) {
+      Lanes keys;
+      std::memcpy(&keys, keys_ + i, sizeof keys);
+      tops = keys > tops ? keys : tops;
+    }
+    const int top = std::max(std::max(tops[0], tops[1]), std::max(tops[2], tops[3]));
+    if (top == 0) return nullptr;
+    const int index = kIndexMask - (top & kIndexMask);
+    keys_[index] = 0;
+    return &actions_[index];
+  }
+
+ private:
+  // A key is a rank and an index in one number, so that finding the highest is a vector loop.
+  using Lanes [[gnu::vector_size(16)]] = int;
+  static constexpr int kLanes = 4;
+  static constexpr int kIndexBits = 12;
+  static constexpr int kIndexMask = (1 << kIndexBits) - 1;
+  static constexpr int kMostRank = INT_MAX >> kIndexBits;
+  static_assert(G::kMaxActions <= kIndexMask + 1);
+
+  ActionList<G> actions_;
+  int keys_[G::kMaxActions + kLanes];
+};
+
 // Hands out a state's actions: the table's best, urgent ones, quiet ones by merit, and last the
-// urgent ones that lose material. It ranks no sooner than it must, since the first often refutes.
+// urgent ones that lose material. A `Tactical` game's quiet actions are listed only when needed.
 template <Game G>
 class ActionPicker {
  public:
@@ -72,78 +125,97 @@ class ActionPicker {
   // Without `refutations` it hands out urgent actions only.
   ActionPicker(const G& game, const G::State& state, const Refutations* refutations, int ply,
                ActionTag best)
-      : game_(game), state_(state), refutations_(refutations), ply_(ply), best_(best) {
-    if constexpr (Tactical<G>) {
-      if (refutations == nullptr) {
-        game.UrgentActions(state, actions_);
-        return;
-      }
-    }
-    game.LegalActions(state, actions_);
-  }
+      : game_(game), state_(state), refutations_(refutations), ply_(ply), best_(best) {}
 
-  std::optional<Pick> Next() {
-    if (best_ != kNoTag) {
-      const auto found = std::ranges::find(actions_, std::exchange(best_, kNoTag), TagOf<Action>);
-      if (found != actions_.end()) {
-        const Action action = std::exchange(*found, actions_.back());
-        actions_.pop_back();
-        return Pick{action, game_.Urgency(state_, action) == 0, 0};
-      }
-    }
-    if (!ranked_) Rank();
-    while (true) {
-      int top = kTaken;
-      for (size_t i = 0; i < actions_.size(); ++i) top = std::max(top, keys_[i]);
-      if (top == kTaken) return std::nullopt;
-      const size_t index = kIndexMask - (top & kIndexMask);
-      Pick pick = {actions_[index], IsQuiet(top), 0};
-      keys_[index] = kTaken;
-      if constexpr (Tactical<G>) {
-        if (!pick.quiet) pick.exchange_gain = game_.ExchangeGain(state_, pick.action);
-        if (pick.exchange_gain < 0 && top > 0 && refutations_ != nullptr) {
-          keys_[index] = Key(-kUrgent + std::max(pick.exchange_gain, -kUrgent), index);
-          continue;
+  // Null after the last. A pick lasts until the next call.
+  const Pick* Next() {
+    switch (stage_) {
+      case Stage::kBest:
+        stage_ = Stage::kListUrgent;
+        if (best_ != kNoTag) {
+          ListAll();
+          const auto found = std::ranges::find(quiet_.actions(), best_, TagOf<Action>);
+          if (found != quiet_.actions().end()) {
+            const Action action = std::exchange(*found, quiet_.actions().back());
+            quiet_.actions().pop_back();
+            return Hand(action, game_.Urgency(state_, action) == 0, 0);
+          }
         }
-      }
-      return pick;
+        [[fallthrough]];
+      case Stage::kListUrgent:
+        ListUrgent();
+        stage_ = Stage::kUrgent;
+        [[fallthrough]];
+      case Stage::kUrgent:
+        while (const Action* action = urgent_.Pop()) {
+          int gain = 0;
+          if constexpr (Tactical<G>) gain = game_.ExchangeGain(state_, *action);
+          if (gain >= 0 || refutations_ == nullptr || losing_.size() == kMostLosing) {
+            return Hand(*action, false, gain);
+          }
+          losing_.push_back({*action, false, gain});
+        }
+        if (refutations_ == nullptr) return nullptr;
+        ListQuiet();
+        stage_ = Stage::kQuiet;
+        [[fallthrough]];
+      case Stage::kQuiet:
+        if (const Action* action = quiet_.Pop()) return Hand(*action, true, 0);
+        stage_ = Stage::kLosing;
+        [[fallthrough]];
+      case Stage::kLosing:
+        break;
     }
+    return next_losing_ < losing_.size() ? &losing_[next_losing_++] : nullptr;
   }
 
-  // Drops the quiet actions that are still to come, except those that `keep` accepts.
-  template <typename Keep>
-  void DropQuiet(Keep keep) {
-    if (!ranked_) Rank();
-    for (size_t i = 0; i < actions_.size(); ++i) {
-      if (IsQuiet(keys_[i]) && !keep(actions_[i])) keys_[i] = kTaken;
-    }
+  // Drops the quiet actions that are still to come, except those that give check.
+  void DropQuiet() {
+    if (std::exchange(only_checks_, true) || stage_ != Stage::kQuiet) return;
+    quiet_.Filter(game_.Checks(state_));
   }
 
  private:
-  // A key is a rank and an index in one number, so that finding the highest is a vector loop.
-  static constexpr int kIndexBits = 12;
-  static constexpr int kIndexMask = (1 << kIndexBits) - 1;
-  static constexpr int kUrgent = 1 << 16;
-  static constexpr int kTaken = INT_MIN;
-  static_assert(G::kMaxActions <= kIndexMask + 1);
+  enum class Stage : uint8_t { kBest, kListUrgent, kUrgent, kQuiet, kLosing };
 
-  static int Key(int rank, size_t index) {
-    return rank * (kIndexMask + 1) + kIndexMask - static_cast<int>(index);
+  // Any more are tried in their turn among the urgent ones.
+  static constexpr size_t kMostLosing = 32;
+
+  const Pick* Hand(Action action, bool quiet, int exchange_gain) {
+    pick_ = {action, quiet, exchange_gain};
+    return &pick_;
   }
-  static bool IsQuiet(int key) { return std::abs(key >> kIndexBits) < kUrgent; }
 
-  void Rank() {
-    ranked_ = true;
-    const Player mover = game_.ToAct(state_);
-    for (size_t i = 0; i < actions_.size(); ++i) {
-      if (const int urgency = game_.Urgency(state_, actions_[i]); urgency > 0) {
-        keys_[i] = Key(kUrgent + std::min(urgency, kUrgent), i);
-      } else if (refutations_ != nullptr) {
-        keys_[i] = Key(refutations_->Merit(mover, ply_, TagOf(actions_[i])), i);
-      } else {
-        keys_[i] = kTaken;
+  void ListAll() {
+    if (!std::exchange(listed_, true)) game_.LegalActions(state_, quiet_.actions());
+  }
+
+  void ListUrgent() {
+    if constexpr (!Tactical<G>) {
+      ListAll();
+    } else if (!listed_) {
+      game_.UrgentActions(state_, urgent_.actions());
+    }
+    if (listed_) {
+      urgent_.actions().resize(quiet_.actions().size());
+      std::ranges::copy(quiet_.actions(), urgent_.actions().begin());
+    }
+    urgent_.Keep([&](Action action) { return game_.Urgency(state_, action); });
+  }
+
+  void ListQuiet() {
+    ListAll();
+    const auto rank = [&, mover = game_.ToAct(state_)](Action action) {
+      if (game_.Urgency(state_, action) > 0) return 0;
+      return Refutations::kMostMerit + 1 + refutations_->Merit(mover, ply_, TagOf(action));
+    };
+    if constexpr (Tactical<G>) {
+      if (only_checks_) {
+        const auto checks = game_.Checks(state_);
+        return quiet_.Keep([&](Action action) { return checks(action) ? rank(action) : 0; });
       }
     }
+    quiet_.Keep(rank);
   }
 
   const G& game_;
@@ -151,9 +223,15 @@ class ActionPicker {
   const Refutations* refutations_;
   int ply_;
   ActionTag best_;
-  bool ranked_ = false;
-  ActionList<G> actions_;
-  int keys_[G::kMaxActions];
+  Stage stage_ = Stage::kBest;
+  // Whether `quiet_` has been filled. It holds every action until its turn comes.
+  bool listed_ = false;
+  bool only_checks_ = false;
+  Pick pick_ = {};
+  size_t next_losing_ = 0;
+  FixedList<Pick, kMostLosing> losing_;
+  RankedActions<G> urgent_;
+  RankedActions<G> quiet_;
 };
 
 }  // namespace alea::minimax

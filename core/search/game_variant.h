@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "alea/core/eval/evaluators.h"
+#include "alea/core/eval/net_evaluator.h"
 #include "alea/core/game/game_position.h"
 #include "alea/core/game/variant.h"
 #include "alea/core/search/mcts.h"

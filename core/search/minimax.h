@@ -85,13 +85,14 @@ class Minimax {
   using Root = minimax::RootSearch<G, E>;
   using Candidate = Root::Candidate;
 
-  // A short search gets a small table, which is quick to clear and stays in the cache.
+  // A short search gets a small table, which is quick to clear and stays in the cache. Most nodes
+  // lie beyond the depth or are cut short, and take no entry.
   uint64_t EntriesFor(Budget budget, int depth) const {
-    constexpr double kNodesPerSecond = 2e6;
+    constexpr double kEntriesPerSecond = 1e6;
     uint64_t entries = options_.prune ? uint64_t{16} << std::min(3 * depth, 36) : 0;
-    if (budget.nodes > 0) entries = std::min(entries, budget.nodes);
+    if (budget.nodes > 0) entries = std::min(entries, budget.nodes / 2);
     if (budget.seconds > 0) {
-      entries = std::min<uint64_t>(entries, budget.seconds * kNodesPerSecond * options_.threads);
+      entries = std::min<uint64_t>(entries, budget.seconds * kEntriesPerSecond * options_.threads);
     }
     return entries;
   }

@@ -122,8 +122,9 @@ class NodeSearch {
 
   Score StateScore(const State& state, int depth, Window window) {
     if (!counter_.Count()) return 0;
-    if (depth > 0) table_.Prefetch(game_.Hash(state));
-    if (const Verdict verdict = Judge(state); verdict.IsOver()) {
+    const uint64_t hash = game_.Hash(state);
+    if (depth > 0) table_.Prefetch(hash);
+    if (const Verdict verdict = Judge(state, hash); verdict.IsOver()) {
       return ScoreOf(ValueFor(game_.ToAct(state), WhiteValue(verdict.result)));
     }
     if ((depth <= 0 && options_.plain) || Ply() == kMaxPly) return Evaluate(state);
@@ -133,17 +134,21 @@ class NodeSearch {
       if (window.beta <= -most) return -most;
       window = {std::max(window.alpha, -most), std::min(window.beta, most)};
     }
-    return depth > 0 ? Search(state, depth, window) : Quiesce(state, depth, window);
+    return depth > 0 ? Search(state, hash, depth, window) : Quiesce(state, hash, depth, window);
   }
 
   // A selective search takes a return to a state of its own line for a draw: whoever chose to
   // return can do so again.
-  Verdict Judge(const State& state) const {
-    const Verdict verdict = alea::Judge(game_, state, history_);
-    const int span = std::min(game_.ReversiblePlies(state), Ply() - 1);
-    if (verdict.IsOver() || !IsSelective() || span < 2) return verdict;
-    const bool returned = std::count(history_.end() - span, history_.end(), game_.Hash(state)) > 0;
-    return returned ? kDrawByRepetition : verdict;
+  Verdict Judge(const State& state, uint64_t hash) const {
+    if (!IsSelective()) return alea::Judge(game_, state, history_);
+    const Verdict verdict = game_.Judge(state);
+    if (verdict.IsOver()) return verdict;
+    // Turns alternate, and it takes each player two actions to come back.
+    const auto span = std::min<ptrdiff_t>(game_.ReversiblePlies(state), std::ssize(history_));
+    for (ptrdiff_t back = 4, seen = 0; back <= span; back += 2) {
+      if (history_.end()[-back] == hash && (back < Ply() || ++seen == 2)) return kDrawByRepetition;
+    }
+    return verdict;
   }
 
   bool InCheck(const State& state) const {
@@ -161,20 +166,25 @@ class NodeSearch {
     return static_cast<int32_t>(Mix(sum)) >> (32 - TranspositionTable::kNoteBits);
   }
 
-  Score Search(const State& state, int depth, Window window) {
-    const uint64_t hash = game_.Hash(state);
-    const std::optional<Entry> known = options_.prune ? table_.Find(hash) : std::nullopt;
+  Score Search(const State& state, uint64_t hash, int depth, Window window) {
     const bool in_check = InCheck(state);
     if (in_check && Ply() < 2 * root_depth_) ++depth;
+    // Below a roll, a wide window is no sign of the principal variation.
+    const bool may_prune = IsSelective() && !in_check && (window.IsNull() || rolls_ > 0) &&
+                           window.alpha <= kDecisive && window.beta >= -kDecisive;
+    // This takes about as long as the table's entry needs to come from memory.
+    const Score evaluation = may_prune ? Evaluate(state) : 0;
+    if (may_prune && StandsClear(evaluation, depth, window.beta)) {
+      return (evaluation + window.beta) / 2;
+    }
 
-    // An entry's note is its evaluation in a selective search, and its circumstances otherwise.
+    const std::optional<Entry> known = options_.prune ? table_.Find(hash) : std::nullopt;
     Entry entry{.best = known ? known->best : kNoTag};
     if (IsSelective()) {
       if (known && known->depth >= depth && window.IsNull() && known->Settles(window) &&
           game_.ReversiblePlies(state) < kLongHistory) {
         return known->score;
       }
-      entry.note = known ? known->note : Evaluate(state);
       // Without a best action to try first, depth is dear; the next visit will have one.
       if (entry.best == kNoTag && depth >= 4) --depth;
     } else {
@@ -186,12 +196,9 @@ class NodeSearch {
 
     history_.push_back(hash);
     Node node = {state, depth};
-    // Below a roll, a wide window is no sign of the principal variation.
-    const bool may_prune = IsSelective() && !in_check && (window.IsNull() || rolls_ > 0) &&
-                           window.alpha <= kDecisive && window.beta >= -kDecisive;
-    const std::optional<Score> clear =
-        may_prune ? CutShort(node, entry.note, window) : std::nullopt;
-    entry.score = clear ? *clear : SearchActions(node, window, may_prune, entry);
+    entry.score = may_prune && evaluation >= window.beta ? PassScore(node, window) : -kInfinity;
+    const bool clear = entry.score >= window.beta;
+    if (!clear) entry.score = SearchActions(node, window, may_prune, evaluation, entry.best);
     history_.pop_back();
 
     if (options_.prune && !clear && !counter_.spent()) {
@@ -203,47 +210,30 @@ class NodeSearch {
     return entry.score;
   }
 
-  // A score of at least beta, if the mover stands far above it, or stays above it after passing.
-  std::optional<Score> CutShort(const Node& node, Score evaluation, Window window) {
+  // At least beta if the mover stays above it even after passing.
+  Score PassScore(const Node& node, Window window) {
     if constexpr (Tactical<G>) {
-      if (StandsClear(evaluation, node.depth, window.beta)) return (evaluation + window.beta) / 2;
-      if (evaluation < window.beta || node.depth < 2 || passed_at_ == Ply() - 1) return {};
+      if (node.depth < 2 || passed_at_ == Ply() - 1) return -kInfinity;
       State next = node.state;
-      if (!game_.TryPass(next)) return {};
+      if (!game_.TryPass(next)) return -kInfinity;
       const int earlier = std::exchange(passed_at_, Ply());
       const int depth = std::max(0, node.depth - 1 - PassReduction(node.depth));
       const Score score = NextScore(node.state, next, depth, Window::Above(window.beta - 1));
       passed_at_ = earlier;
-      if (score >= window.beta) return IsDecisive(score) ? window.beta : score;
+      return score > kDecisive ? window.beta : score;
     }
-    return {};
+    return -kInfinity;
   }
 
-  // Sets `entry.best` if an action beats alpha.
-  Score SearchActions(Node& node, Window window, bool may_prune, Entry& entry) {
-    Picker picker(game_, node.state, &refutations_, Ply(), entry.best);
+  // Tries `best_tag` first, and sets it if an action beats alpha. Only pruning needs `evaluation`.
+  Score SearchActions(Node& node, Window window, bool may_prune, Score evaluation,
+                      ActionTag& best_tag) {
+    Picker picker(game_, node.state, &refutations_, Ply(), best_tag);
     FixedList<ActionTag, 32> failed;
     Score best = -kInfinity;
-    bool dropped_quiet = false;
-    for (int tried = 0; const auto pick = picker.Next();) {
-      if constexpr (Tactical<G>) {
-        if (may_prune && best > -kDecisive && node.depth <= kMostPruningDepth) {
-          const auto checks = [&](Action action) { return game_.GivesCheck(node.state, action); };
-          const Score hope = entry.note + QuietGain(node.depth);
-          if (pick->quiet && !dropped_quiet &&
-              (hope <= window.alpha || tried >= ActionsWorthTrying(node.depth))) {
-            if (hope <= window.alpha) best = std::max(best, hope);
-            picker.DropQuiet(checks);
-            dropped_quiet = true;
-            if (!checks(pick->action)) continue;
-          }
-          const int gain =
-              pick->quiet ? game_.ExchangeGain(node.state, pick->action) : pick->exchange_gain;
-          if (gain < -BearableLoss(node.depth) && (node.depth == 1 || !checks(pick->action))) {
-            continue;
-          }
-        }
-      }
+    bool prunes = false;
+    for (int tried = 0; const auto* pick = picker.Next();) {
+      if (prunes && LosesTooMuch(node, *pick)) continue;
       const Score score = tried == 0 ? ActionScore(node, pick->action, 0, window)
                                      : ScoutAction(node, pick->action, pick->quiet, tried, window);
       ++tried;
@@ -252,25 +242,43 @@ class NodeSearch {
       if (!options_.prune) continue;
       if (score > window.alpha) {
         window.alpha = score;
-        entry.best = TagOf(pick->action);
+        best_tag = TagOf(pick->action);
       }
       if (score >= window.beta) {
         if (!pick->quiet) break;
-        refutations_.Record(game_.ToAct(node.state), Ply(), node.depth, entry.best, failed);
+        refutations_.Record(game_.ToAct(node.state), Ply(), node.depth, best_tag, failed);
         break;
       }
       if (pick->quiet && failed.size() < 32) failed.push_back(TagOf(pick->action));
+      if constexpr (Tactical<G>) {
+        prunes = may_prune && best > -kDecisive && node.depth <= kMostPruningDepth;
+        if (!prunes) continue;
+        const Score hope = evaluation + QuietGain(node.depth);
+        if (hope <= window.alpha) best = std::max(best, hope);
+        if (hope <= window.alpha || tried >= ActionsWorthTrying(node.depth)) picker.DropQuiet();
+      }
     }
     return best;
+  }
+
+  bool LosesTooMuch(const Node& node, const Picker::Pick& pick) const {
+    if constexpr (Tactical<G>) {
+      const int loss = BearableLoss(node.depth);
+      const bool loses = pick.quiet ? game_.LosesMoreThan(node.state, pick.action, loss)
+                                    : pick.exchange_gain < -loss;
+      return loses && (node.depth == 1 || !game_.Checks(node.state)(pick.action));
+    }
+    return false;
   }
 
   int Reduction(const Node& node, Action action, int tried, Window window) const {
     if constexpr (Tactical<G>) {
       if (!IsSelective() || node.depth < 3 || tried < 2 || InCheck(node.state)) return 0;
       const int merit = refutations_.Merit(game_.ToAct(node.state), Ply(), TagOf(action));
-      const int reduction = LateReduction(node.depth, tried) - (window.IsNull() ? 0 : 1) -
-                            (game_.GivesCheck(node.state, action) ? 1 : 0) -
-                            merit / (Refutations::kMostMerit * 2 / 3);
+      const int reduction =
+          LateReduction(node.depth, tried) - (window.IsNull() ? 0 : 1) -
+          (game_.Checks(node.state)(action) ? 1 : 0) -
+          std::min(merit, Refutations::kMostMerit) / (Refutations::kMostMerit * 2 / 3);
       return std::clamp(reduction, 0, node.depth - 2);
     }
     return 0;
@@ -285,7 +293,7 @@ class NodeSearch {
 
   // Beyond the depth the mover may take the evaluation or try an urgent action. In check, it must
   // find an answer instead.
-  Score Quiesce(const State& state, int depth, Window window) {
+  Score Quiesce(const State& state, uint64_t hash, int depth, Window window) {
     if (-depth >= QuiescenceDepth()) return Evaluate(state);
     const bool in_check = InCheck(state);
     const Score evaluation = in_check ? -kInfinity : Evaluate(state);
@@ -296,8 +304,8 @@ class NodeSearch {
     Node node = {state, depth};
     // A miss changes nothing on the board, and following it would let both sides try for ever.
     if (IsSelective() && !in_check) node.shared = {evaluation, evaluation};
-    history_.push_back(game_.Hash(state));
-    for (int tried = 0; const auto pick = picker.Next();) {
+    history_.push_back(hash);
+    for (int tried = 0; const auto* pick = picker.Next();) {
       if (options_.prune) window.alpha = std::max(window.alpha, best);
       if (IsSelective() && best > -kDecisive) {
         if (pick->exchange_gain < 0 || (pick->quiet && tried >= 2)) continue;

@@ -18,11 +18,13 @@ concept Tactical = Game<G> && requires(const G game, const G::State state, G::St
                                        G::Action action, ActionList<G> actions) {
   // The mover must answer a threat, so the state's own evaluation says little.
   { game.InCheck(state) } -> std::same_as<bool>;
-  // For a quiet action. It may overlook some.
-  { game.GivesCheck(state, action) } -> std::same_as<bool>;
+  // Makes a test of whether a quiet action gives check. It may overlook some.
+  { game.Checks(state)(action) } -> std::same_as<bool>;
   // The material that the mover can expect from an action and the answers on its square, in
   // hundredths of a pawn.
   { game.ExchangeGain(state, action) } -> std::same_as<int>;
+  // Whether that gain is below minus the last argument, for a quiet action.
+  { game.LosesMoreThan(state, action, 0) } -> std::same_as<bool>;
   // Replaces the list's contents with legal actions, among them all of positive `Urgency`.
   game.UrgentActions(state, actions);
   // Gives the turn away, unless that could be a gain or makes no sense; then returns false.

@@ -4,9 +4,24 @@
 #include <bit>
 #include <climits>
 
+#include <sys/mman.h>
+
 #include "alea/core/util/error.h"
 
 namespace alea::minimax {
+namespace {
+
+// With small pages, nearly every look-up would first miss in the processor's table of pages.
+void AskForHugePages(void* memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr size_t kHugePage = size_t{2} << 20;
+  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr) {
+    madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+}  // namespace
 
 void TranspositionTable::BeginSearch(uint64_t entries, size_t most_bytes) {
   constexpr size_t kBucketBytes = kBucketSize * sizeof(Slot);
@@ -22,6 +37,7 @@ void TranspositionTable::BeginSearch(uint64_t entries, size_t most_bytes) {
   void* first = memory_.get();
   slots_ = static_cast<Slot*>(std::align(kBucketBytes, buckets * kBucketBytes, first, bytes));
   buckets_ = buckets;
+  AskForHugePages(slots_, buckets * kBucketBytes);
 }
 
 void TranspositionTable::Clear() {

@@ -54,7 +54,7 @@ void CheckHooks(const GamePosition<BoardGame>& position) {
   for (const Action action : position.actions()) {
     if (IsAttack(state, action) || action.IsPromotion()) {
       expected.push_back(action);
-    } else if (GivesDirectCheck(state, action)) {
+    } else if (BoardGame::Checks(state)(action)) {
       State next = state;
       game.Apply(next, action, Outcome::None());
       ASSERT_NE(next.checkers, 0U) << position.Text();

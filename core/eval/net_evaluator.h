@@ -1,0 +1,110 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "alea/core/eval/sparse_net.h"
+#include "alea/core/game/game.h"
+#include "alea/core/util/growing_array.h"
+
+namespace alea {
+
+template <typename G>
+using FeatureList = FixedList<uint16_t, G::kMaxFeatures>;
+
+// A game most of whose features say what stands where, and so change little from state to state.
+template <typename G>
+concept Incremental =
+    Learnable<G> && requires(const G game, const G::State state, G::Placement seen,
+                             FeatureList<G> list, uint16_t* features) {
+      // Which of `G::kViews` ways of looking at the board the state's features take.
+      { game.ViewOf(state) } -> std::same_as<int>;
+      // Brings `seen`, which starts empty and serves one view, up to the state. Lists the features
+      // that this adds, and those that it removes.
+      game.UpdatePlacement(state, seen, list, list);
+      // As `Features`, without those of the placement.
+      { game.OtherFeatures(state, features) } -> std::same_as<int>;
+    };
+
+// The hidden layer's sums for the last placement in each view. Search moves in small steps, so it
+// needs no hooks to make the next placement a matter of a few rows.
+template <Learnable G>
+class PlacementSums {
+ public:
+  explicit PlacementSums(const SparseNet& /*net*/) {}
+
+  static float MoverValue(const G& game, const SparseNet& net, const G::State& state,
+                          int16_t* hidden) {
+    uint16_t features[G::kMaxFeatures];
+    const size_t count = game.Features(state, features);
+    return net.MoverValue({features, count}, hidden);
+  }
+};
+
+template <Incremental G>
+class PlacementSums<G> {
+ public:
+  explicit PlacementSums(const SparseNet& net) {
+    for (int view = 0; view < G::kViews; ++view) {
+      sums_.insert(sums_.end(), net.EmptySums().begin(), net.EmptySums().end());
+    }
+  }
+
+  float MoverValue(const G& game, const SparseNet& net, const G::State& state, int16_t* hidden) {
+    const size_t view = game.ViewOf(state);
+    int16_t* const sums = &sums_[view * net.width()];
+    FeatureList<G> added;
+    FeatureList<G> removed;
+    game.UpdatePlacement(state, seen_[view], added, removed);
+    net.Update(added, removed, sums);
+    uint16_t features[G::kMaxFeatures];
+    const size_t count = game.OtherFeatures(state, features);
+    return net.MoverValue(sums, {features, count}, hidden);
+  }
+
+ private:
+  G::Placement seen_[G::kViews] = {};
+  std::vector<int16_t> sums_;
+};
+
+// The sparse net inside search. An instance belongs to one search.
+template <Learnable G>
+class NetEvaluator {
+ public:
+  NetEvaluator(const G& game, std::shared_ptr<const SparseNet> net)
+      : game_(game), net_(std::move(net)), width_(net_->width()), sums_(*net_) {}
+
+  // A copy, as for another thread, does not take over the work kept for nodes.
+  NetEvaluator(const NetEvaluator& other) : NetEvaluator(other.game_, other.net_) {}
+  NetEvaluator& operator=(const NetEvaluator&) = delete;
+
+  size_t BytesPerNode() const { return width_ * sizeof(int16_t); }
+
+  float WhiteValue(const G::State& state, uint32_t node = 0) {
+    const size_t end = (size_t{node} + 1) * width_;
+    if (hidden_.size() < end) hidden_.Extend(end - hidden_.size());
+    return ValueFor(game_.ToAct(state),
+                    sums_.MoverValue(game_, *net_, state, &hidden_[node * width_]));
+  }
+
+  void Logits(const G::State& state, uint32_t node, std::span<const typename G::Action> actions,
+              float* logits) {
+    PolicyKey keys[G::kMaxActions];
+    game_.PolicyKeys(state, actions, keys);
+    net_->Logits(&hidden_[node * width_], {keys, actions.size()}, logits);
+  }
+
+ private:
+  const G& game_;
+  std::shared_ptr<const SparseNet> net_;
+  size_t width_;
+  PlacementSums<G> sums_;
+  // The hidden layer of each node.
+  GrowingArray<int16_t> hidden_;
+};
+
+}  // namespace alea
