@@ -14,14 +14,16 @@ void GumbelRoot::Reset(std::span<const float> logits, size_t considered, Rng& rn
   for (float& uniform : policy_) uniform = rng.UniformFloat();
   for (float& gumbel : policy_) gumbel = -Log(-Log(gumbel));
   for (size_t i = 0; i < logits.size(); ++i) {
-    arms_[i] = {logits[i], logits[i] + noise_ * policy_[i], 0, 0};
+    arms_[i] = {logits[i], logits[i] + noise_ * policy_[i], 0, 0, false};
   }
   most_visits_ = 0;
-  candidates_.resize(logits.size());
-  std::iota(candidates_.begin(), candidates_.end(), 0);
+  order_.resize(logits.size());
+  std::iota(order_.begin(), order_.end(), 0);
+  running_ = order_.size();
+  in_pass_ = 0;
   KeepBest(std::min(considered, logits.size()));
   phase_ = 0;
-  phases_ = std::bit_width(candidates_.size() - 1);
+  phases_ = std::bit_width(running_ - 1);
 }
 
 void GumbelRoot::Update(size_t action, float value, uint32_t visits) {
@@ -30,31 +32,41 @@ void GumbelRoot::Update(size_t action, float value, uint32_t visits) {
   most_visits_ = std::max(most_visits_, visits);
 }
 
-void GumbelRoot::HalveIfDue(double progress) {
-  if (candidates_.size() <= 2 || progress * phases_ <= phase_ + 1) return;
+void GumbelRoot::Retire(size_t action) {
+  arms_[action].lost = true;
+  const auto place = std::ranges::find(order_, action);
+  const std::span<uint16_t> out = std::span(order_).subspan(running_);
+  if (out.empty() || place - order_.begin() >= static_cast<ptrdiff_t>(running_)) return;
+  uint16_t& best =
+      *std::ranges::min_element(out, [this](uint16_t a, uint16_t b) { return IsBetter(a, b); });
+  if (!arms_[best].lost) std::swap(*place, best);
+}
+
+void GumbelRoot::Halve() {
   ++phase_;
-  KeepBest((candidates_.size() + 1) / 2);
+  KeepBest((running_ + 1) / 2);
 }
 
 size_t GumbelRoot::Choice() const {
-  return std::ranges::min(candidates_, [this](uint16_t a, uint16_t b) { return IsBetter(a, b); });
+  return std::ranges::min(candidates(), [this](uint16_t a, uint16_t b) { return IsBetter(a, b); });
 }
 
-// A strict total order, so that every standard library sorts alike. A win in hand comes first.
+// A strict total order, so that every standard library sorts alike.
 bool GumbelRoot::IsBetter(uint16_t a, uint16_t b) const {
   const Arm& first = arms_[a];
   const Arm& second = arms_[b];
+  if (first.lost != second.lost) return second.lost;
   if ((first.visits > 0) != (second.visits > 0)) return first.visits > 0;
-  if ((first.value >= 1) != (second.value >= 1)) return first.value >= 1;
   const float first_score = first.noisy_logit + ValueWeight() * first.value;
   const float second_score = second.noisy_logit + ValueWeight() * second.value;
   return first_score != second_score ? first_score > second_score : a < b;
 }
 
 void GumbelRoot::KeepBest(size_t count) {
-  std::ranges::partial_sort(candidates_, candidates_.begin() + static_cast<ptrdiff_t>(count),
+  const std::span<uint16_t> running = std::span(order_).first(running_);
+  std::ranges::partial_sort(running, running.begin() + static_cast<ptrdiff_t>(count),
                             [this](uint16_t a, uint16_t b) { return IsBetter(a, b); });
-  candidates_.resize(count);
+  running_ = count;
 }
 
 void GumbelRoot::ImprovePolicy(float root_value, std::span<ActionReport> reports) {

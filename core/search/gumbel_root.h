@@ -21,12 +21,22 @@ class GumbelRoot {
   void Reset(std::span<const float> logits, size_t considered, Rng& rng);
 
   // The actions still in the running. A pass gives each of them one simulation.
-  std::span<const uint16_t> candidates() const { return candidates_; }
+  std::span<const uint16_t> candidates() const { return {order_.data(), running_}; }
+  // Whose turn it is in this pass.
+  size_t Next() const { return order_[in_pass_]; }
+  void Advance() { in_pass_ = in_pass_ + 1 < running_ ? in_pass_ + 1 : 0; }
+  bool IsBetweenPasses() const { return in_pass_ == 0; }
 
   void Update(size_t action, float value, uint32_t visits);
+  // The action is proven to lose, so the best of those out of the running takes its place.
+  void Retire(size_t action);
 
-  // Call between passes, with the share of the budget that one more pass would bring us to.
-  void HalveIfDue(double progress);
+  // `progress` is the share of the budget that one more pass would bring us to.
+  bool IsHalvingDue(double progress) const {
+    return running_ > 2 && progress * phases_ > phase_ + 1;
+  }
+  // Call between passes.
+  void Halve();
 
   // The best of the candidates.
   size_t Choice() const;
@@ -41,6 +51,7 @@ class GumbelRoot {
     float noisy_logit;
     float value;
     uint32_t visits;
+    bool lost;
   };
 
   float ValueWeight() const { return (50 + static_cast<float>(most_visits_)) * scale_; }
@@ -50,7 +61,10 @@ class GumbelRoot {
   const float scale_;
   const float noise_;
   std::vector<Arm> arms_;
-  std::vector<uint16_t> candidates_;
+  // Every action; the first `running_` are the candidates.
+  std::vector<uint16_t> order_;
+  size_t running_ = 0;
+  size_t in_pass_ = 0;
   std::vector<float> policy_;
   uint32_t most_visits_ = 0;
   int phase_ = 0;

@@ -29,8 +29,8 @@ struct Request {
   int depth = kMaxDepth;
   // How many principal variations to find; at least 1.
   int lines = 1;
-  // Hears from minimax after each depth, and once more if the budget ends within one. The best line
-  // is first. It is called on the thread that decides.
+  // Hears from minimax after each depth, from MCTS whenever its simulations have doubled, and from
+  // both of their final lines. The best line is first. It is called on the thread that decides.
   std::function<void(const Decision&, std::span<const Line>)> on_lines;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "alea/core/eval/batch_evaluator.h"
 #include "alea/core/game/game_position.h"
@@ -27,9 +28,7 @@ class LocalAgent final : public SearchAgent {
   explicit LocalAgent(E evaluator, Arguments&&... arguments)
       : evaluator_(std::move(evaluator)), search_(std::forward<Arguments>(arguments)...) {}
 
-  void NewGame() override {
-    if constexpr (requires { search_.NewGame(); }) search_.NewGame();
-  }
+  void NewGame() override { search_.NewGame(); }
 
   bool Decide(const Turn& turn, Decision& decision) override {
     const GamePosition<G>& position = PositionOf<G>(turn);
@@ -51,15 +50,17 @@ class BatchedMctsAgent final : public SearchAgent {
   BatchedMctsAgent(const G& game, const MctsOptions& options, Budget budget, LeafQueue& queue)
       : game_(game), queue_(queue), mcts_(game, options, budget, true) {}
 
-  void NewGame() override { waiting_ = false; }
+  void NewGame() override {
+    waiting_ = false;
+    mcts_.NewGame();
+  }
 
   bool Decide(const Turn& turn, Decision& decision) override {
     if (waiting_) {
       TakeAnswers();
       waiting_ = mcts_.Continue(turn.stop) != Mcts<G>::Need::kNothing;
     } else {
-      mcts_.Heed(request());
-      mcts_.Start(PositionOf<G>(turn).state(), PositionOf<G>(turn).history(), turn.rng);
+      mcts_.Start(PositionOf<G>(turn).state(), PositionOf<G>(turn).history(), turn.rng, request());
       waiting_ = true;
     }
     if (waiting_) {
@@ -74,25 +75,28 @@ class BatchedMctsAgent final : public SearchAgent {
   void Ask() {
     first_leaf_ = queue_.leaves().size();
     first_key_ = queue_.leaves().keys.size();
-    asked_.resize(mcts_.tree().unvalued().size());
-    for (size_t i = 0; i < asked_.size(); ++i) {
-      const auto& state = mcts_.tree().state(mcts_.tree().unvalued()[i]);
-      game_.LegalActions(state, asked_[i]);
-      EncodeLeaf<G>(game_, state, asked_[i], queue_.leaves());
+    asked_.clear();
+    counts_.clear();
+    ActionList<G> actions;
+    for (const mcts::NodeId node : mcts_.tree().unvalued()) {
+      const auto& state = mcts_.tree().node(node).state;
+      game_.LegalActions(state, actions);
+      EncodeLeaf<G>(game_, state, actions, queue_.leaves());
+      asked_.insert(asked_.end(), actions.begin(), actions.end());
+      counts_.push_back(actions.size());
     }
   }
 
   void TakeAnswers() {
     const Predictions& answers = queue_.predictions();
-    const float* next_logit = &answers.logits[first_key_];
-    for (size_t i = 0; i < asked_.size(); ++i) {
-      const auto node = mcts_.tree().unvalued()[i];
-      const Player mover = game_.ToAct(mcts_.tree().state(node));
+    size_t first = 0;
+    for (size_t i = 0; i < counts_.size(); first += counts_[i++]) {
+      const mcts::NodeId node = mcts_.tree().unvalued()[i];
+      const Player mover = game_.ToAct(mcts_.tree().node(node).state);
       mcts_.SetValue(node, ValueFor(mover, answers.mover_values[first_leaf_ + i]));
       float logits[G::kMaxActions];
-      std::copy_n(next_logit, asked_[i].size(), logits);
-      next_logit += asked_[i].size();
-      mcts_.SetPriors(node, asked_[i], {logits, asked_[i].size()});
+      std::copy_n(&answers.logits[first_key_ + first], counts_[i], logits);
+      mcts_.SetPriors(node, {&asked_[first], counts_[i]}, {logits, counts_[i]});
     }
   }
 
@@ -100,8 +104,10 @@ class BatchedMctsAgent final : public SearchAgent {
   LeafQueue& queue_;
   Mcts<G> mcts_;
   bool waiting_ = false;
-  // The legal actions of each leaf in the queue, and where the first one stands there.
-  FixedList<ActionList<G>, kMaxOutcomes> asked_;
+  // The legal actions of its leaves in the queue, end to end, and how many each has.
+  std::vector<typename G::Action> asked_;
+  std::vector<size_t> counts_;
+  // Where the first of them stands there.
   size_t first_leaf_ = 0;
   size_t first_key_ = 0;
 };

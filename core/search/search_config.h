@@ -31,15 +31,29 @@ struct MinimaxOptions {
   size_t memory_bytes = size_t{16} << 20;
 };
 
+// How MCTS shares simulations among actions.
+enum class MctsPolicy : uint8_t {
+  // Sequential halving at the root, and PUCT below it.
+  kGumbel,
+  kPuct,
+  // The textbook's: UCB1, which uses the priors only to order the first tries.
+  kUct,
+};
+
 struct MctsOptions {
+  MctsPolicy policy = MctsPolicy::kGumbel;
   // How many actions the Gumbel root compares; 0 chooses by the budget.
   int considered = 0;
   // How much the root trusts values over priors.
   float scale = 4;
-  // PUCT's weight on the prior, below the root.
+  // The weight of PUCT's or UCT's bonus for few visits.
   float exploration = 0.5f;
-  // The size of the root's Gumbel noise. At 0 a position always gets the same action.
+  // The size of the noise on the root's priors. At 0 a position always gets the same action.
   float noise = 1;
+  // Starts from what the last search found below the state that the game has reached.
+  bool reuse = true;
+  // The most simulations that wait for the evaluator at once.
+  int batch = 1;
   // The search ends early rather than take more.
   size_t memory_bytes = size_t{256} << 20;
 };

@@ -46,11 +46,12 @@ class Alea:
         """The message with which it exits with status 2."""
         return self.run(*arguments, status=2, **options).stderr
 
-    def start(self, *arguments):
+    def start(self, *arguments, stdin=None):
         """Starts it in the background. It is killed, at the latest, when the test ends."""
         process = subprocess.Popen(
             [self.program, *map(str, arguments)],
             cwd=self.folder,
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

@@ -1,11 +1,19 @@
-"""`alea bench`, and principal variations in `alea analyse`."""
+"""`alea bench`, principal variations in `alea analyse`, and memory limits."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
 
 # A refactor leaves these alone. A change of strength replaces them, with a match in its commit.
-MINIMAX_FINGERPRINTS = [
-    "8723f08eca35c801",
-    "b09a2da4aa6a9cce",
-    "6c9f5febf6a6dac2",
-    "b9d12028dcaae3fa",
+FINGERPRINTS = [
+    "5194791773998f25",
+    "2c2c72cedf3d0404",
+    "0ca224d778df6589",
+    "2d485dad6421e91a",
+    "5305bdbd79a70161",
+    "6e194165147a26ce",
 ]
 
 
@@ -13,8 +21,7 @@ def test_bench_keeps_its_fingerprint(alea):
     first, second = alea.json("bench"), alea.json("bench")
     assert first["fingerprint"] == second["fingerprint"]
     assert first["nodes"] == sum(search["nodes"] for search in first["searches"])
-    minimax = [search for search in first["searches"] if search["agent"].startswith("minimax")]
-    assert [search["fingerprint"] for search in minimax] == MINIMAX_FINGERPRINTS
+    assert [search["fingerprint"] for search in first["searches"]] == FINGERPRINTS
 
 
 def test_lines_come_best_first_and_can_be_played(alea):
@@ -30,6 +37,31 @@ def test_lines_come_best_first_and_can_be_played(alea):
         alea.run("moves", *game, "--after", " ".join(["e2e4 d7d5", *line["actions"]]))
 
 
-def test_minimax_refuses_bad_keys(alea):
+@pytest.mark.parametrize("policy", ["gumbel", "puct", "uct"])
+def test_mcts_gives_lines_that_can_be_played(alea, policy):
+    game = ["--game", "riisfeldt"]
+    found = alea.json("analyse", *game, "--agent", f"mcts:sims=2000,policy={policy}", "--lines", 2)
+    assert len(found["lines"]) == 2
+    assert found["lines"][0]["actions"][0] == found["best"]
+    for line in found["lines"]:
+        alea.run("moves", *game, "--after", " ".join(line["actions"]))
+
+
+@pytest.mark.parametrize("agent", ["minimax:nodes=2000000", "mcts:sims=1000000"])
+def test_a_search_among_thirty_queens_stays_within_its_memory(alea, agent):
+    def peak_kilobytes(agent):
+        queens = "qqqqkqqq/qqqqqqqq/8/8/8/8/QQQQQQQQ/QQQQKQQQ w - -"
+        process = alea.start("uci", "--game", "shecs+xd6h", "--agent", agent, stdin=subprocess.PIPE)
+        print(f"position fen {queens}\ngo", file=process.stdin, flush=True)
+        assert any(line.startswith("bestmove") for line in process.stdout)
+        status = Path(f"/proc/{process.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+
+    assert 1024 < peak_kilobytes(f"{agent},memory_mb=6") - peak_kilobytes("mcts:sims=1") < 6 * 1024
+
+
+def test_searches_refuse_bad_keys(alea):
+    assert "nearest is 'puct'" in alea.refuses("analyse", "--agent", "mcts:policy=pcut")
+    assert "batch" in alea.refuses("analyse", "--agent", "mcts:batch=0")
     assert "threads" in alea.refuses("analyse", "--agent", "minimax:threads=0")
     assert "memory_mb" in alea.refuses("analyse", "--agent", "minimax:memory_mb=0")

@@ -81,8 +81,7 @@ class AnalyseCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
     flags.Add("--agent AGENT", agent_, "Who searches, as KIND[:key=value,...]; see docs/agents.md");
-    flags.Add("--lines N", request_.lines, "How many principal variations minimax shows")
-        .Range(1, 1000);
+    flags.Add("--lines N", request_.lines, "How many principal variations to show").Range(1, 1000);
     positions_.Declare(flags);
     common_.Declare(flags);
   }

@@ -7,6 +7,7 @@
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/search/mcts.h"
 #include "alea/tests/support/helpers.h"
+#include "alea/tests/support/search.h"
 
 namespace alea {
 namespace {
@@ -79,7 +80,7 @@ TEST(Chance, MctsIsRightWhenAPlayerActsTwice) {
   Mcts<Gamble> mcts(game, {}, {.nodes = 4000}, false);
   const Decision decision = SearchGamble(mcts, 0, 1);
   EXPECT_EQ(decision.action, 1U);
-  EXPECT_NEAR(decision.white_value, -0.25, 0.02);
+  EXPECT_EQ(decision.white_value, -0.25f);
 }
 
 Decision Decide(const Variant& variant, const Position& position, const SearchConfig& config) {
@@ -96,15 +97,10 @@ TEST_P(Pruning, KeepsTheValue) {
   const auto net = std::make_shared<SparseNet>(test::RandomModel(*variant, 1));
   uint64_t pruned_nodes = 0;
   uint64_t unpruned_nodes = 0;
-  OutcomeList outcomes;
   for (int index = 0; index < 16; ++index) {
     Rng rng(index);
     const auto position = StartOf(*variant, 1, index);
-    for (int ply = 0; ply < 9 * index && !position->Judge().IsOver(); ++ply) {
-      const size_t action = rng.Below(position->Actions().size());
-      position->Outcomes(action, outcomes);
-      position->Apply(action, outcomes[outcomes.Roll(rng)].outcome);
-    }
+    test::PlayAtRandom(*position, 9 * index, rng);
     if (position->Judge().IsOver()) continue;
     SearchConfig config{.net = index % 2 == 0 ? net : nullptr, .heuristic = "material"};
     config.algorithm = MinimaxOptions{.depth = 3, .plain = true};

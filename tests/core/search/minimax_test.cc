@@ -9,37 +9,18 @@
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/search/request.h"
 #include "alea/core/search/transposition_table.h"
+#include "alea/tests/support/search.h"
 
 namespace alea {
 namespace {
 
+using test::Answer;
+using test::Ask;
+using test::PlayAtRandom;
+
 std::unique_ptr<Agent> MakeMinimax(const Variant& variant, MinimaxOptions options,
                                    Budget budget = {}, const char* heuristic = "classic") {
   return variant.MakeAgent({.algorithm = options, .budget = budget, .heuristic = heuristic});
-}
-
-struct Answer : Decision {
-  std::vector<Line> lines;
-};
-
-Answer Ask(Agent& agent, const Position& position, Request request = {}, uint64_t seed = 1) {
-  Rng rng(seed);
-  Answer answer;
-  request.on_lines = [&](const Decision& /*decision*/, std::span<const Line> lines) {
-    answer.lines.assign(lines.begin(), lines.end());
-  };
-  dynamic_cast<SearchAgent&>(agent).Attach(request);
-  EXPECT_TRUE(agent.Decide({position, rng, {}}, answer));
-  return answer;
-}
-
-void PlayAtRandom(Position& position, int plies, Rng& rng) {
-  OutcomeList outcomes;
-  for (int ply = 0; ply < plies && !position.Judge().IsOver(); ++ply) {
-    const size_t action = rng.Below(position.Actions().size());
-    position.Outcomes(action, outcomes);
-    position.Apply(action, outcomes[outcomes.Roll(rng)].outcome);
-  }
 }
 
 struct ExactCase {
