@@ -10,7 +10,20 @@ foreach(file IN LISTS content_files)
 endforeach()
 configure_file(dungeon/builtin_content.cc.in builtin_content.cc @ONLY)
 
-add_library(alea_core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtin_content.cc)
+# So are the shipped nets.
+file(GLOB net_files CONFIGURE_DEPENDS eval/nets/*.safetensors)
+foreach(file IN LISTS net_files)
+  cmake_path(GET file STEM name)
+  string(MAKE_C_IDENTIFIER alea_net_${name} name)
+  string(APPEND embedded_nets "\nALEA_EMBED(${name}, \"${file}\")")
+  string(APPEND net_views "\n{${name}_begin, ${name}_end},")
+endforeach()
+configure_file(eval/builtin_net_files.cc.in builtin_net_files.cc @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/builtin_net_files.cc
+  PROPERTIES OBJECT_DEPENDS "${net_files}")
+
+add_library(alea_core STATIC ${sources}
+  ${CMAKE_CURRENT_BINARY_DIR}/builtin_content.cc ${CMAKE_CURRENT_BINARY_DIR}/builtin_net_files.cc)
 alea_layer(alea_core)
 set_target_properties(alea_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(alea_core

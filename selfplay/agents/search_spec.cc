@@ -1,9 +1,12 @@
 #include "alea/selfplay/agents/search_spec.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <numbers>
 #include <utility>
 
+#include "alea/core/eval/builtin_nets.h"
 #include "alea/core/search/search_config.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -13,6 +16,8 @@ namespace {
 
 constexpr int64_t kMaxNodes = int64_t{1} << 40;
 constexpr int kDefaultDepth = 3;
+constexpr std::string_view kBuiltin = "builtin";
+constexpr std::array<std::string_view, 3> kPolicyNames = {"gumbel", "puct", "uct"};
 
 Budget ReadBudget(Settings& keys) {
   return {.nodes = static_cast<uint64_t>(keys.Int("nodes", 0, 1, kMaxNodes)),
@@ -26,17 +31,34 @@ size_t ReadMemory(Settings& keys, size_t default_bytes) {
 std::shared_ptr<const SparseNet> LoadNet(Settings& keys, const std::string& eval,
                                          const Variant& variant) {
   if (std::error_code error; !std::filesystem::exists(eval, error)) {
+    std::vector<std::string_view> names = variant.Heuristics();
+    names.push_back(kBuiltin);
     keys.Fail("eval", fmt::format("names no model file or run's folder, and is an {}",
-                                  UnknownName("evaluator", eval, variant.Heuristics())));
+                                  UnknownName("evaluator", eval, names)));
   }
   return std::make_shared<SparseNet>(Model::Load(eval));
+}
+
+std::shared_ptr<const SparseNet> BuiltinNet(Settings& keys, const Variant& variant) {
+  const std::optional<Model> model = BuiltinModelFor(variant);
+  if (!model) {
+    keys.Fail("eval", fmt::format("is builtin, but no shipped net fits {}; `alea learn` makes one",
+                                  Quoted(variant.rules().name)));
+  }
+  return std::make_shared<SparseNet>(*model);
+}
+
+std::string_view DefaultEvaluator(const SearchConfig& config, const Variant& variant) {
+  const auto* mcts = std::get_if<MctsOptions>(&config.algorithm);
+  if (mcts != nullptr && mcts->policy == MctsPolicy::kUct) return "rollout";
+  return BuiltinModelFor(variant) ? kBuiltin : variant.Heuristics().front();
 }
 
 // Reads the last keys, `eval` and `transfer`, and finds the evaluator.
 AgentSpec WithEvaluator(SearchConfig config, std::string_view kind, Settings& keys,
                         const Variant& variant, const AgentContext& context) {
   const std::vector<std::string_view> heuristics = variant.Heuristics();
-  const std::string eval = keys.Text("eval", heuristics.front());
+  const std::string eval = keys.Text("eval", DefaultEvaluator(config, variant));
   const bool transfer = keys.Bool("transfer", false);
   keys.RejectUnread(kind);
 
@@ -45,6 +67,8 @@ AgentSpec WithEvaluator(SearchConfig config, std::string_view kind, Settings& ke
     config.net = context.default_net;
   } else if (std::ranges::count(heuristics, Lower(eval)) > 0) {
     config.heuristic = Lower(eval);
+  } else if (Lower(eval) == kBuiltin) {
+    config.net = BuiltinNet(keys, variant);
   } else if (!eval.starts_with(kRemotePrefix)) {
     config.net = LoadNet(keys, eval, variant);
   } else {
@@ -92,6 +116,10 @@ AgentSpec ReadMcts(Settings& keys, const Variant& variant, const AgentContext& c
   budget.nodes = keys.Int(
       "sims", has_budget ? static_cast<int64_t>(budget.nodes) : kDefaultSimulations, 1, kMaxNodes);
   MctsOptions options;
+  options.policy = keys.ChoiceOf("policy", options.policy, kPolicyNames);
+  if (options.policy == MctsPolicy::kUct) options.exploration = std::numbers::sqrt2_v<float>;
+  options.reuse = keys.Bool("reuse", options.reuse);
+  options.batch = static_cast<int>(keys.Int("batch", options.batch, 1, 4096));
   options.considered = static_cast<int>(keys.Int("considered", options.considered, 1, 10'000));
   options.scale = static_cast<float>(keys.Real("scale", options.scale, 0, 1000));
   options.exploration = static_cast<float>(keys.Real("exploration", options.exploration, 0, 1000));

@@ -1,0 +1,23 @@
+#pragma once
+
+// The nets that ship inside the program, from core/eval/nets.
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "alea/core/eval/model.h"
+#include "alea/core/game/variant.h"
+
+namespace alea {
+
+const std::vector<Model>& BuiltinModels();
+
+// The one that learned the variant's family and combat rule, if any did.
+std::optional<Model> BuiltinModelFor(const Variant& variant);
+
+// The bytes of their files.
+std::span<const std::string_view> BuiltinModelFiles();
+
+}  // namespace alea
