@@ -23,8 +23,8 @@ from typing import Any
 
 Measure = Callable[[], float]
 
+START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
-MIDDLEGAME = "r2q1rk1/pp2bppp/2n1bn2/3p2B1/3N4/2N1P3/PP2BPPP/R2Q1RK1 b - - 0 11"
 # Prints the simulations a second of OpenSpiel's C++ MCTS, with one random rollout.
 OPEN_SPIEL_MCTS = """
 import time, pyspiel
@@ -77,6 +77,9 @@ class Alea:
     def __init__(self, program: str, scratch: Path) -> None:
         self.program = program
         self.scratch = scratch
+        # Both sides of a row of searches get these positions.
+        self.positions = scratch / "positions.fen"
+        self.positions.write_text("\n".join(self.report("bench")[0]["positions"]) + "\n")
 
     def report(self, *arguments: str) -> tuple[dict[str, Any], float]:
         output, seconds = run([self.program, *arguments, "--json"])
@@ -85,6 +88,11 @@ class Alea:
     def rate(self, count: str, *arguments: str) -> float:
         report, seconds = self.report(*arguments, "--threads", "1")
         return float(report[count]) / seconds
+
+    def search_rate(self, game: str, agent: str) -> float:
+        flags = ["--game", game, "--agent", agent, "--positions", str(self.positions)]
+        output, seconds = run([self.program, "analyse", *flags, "--json"])
+        return float(sum(json.loads(line)["nodes"] for line in output.splitlines())) / seconds
 
     def selfplay_rate(self, count: str, *arguments: str) -> float:
         with tempfile.TemporaryDirectory(dir=self.scratch) as out:
@@ -100,71 +108,52 @@ class Alea:
         return float(report["nodes"] / report["seconds"])
 
 
+def by_engine(name: str, commands: str) -> Measure | None:
+    engine = find_engine(name)
+    return partial(engine_rate, engine, commands) if engine else None
+
+
 def search_rows(alea: Alea, model: str) -> list[Row]:
-    def by(name: str, commands: str) -> Measure | None:
-        engine = find_engine(name)
-        return partial(engine_rate, engine, commands) if engine else None
+    def perft_row(name: str, position: str, depth: int) -> Row:
+        flags = ["--game", "chess", "--position", position, "--depth", str(depth)]
+        peer = by_engine("stockfish", f"position fen {position}\ngo perft {depth}")
+        return Row(
+            f"perft, {name}", partial(alea.rate, "nodes", "perft", *flags), "Stockfish", peer
+        )
 
-    def analyse(game: str, agent: str, *flags: str) -> Measure:
-        return partial(alea.rate, "nodes", "analyse", "--game", game, "--agent", agent, *flags)
+    def searches(engine: str, nodes: int, evaluator: str) -> Measure | None:
+        return by_engine(engine, f"bench 16 1 {nodes} {alea.positions} nodes {evaluator}")
 
-    middlegame = ["--position", MIDDLEGAME]
-    classic = analyse("chess", "minimax:nodes=4000000,eval=classic", *middlegame)
-    classical = "bench 16 1 12 default depth classical"
-    perft = ["perft", "--game", "chess", "--position", KIWIPETE, "--depth", "5"]
+    classic = partial(alea.search_rate, "chess", "minimax:nodes=500000,eval=classic")
+    nnue = searches("stockfish", 200_000, "NNUE")
+    mcts = ["--agent", f"mcts:sims=200,eval={model}", "--games", "100"]
+    rollouts = ["analyse", "--game", "chess", "--agent", "mcts:sims=30000,policy=uct"]
     return [
-        Row(
-            "perft, Kiwipete",
-            partial(alea.rate, "nodes", *perft),
-            "Stockfish",
-            by("stockfish", f"position fen {KIWIPETE}\ngo perft 5"),
-        ),
+        perft_row("start position", START, 6),
+        perft_row("Kiwipete", KIWIPETE, 5),
         Row(
             "minimax nodes with classic",
             classic,
             "Stockfish, classical",
-            by("stockfish", classical),
+            searches("stockfish", 300_000, "classical"),
         ),
         Row(
             "minimax nodes with classic",
             classic,
             "Fairy-Stockfish",
-            by("fairy-stockfish", "bench 16 1 11 default depth"),
+            searches("fairy-stockfish", 100_000, "classical"),
         ),
         Row(
             "minimax nodes with the net",
-            analyse("chess960+riisfeldt", f"minimax:nodes=3000000,eval={model}", *middlegame),
+            partial(alea.search_rate, "chess960+riisfeldt", f"minimax:nodes=500000,eval={model}"),
             "Stockfish, NNUE",
-            by("stockfish", "bench 16 1 12 default depth NNUE"),
-        ),
-        Row(
-            "MCTS simulations with one rollout",
-            analyse("chess", "mcts:sims=30000,eval=rollout"),
-            "OpenSpiel",
-            open_spiel_rate if importlib.util.find_spec("pyspiel") else None,
-        ),
-    ]
-
-
-def rows_for(alea: Alea, model: str) -> list[Row]:
-    stockfish = find_engine("stockfish")
-
-    def by_stockfish(commands: str) -> Measure | None:
-        return partial(engine_rate, stockfish, commands) if stockfish else None
-
-    mcts = ["--agent", f"mcts:sims=200,eval={model}", "--games", "100"]
-    rows = [
-        Row(
-            "perft, start position",
-            partial(alea.rate, "nodes", "perft", "--game", "chess", "--depth", "6"),
-            "Stockfish",
-            by_stockfish("go perft 6"),
+            nnue,
         ),
         Row(
             "MCTS simulations with the net",
             partial(alea.selfplay_rate, "nodes", *mcts),
             "Stockfish, NNUE",
-            by_stockfish("bench 16 1 12 default depth NNUE"),
+            nnue,
         ),
         Row(
             "the same on two threads, wall time",
@@ -172,8 +161,17 @@ def rows_for(alea: Alea, model: str) -> list[Row]:
             "one thread",
             partial(alea.selfplay_wall_rate, 1, *mcts),
         ),
+        Row(
+            "MCTS simulations with one rollout",
+            partial(alea.rate, "nodes", *rollouts),
+            "OpenSpiel",
+            open_spiel_rate if importlib.util.find_spec("pyspiel") else None,
+        ),
     ]
-    rows += search_rows(alea, model)
+
+
+def playout_rows(alea: Alea) -> list[Row]:
+    rows = []
     table = str(Path(__file__).resolve().parents[2] / "examples/table.toml")
     for combat in ["certain", "riisfeldt", "table", "wounds", "xd6h"]:
         game = table if combat == "table" else f"chess960+{combat}"
@@ -195,17 +193,14 @@ def measure(row: Row, rounds: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--alea", required=True, help="the program to measure")
-    parser.add_argument("--model", help="a model or a run; the default is learned in 15 s")
+    parser.add_argument("--model", default="builtin", help="a model or a run, for the net's rows")
     parser.add_argument("--rounds", type=int, default=3, help="how often to measure each row")
     parser.add_argument("--only", default="", help="measures only the rows that hold this text")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         alea = Alea(options.alea, Path(scratch))
-        model = options.model or f"{scratch}/run"
-        if not options.model:
-            alea.report("learn", "--run", model, "--minutes", "0.25")
         print(f"{'work':<38}{'each second':>14}  {'peer':<22}{'each second':>14}{'ratio':>8}")
-        for row in rows_for(alea, model):
+        for row in search_rows(alea, options.model) + playout_rows(alea):
             if options.only in row.work:
                 print(measure(row, options.rounds), flush=True)
 

@@ -97,6 +97,7 @@ class BenchCommand final : public Command {
     rows.push_back(total.Row({"all", ""}));
     Json json = Json::object();
     total.AddTo(json);
+    json["positions"] = kPositions;
     json["searches"] = searches;
     common_.json ? PrintJson(json) : fmt::print("{}", FormatTable(rows, "llr"));
     return kExitOk;
