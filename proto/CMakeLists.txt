@@ -16,5 +16,7 @@ protobuf_generate(TARGET alea_grpc PROTOS ${services} LANGUAGE grpc
   GENERATE_EXTENSIONS .grpc.pb.h .grpc.pb.cc
   PLUGIN "protoc-gen-grpc=\$<TARGET_FILE:gRPC::grpc_cpp_plugin>"
   IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR} PROTOC_OUT_DIR ${out})
+protobuf_generate(TARGET alea_grpc PROTOS grpc/health/v1/health.proto
+  IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR} PROTOC_OUT_DIR ${out})
 target_link_libraries(alea_grpc PUBLIC alea_proto gRPC::grpc++)
 alea_compile_quickly(alea_grpc)

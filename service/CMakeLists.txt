@@ -5,4 +5,5 @@ alea_precompile(alea_service ${ALEA_PROTOBUF_HEADERS} <grpcpp/grpcpp.h>)
 alea_compile_quickly(alea_service)
 target_link_libraries(alea_service
   PUBLIC alea_training
-  PRIVATE alea_grpc gRPC::grpc++_reflection)
+  PRIVATE alea_grpc gRPC::grpc++_reflection nlohmann_json::nlohmann_json prometheus-cpp::pull
+    spdlog::spdlog)

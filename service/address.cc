@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <unistd.h>
+
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 
@@ -21,12 +23,18 @@ Address Address::Parse(std::string_view text) {
                      kDefaultAddress);
   }
   // With two addresses for one name, two servers could each take the port on one of them.
-  return {host.empty() || host == "localhost" ? "127.0.0.1" : host, *port};
+  return {host.empty() || host == "localhost" ? "127.0.0.1" : host, *port, host == "localhost"};
 }
 
 bool Address::IsLoopback() const {
   const bool numeric = host.find_first_not_of(".0123456789") == std::string::npos;
   return host == "[::1]" || (numeric && host.starts_with("127."));
+}
+
+std::string HostName() {
+  char host[256] = {};
+  ::gethostname(host, sizeof host - 1);
+  return host;
 }
 
 }  // namespace alea

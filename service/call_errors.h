@@ -18,4 +18,22 @@ class Busy : public Error {
   using Error::Error;
 };
 
+// NOT_FOUND: the model is not on offer.
+class NotFound : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// FAILED_PRECONDITION: the call needs a learner.
+class NoLearner : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// ABORTED: the games were assigned by another run than the one at this address.
+class OtherRun : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 }  // namespace alea

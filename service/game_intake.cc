@@ -1,6 +1,7 @@
 #include "alea/service/game_intake.h"
 
 #include <algorithm>
+#include <random>
 #include <utility>
 
 #include "alea/core/util/text.h"
@@ -14,20 +15,73 @@ namespace {
 
 // Each session numbers its games from a multiple of this, so a restart repeats no seed.
 constexpr uint64_t kSessionStride = 1'000'000'000;
-constexpr size_t kMaxQueuedPositions = 50'000;
 constexpr int64_t kMaxGamesAssigned = 16;
+// One `Take` replaces at most about this part of the window.
+constexpr size_t kTakesPerWindow = 8;
+
+// Not derived from the seed, which two runs may share.
+std::string RunIdIn(const std::filesystem::path& run) {
+  const std::filesystem::path file = run / "id";
+  if (std::error_code error; !std::filesystem::exists(file, error)) {
+    std::random_device random;
+    WriteFileAtomically(file, fmt::format("{:08x}{:08x}\n", random(), random()));
+  }
+  return AsUtf8(Trim(ReadTextFile(file, 256)));
+}
+
+// Some file systems cannot sync a folder, and earlier records may be read-only.
+bool TrySync(const std::filesystem::path& path) {
+  try {
+    File::Open(path).Sync();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 }  // namespace
+
+class GameIntake::Reservation {
+ public:
+  Reservation(GameIntake& intake, const v1::GameBatch& batch) : intake_(intake) {
+    for (const v1::Game& game : batch.games()) positions_ += game.actions_size();
+    if (positions_ > kPositionsToRefuse) {
+      throw InputError("a batch may hold {} positions, not {}", kPositionsToRefuse, positions_);
+    }
+    const std::lock_guard lock(intake_.mutex_);
+    if (intake_.queued_positions_ + intake_.reserved_positions_ + positions_ > kPositionsToRefuse) {
+      throw Busy("the learner is behind; send again soon");
+    }
+    intake_.reserved_positions_ += positions_;
+  }
+  Reservation(const Reservation&) = delete;
+  Reservation& operator=(const Reservation&) = delete;
+  ~Reservation() {
+    const std::lock_guard lock(intake_.mutex_);
+    intake_.reserved_positions_ -= positions_;
+  }
+
+ private:
+  GameIntake& intake_;
+  size_t positions_ = 0;
+};
 
 GameIntake::GameIntake(const Variant& variant, const RunFolder& folder, const Recipe& recipe,
                        uint64_t seed)
     : variant_(variant),
       recipe_(recipe),
       seed_(seed),
+      run_id_(RunIdIn(folder.path())),
       earlier_files_(RecordFilesUnder(folder.records())),
       first_index_(folder.session() * kSessionStride),
       writer_(folder.SessionRecordFile()),
-      next_index_(first_index_) {
+      next_index_(first_index_),
+      file_to_sync_(File::Open(writer_.path())) {
+  // The new file's name must outlive a crash too. So must the games that a killed learner wrote
+  // and never synced, for they will be acknowledged as duplicates.
+  TrySync(folder.records());
+  TrySync(folder.path());
+  for (const std::filesystem::path& file : earlier_files_) TrySync(file);
   GameReader reader(earlier_files_);
   while (const v1::Game* game = reader.Next()) {
     if (reader.variant()->rules().toml != variant.rules().toml) {
@@ -39,6 +93,7 @@ GameIntake::GameIntake(const Variant& variant, const RunFolder& folder, const Re
     totals_.positions += game->actions_size();
   }
   earlier_positions_ = totals_.positions;
+  synced_games_ = totals_.games;
   for (const Damage& damage : reader.damage()) warnings_.push_back(damage.Describe());
 }
 
@@ -52,18 +107,21 @@ void GameIntake::ReadEarlierGames(int64_t positions, const std::stop_token& stop
   }
 }
 
-v1::FetchWorkResponse GameIntake::Assign() {
+v1::FetchWorkResponse GameIntake::Assign(int games) {
   v1::FetchWorkResponse work;
-  int64_t games = 0;
   {
     const std::lock_guard lock(mutex_);
-    games = std::min(recipe_.GamesBetweenModels(totals_.games) / 2, kMaxGamesAssigned);
+    if (queued_positions_ >= kPositionsToPause) throw Busy("the learner has enough games for now");
+    if (games == 0) {
+      games = std::min(recipe_.GamesBetweenModels(totals_.games) / 2, kMaxGamesAssigned);
+    }
     work.mutable_search()->set_sims(recipe_.Sims(totals_.games));
     work.set_first_index(std::exchange(next_index_, next_index_ + games));
   }
   *work.mutable_rules() = ToProto(variant_.rules());
+  work.set_run_id(run_id_);
   work.set_seed(seed_);
-  for (int64_t i = 0; i < games; ++i) {
+  for (int i = 0; i < games; ++i) {
     work.add_starts(StartOf(variant_, seed_, work.first_index() + i)->Text());
   }
   v1::SelfPlaySearch& search = *work.mutable_search();
@@ -73,26 +131,34 @@ v1::FetchWorkResponse GameIntake::Assign() {
   return work;
 }
 
-void GameIntake::CheckRoom() const {
-  const std::lock_guard lock(mutex_);
-  if (queued_positions_ >= kMaxQueuedPositions)
-    throw Busy("the learner is behind; send again soon");
-}
-
-v1::SubmitGamesResponse GameIntake::Submit(const v1::GameBatch& batch) {
+GameIntake::Receipt GameIntake::Submit(const v1::SubmitGamesRequest& request) {
+  if (!request.run_id().empty() && request.run_id() != run_id_) {
+    throw OtherRun("the games are of run {}, and this is run {}", Quoted(request.run_id()),
+                   Quoted(run_id_));
+  }
+  const v1::GameBatch& batch = request.batch();
   if (batch.rules().toml() != variant_.rules().toml) {
     throw InputError("the games are of {}, under other rules than this run's",
                      Quoted(batch.rules().name()));
   }
-  CheckRoom();
-  std::vector<Samples> samples;
-  for (const v1::Game& game : batch.games()) {
-    if (game.reason() == kRecordedReason || game.played_on() || game.actions().empty()) {
-      throw InputError("game {} was not played to its end by the rules", game.index());
+  Receipt receipt;
+  {
+    const Reservation reservation(*this, batch);
+    std::vector<Samples> samples;
+    for (const v1::Game& game : batch.games()) {
+      if (game.reason() == kRecordedReason || game.played_on() || game.actions().empty()) {
+        throw InputError("game {} was not played to its end by the rules", game.index());
+      }
+      samples.push_back(SamplesOf(variant_, game, static_cast<float>(recipe_.lambda)));
     }
-    samples.push_back(SamplesOf(variant_, game, static_cast<float>(recipe_.lambda)));
+    receipt = Store(batch, samples);
   }
+  // Duplicates wait too, since their first copy may not be on disk yet.
+  Sync();
+  return receipt;
+}
 
+GameIntake::Receipt GameIntake::Store(const v1::GameBatch& batch, std::vector<Samples>& samples) {
   const std::lock_guard lock(mutex_);
   for (const v1::Game& game : batch.games()) {
     if (game.index() >= next_index_ || (game.index() >= first_index_ && game.seed() != seed_)) {
@@ -100,13 +166,12 @@ v1::SubmitGamesResponse GameIntake::Submit(const v1::GameBatch& batch) {
     }
   }
   if (!write_failure_.empty()) throw Error("{}", write_failure_);
-  v1::SubmitGamesResponse response;
+  const Totals before = totals_;
   try {
     for (int i = 0; i < batch.games_size(); ++i) {
       if (Seen(batch.games(i).index())) continue;
       writer_.Add(variant_.rules(), batch.games(i));
       Seen(batch.games(i).index()) = true;
-      response.set_accepted(response.accepted() + 1);
       ++totals_.games;
       totals_.positions += batch.games(i).actions_size();
       queued_positions_ += samples[i].size();
@@ -118,17 +183,26 @@ v1::SubmitGamesResponse GameIntake::Submit(const v1::GameBatch& batch) {
     write_failure_ = error.what();
     throw;
   }
-  response.set_duplicates(batch.games_size() - response.accepted());
   arrived_.notify_one();
-  return response;
+  const Totals accepted = {totals_.games - before.games, totals_.positions - before.positions};
+  return {accepted, batch.games_size() - accepted.games};
 }
 
 std::vector<Samples> GameIntake::Take(std::chrono::milliseconds patience) {
   std::unique_lock lock(mutex_);
   if (patience.count() > 0) arrived_.wait_for(lock, patience, [&] { return !queue_.empty(); });
   if (!write_failure_.empty()) throw Error("{}", write_failure_);
-  queued_positions_ = 0;
-  return std::exchange(queue_, {});
+  const int64_t most_games = recipe_.GamesBetweenModels(totals_.games);
+  const size_t most_positions = recipe_.WindowPositions(totals_.positions) / kTakesPerWindow;
+  std::vector<Samples> games;
+  size_t positions = 0;
+  while (!queue_.empty() && std::ssize(games) < most_games && positions <= most_positions) {
+    positions += queue_.front().size();
+    games.push_back(std::move(queue_.front()));
+    queue_.pop_front();
+  }
+  queued_positions_ -= positions;
+  return games;
 }
 
 GameIntake::Totals GameIntake::totals() const {
@@ -136,9 +210,29 @@ GameIntake::Totals GameIntake::totals() const {
   return totals_;
 }
 
-void GameIntake::Sync() {
+size_t GameIntake::queued_positions() const {
   const std::lock_guard lock(mutex_);
-  writer_.Sync();
+  return queued_positions_;
+}
+
+void GameIntake::Sync() {
+  const int64_t wanted = totals().games;
+  const std::lock_guard turn(sync_mutex_);
+  if (synced_games_ >= wanted) return;
+  std::unique_lock lock(mutex_);
+  // After a failed sync the kernel may have dropped the pages, and a second would succeed.
+  if (sync_failed_) throw Error("{}", write_failure_);
+  const int64_t written = totals_.games;
+  lock.unlock();
+  try {
+    file_to_sync_.Sync();
+  } catch (const Error& error) {
+    lock.lock();
+    write_failure_ = error.what();
+    sync_failed_ = true;
+    throw;
+  }
+  synced_games_ = written;
 }
 
 }  // namespace alea

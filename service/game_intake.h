@@ -4,6 +4,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <mutex>
 #include <stop_token>
@@ -29,6 +30,17 @@ class GameIntake {
     int64_t positions = 0;
   };
 
+  struct Receipt {
+    // Those that were new.
+    Totals accepted;
+    int64_t duplicates = 0;
+  };
+
+  // With this many positions waiting for the learner, no more games are assigned. Those under way
+  // are still taken, up to the second limit.
+  static constexpr size_t kPositionsToPause = 50'000;
+  static constexpr size_t kPositionsToRefuse = 200'000;
+
   // Reads the run's earlier records, so that no game counts twice. The references must outlive it.
   GameIntake(const Variant& variant, const RunFolder& folder, const Recipe& recipe, uint64_t seed);
 
@@ -36,17 +48,25 @@ class GameIntake {
   void ReadEarlierGames(int64_t positions, const std::stop_token& stop,
                         const std::function<void(Samples)>& visit) const;
 
-  // Leaves the model's id to the caller.
-  v1::FetchWorkResponse Assign();
-  // Throws `InputError` for a bad batch, and `Busy` while the queue is full.
-  v1::SubmitGamesResponse Submit(const v1::GameBatch& batch);
+  // Assigns `games`, or with 0 as many as suit the run's age. Leaves the fields about the model to
+  // the caller. Throws `Busy` while enough games are waiting.
+  v1::FetchWorkResponse Assign(int games = 0);
+  // Returns once the games are on disk. Throws `InputError` for a bad batch, `OtherRun`, and `Busy`
+  // while the queue is full.
+  Receipt Submit(const v1::SubmitGamesRequest& request);
 
-  // Empties the queue. If it is empty already, waits up to `patience` for a game. Throws `Error`
-  // if games could not be written.
+  // The oldest waiting games, a few at a time however many wait: so the learner sees the same
+  // rhythm of games, steps and models from 200 workers as from one, and no game leaves the window
+  // before its turn. If there is none, waits up to `patience`. Throws `Error` if games could not be
+  // written.
   std::vector<Samples> Take(std::chrono::milliseconds patience);
   Totals totals() const;
+  size_t queued_positions() const;
+  // The same for every session of the run.
+  const std::string& run_id() const { return run_id_; }
   // The damage in the earlier records.
   const std::vector<std::string>& warnings() const { return warnings_; }
+  // Returns once all that was written before is on disk. Those who wait together share one sync.
   void Sync();
 
  private:
@@ -55,11 +75,15 @@ class GameIntake {
   std::bitset<kPageSize>::reference Seen(uint64_t index) {
     return seen_[index / kPageSize][index % kPageSize];
   }
-  void CheckRoom() const;
+  // Holds places in the queue while games are replayed.
+  class Reservation;
+
+  Receipt Store(const v1::GameBatch& batch, std::vector<Samples>& samples);
 
   const Variant& variant_;
   const Recipe& recipe_;
   const uint64_t seed_;
+  const std::string run_id_;
   const std::vector<std::filesystem::path> earlier_files_;
   int64_t earlier_positions_ = 0;
   std::vector<std::string> warnings_;
@@ -72,8 +96,15 @@ class GameIntake {
   uint64_t next_index_;
   std::unordered_map<uint64_t, std::bitset<kPageSize>> seen_;
   Totals totals_;
-  std::vector<Samples> queue_;
+  std::deque<Samples> queue_;
   size_t queued_positions_ = 0;
+  size_t reserved_positions_ = 0;
+
+  // Taken before `mutex_`. The writer's file is open a second time, to sync it while others write.
+  std::mutex sync_mutex_;
+  File file_to_sync_;
+  int64_t synced_games_ = 0;
+  bool sync_failed_ = false;
 };
 
 }  // namespace alea

@@ -18,8 +18,6 @@ namespace {
 
 using std::chrono::milliseconds;
 
-constexpr double kLocalPatienceSeconds = 30;
-
 // Often at first, for a learning curve.
 double SecondsBetweenSaves(const Recipe& recipe, double seconds_so_far) {
   return std::min(std::max(seconds_so_far / 4, 5.0), recipe.save_seconds);
@@ -30,12 +28,6 @@ RunClock BeginStretch(RunClock clock, double seconds) {
   if (clock.stretch_seconds != seconds || clock.stretch_done >= seconds) clock.stretch_done = 0;
   clock.stretch_seconds = seconds;
   return clock;
-}
-
-// Where a server that listens on `address` can be reached from its own machine.
-Address LocalAddress(const Address& address) {
-  if (address.host == "0.0.0.0" || address.host == "[::]") return {"127.0.0.1", address.port};
-  return address;
 }
 
 Recipe ResolveRecipe(const LearnOptions& options, std::string& toml) {
@@ -57,7 +49,7 @@ LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
   const RunFolder folder(options.run, options.variant.rules());
   Learner learner(options.variant, folder, recipe, options.seed, stop);
   folder.SaveRecipe(recipe_toml);
-  std::optional<Server> server(std::in_place, options.listen, learner.shelf(), &learner.intake());
+  std::optional<Server> server(std::in_place, options.server, learner.shelf(), &learner.intake());
 
   RunMonitor monitor(folder, recipe, learner, probe);
   const RunClock begun = BeginStretch(learner.resumed().clock, options.seconds);
@@ -86,15 +78,17 @@ LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
   std::stop_source halt;
   const std::stop_callback forward(stop, [&] { halt.request_stop(); });
   const std::jthread timer = StopAfter(options.seconds - begun.stretch_done, halt);
-  Worker worker(LocalAddress(status.address), "learner", halt.get_token());
+  Worker worker(server->LocalEndpoint(),
+                {.name = std::string(kLocalWorkerName), .log = options.server.log},
+                halt.get_token());
   const auto lead = [&] {
-    Worker::Outbox outbox;
+    Worker::Desk desk;
     for (double saved = 0; !halt.stop_requested();) {
       update();
       if (observe) observe(status);
       monitor.Work(status.run_seconds, halt.get_token());
       const milliseconds patience(options.plays ? 0 : 100);
-      if (!learner.Work(status.progress, patience) && options.plays) worker.TryStep(outbox);
+      if (!learner.Work(status.progress, patience) && options.plays) worker.Step(desk);
       if (status.seconds - saved >= SecondsBetweenSaves(recipe, status.seconds)) {
         saved = status.seconds;
         save();
@@ -103,8 +97,9 @@ LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
   };
   try {
     RunOnThreads(
-        threads, [&](int thread) { thread == 0 ? lead() : worker.Run(kLocalPatienceSeconds); },
+        threads, [&](int thread) { thread == 0 ? lead() : worker.Run(); },
         [&] { halt.request_stop(); });
+    worker.Finish();
   } catch (const Diverged& error) {
     // The weights that led here are not worth keeping, even if they are finite.
     learner.intake().Sync();
@@ -115,6 +110,7 @@ LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
     throw;
   }
 
+  status.workers = server->Workers();
   server.reset();
   update();
   monitor.WriteProgress(status.run_seconds);

@@ -10,7 +10,8 @@
 
 #include "alea/core/eval/sparse_net.h"
 #include "alea/core/rules/settings.h"
-#include "alea/service/address.h"
+#include "alea/service/roster.h"
+#include "alea/service/server_options.h"
 #include "alea/training/trainer.h"
 
 namespace alea {
@@ -27,7 +28,7 @@ struct LearnOptions {
   int threads = 1;
   // False leaves all games to workers elsewhere.
   bool plays = true;
-  Address listen = {"127.0.0.1", 0};
+  ServerOptions server;
 };
 
 struct LearnStatus {
@@ -45,6 +46,8 @@ struct LearnStatus {
   std::shared_ptr<const SparseNet> net;
   // The newest model on disk.
   std::filesystem::path model;
+  // Only in the last status.
+  std::vector<WorkerStatus> workers;
   // About the run's earlier records.
   std::vector<std::string> warnings;
 };

@@ -1,32 +1,80 @@
 #include "alea/service/model_shelf.h"
 
+#include <algorithm>
+
+#include "alea/core/util/text.h"
+#include "alea/service/call_errors.h"
+
 namespace alea {
+namespace {
+
+// 0 for a model that does not fit.
+int Closeness(const ModelInfo& model, const Variant& variant) {
+  try {
+    model.CheckFits(variant, false);
+  } catch (const InputError&) {
+    return 0;
+  }
+  if (model.rules.toml == variant.rules().toml) return 3;
+  return model.rules.setup == variant.rules().setup ? 2 : 1;
+}
+
+}  // namespace
 
 void ModelShelf::Publish(const Model& model) {
-  auto served = std::make_shared<const ServedModel>(model);
+  Entry served = std::make_shared<const ServedModel>(model, device_);
   const std::lock_guard lock(mutex_);
   newest_.swap(served);
 }
 
-std::shared_ptr<const ServedModel> ModelShelf::Newest() const {
+void ModelShelf::Add(const Model& model) {
+  Entry served = std::make_shared<const ServedModel>(model, device_);
+  const std::lock_guard lock(mutex_);
+  added_.push_back(std::move(served));
+}
+
+ModelShelf::Entry ModelShelf::Newest() const {
   const std::lock_guard lock(mutex_);
   return newest_;
 }
 
-std::shared_ptr<const ServedModel> ModelShelf::Pin() const {
+ModelShelf::Entry ModelShelf::Pin() const {
   const std::lock_guard lock(mutex_);
-  if (pinned_.empty() || pinned_.back() != newest_) pinned_.push_back(newest_);
+  if (!newest_) return nullptr;
+  std::erase(pinned_, newest_);
+  pinned_.push_back(newest_);
   if (pinned_.size() > kMaxPinned) pinned_.pop_front();
   return newest_;
 }
 
-std::shared_ptr<const ServedModel> ModelShelf::Find(std::string_view id) const {
+std::vector<ModelShelf::Entry> ModelShelf::All() const {
   const std::lock_guard lock(mutex_);
-  if (id.empty() || id == newest_->net->info().id) return newest_;
-  for (const std::shared_ptr<const ServedModel>& model : pinned_) {
-    if (id == model->net->info().id) return model;
+  std::vector<Entry> all = added_;
+  if (newest_) all.insert(all.begin(), newest_);
+  return all;
+}
+
+ModelShelf::Entry ModelShelf::Find(std::string_view id) const {
+  const std::lock_guard lock(mutex_);
+  const auto matches = [&](const Entry& model) { return model->info().id == id; };
+  if (newest_ && (id.empty() || matches(newest_))) return newest_;
+  if (const auto added = std::ranges::find_if(added_, matches); added != added_.end()) {
+    return *added;
   }
-  return nullptr;
+  const auto pinned = std::ranges::find_if(pinned_, matches);
+  if (pinned == pinned_.end()) throw NotFound("model {} is not on offer", Quoted(id));
+  std::rotate(pinned, pinned + 1, pinned_.end());
+  return pinned_.back();
+}
+
+bool ModelShelf::UsesGpu() const { return device_ == Device::kCuda; }
+
+std::optional<size_t> BestFit(std::span<const ModelInfo> models, const Variant& variant) {
+  std::vector<int> closeness;
+  for (const ModelInfo& model : models) closeness.push_back(Closeness(model, variant));
+  const auto best = std::ranges::max_element(closeness);
+  if (best == closeness.end() || *best == 0) return std::nullopt;
+  return best - closeness.begin();
 }
 
 }  // namespace alea

@@ -1,31 +1,39 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <vector>
 
-#include "alea/service/address.h"
+#include "alea/service/endpoint.h"
 #include "alea/service/model_shelf.h"
+#include "alea/service/roster.h"
+#include "alea/service/server_options.h"
 
 namespace alea {
 
 class GameIntake;
 
 // The gRPC server of `alea.v1`, with the standard health check and reflection. It serves from
-// construction; destruction gives the calls under way a moment to finish.
+// construction. Destruction drains it: new calls are refused, and those under way get
+// `Limits::drain_seconds`, after which searches answer with what they have.
 class Server {
  public:
-  // Port 0 picks a free one. `models` must hold a model. Without an intake, self-play calls are
-  // refused. Both must outlive the server. Throws `Error` if the address cannot be had.
-  Server(const Address& address, const ModelShelf& models, GameIntake* intake);
+  // Without an intake, self-play calls are refused; with one, `models` must hold a model. Both must
+  // outlive the server. Throws `Error` if an address cannot be had.
+  Server(const ServerOptions& options, const ModelShelf& models, GameIntake* intake);
   ~Server();
 
-  // With the port that was picked.
-  const Address& address() const { return address_; }
+  // With the ports that were picked.
+  const Address& address() const;
+  std::optional<Address> metrics_address() const;
+  // For a client in this process, which may submit, and needs no certificate.
+  Endpoint LocalEndpoint() const;
+  std::vector<WorkerStatus> Workers() const;
 
  private:
-  struct Services;
+  class Parts;
 
-  Address address_;
-  std::unique_ptr<Services> services_;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace alea

@@ -5,6 +5,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/selfplay/records/game_record.h"
+#include "alea/service/limits.h"
 
 namespace alea {
 namespace {
@@ -69,6 +70,9 @@ LeafBatch FromProto(const v1::EncodedLeaves& message) {
       message.slots_size() != message.classes_size()) {
     throw InputError("each leaf needs both of its counts, and each action a slot and a class");
   }
+  CheckCount("leaves", message.feature_counts_size(), kMaxBatchLeaves);
+  // Their logits must fit in a message.
+  CheckCount("actions", message.slots_size(), kMaxBatchActions);
   LeafBatch leaves;
   leaves.feature_starts = StartsOf(message.feature_counts(), message.features_size(), "feature");
   leaves.key_starts = StartsOf(message.action_counts(), message.slots_size(), "action");

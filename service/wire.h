@@ -9,14 +9,11 @@
 
 namespace alea {
 
-// In either direction. Models travel in chunks, so they may be larger.
-inline constexpr int kMaxMessageBytes = 16 << 20;
-
 v1::ModelInfo ToProto(const ModelInfo& info);
 ModelInfo FromProto(const v1::ModelInfo& info);
 
 void ToProto(const LeafBatch& leaves, v1::EncodedLeaves& message);
-// Throws `InputError` if the counts disagree with the lists.
+// Throws `InputError` if the counts disagree with the lists, or are above the limits.
 LeafBatch FromProto(const v1::EncodedLeaves& message);
 
 }  // namespace alea

@@ -6,6 +6,7 @@
 #include "alea/core/rules/settings.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/agents/search_spec.h"
 #include "alea/selfplay/agents/uci_agent.h"
 
@@ -17,6 +18,11 @@ AgentSpec ReadRandom(Settings& keys, const Variant& /*variant*/, const AgentCont
   return {.make = [](LeafQueue*) { return std::make_unique<RandomAgent>(); }};
 }
 
+AgentSpec RefuseRemote(Settings& /*keys*/, const Variant& /*variant*/,
+                       const AgentContext& /*context*/) {
+  throw InputError("a remote agent cannot be used here");
+}
+
 struct Kind {
   std::string_view name;
   // Refuses the keys that it does not know before it does anything slow.
@@ -24,7 +30,12 @@ struct Kind {
 };
 
 constexpr std::array kKinds = {Kind{"random", ReadRandom}, Kind{"minimax", ReadMinimax},
-                               Kind{"mcts", ReadMcts}, Kind{"uci", ReadUci}};
+                               Kind{"mcts", ReadMcts}, Kind{"uci", ReadUci},
+                               Kind{kRemoteKind, RefuseRemote}};
+
+}  // namespace
+
+std::string KindOf(std::string_view text) { return Lower(Trim(text.substr(0, text.find(':')))); }
 
 Settings ReadKeys(std::string_view text) {
   Settings keys;
@@ -45,10 +56,8 @@ Settings ReadKeys(std::string_view text) {
   return keys;
 }
 
-}  // namespace
-
 AgentSpec ParseAgent(std::string_view text, const Variant& variant, const AgentContext& context) {
-  const std::string name = Lower(Trim(text.substr(0, text.find(':'))));
+  const std::string name = KindOf(text);
   const auto* kind = std::ranges::find(kKinds, name, &Kind::name);
   if (kind == kKinds.end()) {
     std::array<std::string_view, kKinds.size()> names;
@@ -69,7 +78,9 @@ std::optional<std::filesystem::path> ModelPathOf(std::string_view text) {
 }
 
 std::optional<std::string> ServerOf(std::string_view text) {
-  const std::string eval = ReadKeys(text).Text("eval", "");
+  Settings keys = ReadKeys(text);
+  if (KindOf(text) == kRemoteKind && keys.Has("server")) return keys.Text("server", "");
+  const std::string eval = keys.Text("eval", "");
   if (!eval.starts_with(kRemotePrefix)) return std::nullopt;
   return eval.substr(kRemotePrefix.size());
 }

@@ -1,12 +1,17 @@
+#include <algorithm>
+#include <atomic>
 #include <optional>
+#include <set>
 
 #include <gtest/gtest.h>
 
 #include "alea/core/rules/load_variant.h"
 #include "alea/selfplay/records/record_reader.h"
+#include "alea/service/batched_play.h"
 #include "alea/service/call_errors.h"
 #include "alea/service/client.h"
 #include "alea/service/game_intake.h"
+#include "alea/service/remote_agent.h"
 #include "alea/service/server.h"
 #include "alea/service/worker.h"
 #include "alea/tests/support/games.h"
@@ -21,51 +26,132 @@ class Service : public testing::Test {
  protected:
   Service() {
     shelf_.Publish(model_);
-    server_.emplace(Address{"127.0.0.1", 0}, shelf_, &intake_);
-    client_.emplace(server_->address());
+    Start("run");
+  }
+
+  // Ends the learner, if there is one, and starts one on another port.
+  void Start(const std::string& run) {
+    server_.reset();
+    intake_.reset();
+    folder_.reset();
+    folder_.emplace(temp_.path() / run, variant_->rules());
+    intake_.emplace(*variant_, *folder_, recipe_, 1);
+    server_.emplace(ServerOptions{.server_file = temp_.path() / "server"}, shelf_, &*intake_);
+    client_.emplace(Endpoint::At(server_->address()));
+  }
+
+  Endpoint ServerFile() const { return Endpoint::InFile(temp_.path() / "server"); }
+
+  // Steps until the worker's totals satisfy `condition`.
+  template <typename Condition>
+  static void StepUntil(Worker& worker, Condition condition) {
+    const Stopwatch stopwatch;
+    for (Worker::Desk desk; !condition(worker.totals()); worker.Step(desk)) {
+      ASSERT_LT(stopwatch.Seconds(), 120);
+    }
+  }
+
+  // Submits copies of one game until the learner has enough waiting.
+  void FillQueue() {
+    v1::SubmitGamesRequest request = PlayedWork();
+    const v1::Game game = request.batch().games(0);
+    while (intake_->queued_positions() < GameIntake::kPositionsToPause) {
+      const v1::FetchWorkResponse work = intake_->Assign(100);
+      request.mutable_batch()->clear_games();
+      for (int n = 0; n < work.starts_size(); ++n) {
+        request.mutable_batch()->add_games()->CopyFrom(game);
+        request.mutable_batch()->mutable_games(n)->set_index(work.first_index() + n);
+      }
+      intake_->Submit(request);
+    }
   }
 
   // Two games that the learner has assigned.
   v1::SubmitGamesRequest PlayedWork() {
     v1::SubmitGamesRequest request;
-    *request.mutable_batch()->mutable_rules() = client_->FetchWork({}).rules();
+    const v1::FetchWorkResponse work = client_->FetchWork({});
+    request.set_run_id(work.run_id());
+    *request.mutable_batch()->mutable_rules() = work.rules();
     for (const v1::Game& game : test::PlayGames(*variant_, "mcts:sims=4", 2)) {
       *request.mutable_batch()->add_games() = game;
     }
     return request;
   }
 
-  int GamesOnDisk() const {
-    int games = 0;
-    for (GameReader reader(RecordFilesUnder(folder_.records())); reader.Next() != nullptr;) ++games;
-    return games;
+  int64_t GamesOnDisk() const {
+    std::set<uint64_t> indices;
+    GameReader reader(RecordFilesUnder(folder_->records()));
+    while (const v1::Game* game = reader.Next()) EXPECT_TRUE(indices.insert(game->index()).second);
+    return std::ssize(indices);
   }
 
   std::shared_ptr<const Variant> variant_ = LoadVariant("d-chess+xd6h", {"rules.max_plies=60"});
   Model model_ = test::RandomModel(*variant_, 1);
   test::TempFolder temp_;
-  RunFolder folder_{temp_.path() / "run", variant_->rules()};
-  Recipe recipe_{.sims = 2};
-  GameIntake intake_{*variant_, folder_, recipe_, 1};
+  std::optional<RunFolder> folder_;
+  Recipe recipe_{.sims = 2, .max_sims = 2};
+  std::optional<GameIntake> intake_;
   ModelShelf shelf_;
   std::optional<Server> server_;
   std::optional<Client> client_;
 };
+
+void ExpectSameGames(std::vector<v1::Game> there, const std::vector<v1::Game>& here) {
+  ASSERT_EQ(there.size(), here.size());
+  for (size_t i = 0; i < here.size(); ++i) {
+    there[i].mutable_white()->set_agent(here[i].white().agent());
+    there[i].mutable_black()->set_agent(here[i].black().agent());
+    EXPECT_TRUE(there[i].SerializeAsString() == here[i].SerializeAsString())
+        << here[i].white().agent();
+  }
+}
 
 TEST_F(Service, RemoteEvaluationGivesTheSameGamesAsTheNetAtHand) {
   const AgentContext local{.default_net = std::make_shared<SparseNet>(model_)};
   for (const std::string agent : {"mcts:sims=24", "minimax:depth=1,plain=true"}) {
     const auto here = test::PlayGames(*variant_, ParseAgent(agent, *variant_, local), 12);
     const std::string remote = agent + ",eval=grpc://" + server_->address().ToString();
-    auto there = test::PlayGames(*variant_,
-                                 ParseAgent(remote, *variant_, {.connect = ConnectToModel}), 12, 2);
-    ASSERT_EQ(there.size(), here.size());
-    for (size_t i = 0; i < here.size(); ++i) {
-      there[i].mutable_white()->set_agent(agent);
-      there[i].mutable_black()->set_agent(agent);
-      EXPECT_EQ(there[i].SerializeAsString(), here[i].SerializeAsString()) << agent;
+    const auto connect = [](std::string_view address) { return ConnectToModel(address); };
+    ExpectSameGames(
+        test::PlayGames(*variant_, ParseAgent(remote, *variant_, {.connect = connect}), 12, 2),
+        here);
+  }
+}
+
+TEST_F(Service, ARemoteAgentPlaysAsALocalOneAndSeesRepetitions) {
+  const auto chess = LoadVariant("chess960", {"rules.max_plies=120"});
+  const std::string keys = "sims=8,noise=0,reuse=false,eval=material";
+  const auto here = test::PlayGames(*chess, "mcts:" + keys, 4);
+  ASSERT_GT(std::ranges::count(here, "repetition", &v1::Game::reason), 0);
+  const std::string remote = "remote:server=" + server_->address().ToString() + "," + keys;
+  ExpectSameGames(test::PlayGames(*chess, ParseRemoteAgent(remote, *chess), 4), here);
+}
+
+TEST_F(Service, BatchedPlayGivesTheSameGamesThoughEvaluationsFail) {
+  const auto net = std::make_shared<SparseNet>(model_);
+  const auto here =
+      test::PlayGames(*variant_, ParseAgent("mcts:sims=4", *variant_, {.default_net = net}), 9);
+  std::atomic<int> calls = 0;
+  BatchedPlay play(variant_, 3,
+                   [&](const LeafBatch& leaves, Predictions& answers, const std::stop_token&) {
+                     if (++calls % 7 == 0) throw Unreachable("away");
+                     net->Evaluate(leaves, answers);
+                   },
+                   {});
+  const auto agent = std::make_shared<AgentSpec>(BatchedMcts("sims=4", *variant_, model_.info.id));
+  for (uint64_t n = 0; n < here.size(); ++n)
+    play.Add({.seed = 1, .index = n, .start_index = n}, agent);
+  std::vector<v1::Game> there(here.size());
+  int failures = 0;
+  while (!play.IsIdle()) {
+    try {
+      for (const v1::Game& game : play.Advance()) there[game.index()] = game;
+    } catch (const Unreachable&) {
+      ++failures;
     }
   }
+  EXPECT_GT(failures, 0);
+  ExpectSameGames(there, here);
 }
 
 TEST_F(Service, ALargeModelTravelsInChunks) {
@@ -76,7 +162,11 @@ TEST_F(Service, ALargeModelTravelsInChunks) {
 
 TEST_F(Service, AnAgentStaysWithItsModelWhenANewerOneComes) {
   const auto remote = ConnectToModel(server_->address().ToString());
-  shelf_.Publish(test::RandomModel(*variant_, 2));
+  for (int seed = 2; seed < 22; ++seed) {
+    shelf_.Publish(test::RandomModel(*variant_, seed, 16));
+    shelf_.Pin();
+    shelf_.Find(remote->info().id);
+  }
   EXPECT_EQ(remote->Download()->info().id, model_.info.id);
   EXPECT_NE(client_->FetchModel().info.id, model_.info.id);
   EXPECT_THAT([&] { client_->FetchModel("another"); }, Refuses("not on offer"));
@@ -94,7 +184,9 @@ TEST_F(Service, ABatchSentTwiceCountsOnceAndIsOnDiskWhenAcknowledged) {
   EXPECT_EQ(client_->SubmitGames(request).accepted(), 2U);
   EXPECT_EQ(GamesOnDisk(), 2);
   EXPECT_EQ(client_->SubmitGames(request).duplicates(), 2U);
-  EXPECT_EQ(intake_.totals().games, 2);
+  Start("run");
+  EXPECT_EQ(client_->SubmitGames(request).duplicates(), 2U);
+  EXPECT_EQ(intake_->totals().games, 2);
   EXPECT_EQ(GamesOnDisk(), 2);
 }
 
@@ -109,23 +201,73 @@ TEST_F(Service, ABadGameSpoilsItsBatch) {
   bad = good;
   bad.mutable_batch()->mutable_rules()->set_toml("");
   EXPECT_THAT([&] { client_->SubmitGames(bad); }, Refuses("other rules"));
+  bad = good;
+  bad.set_run_id("another");
+  EXPECT_THROW(client_->SubmitGames(bad), OtherRun);
   EXPECT_EQ(GamesOnDisk(), 0);
 }
 
-TEST_F(Service, AWorkerHoldsItsGamesWhileTheLearnerIsBehind) {
-  Worker worker(server_->address(), "test", {});
-  Worker::Outbox outbox;
-  for (int step = 0; worker.Step(outbox); ++step) ASSERT_LT(step, 5000);
-  const int held = outbox.batch().games_size();
-  EXPECT_GT(held, 0);
-  const auto taken = std::ssize(intake_.Take({}));
-  EXPECT_TRUE(worker.Step(outbox));
-  EXPECT_EQ(worker.games(), taken + held);
-  EXPECT_EQ(GamesOnDisk(), worker.games());
+TEST_F(Service, ALearnerThatIsBehindPausesWorkAndTakesFewGamesAtATime) {
+  FillQueue();
+  EXPECT_THROW(client_->FetchWork({}), Busy);
+  int64_t taken = 0;
+  for (std::vector<Samples> games; !(games = intake_->Take({})).empty();
+       taken += std::ssize(games)) {
+    EXPECT_LE(std::ssize(games), recipe_.GamesBetweenModels(intake_->totals().games));
+  }
+  EXPECT_EQ(taken, GamesOnDisk());
+  EXPECT_GT(client_->FetchWork({}).starts_size(), 0);
+}
+
+TEST_F(Service, AWorkerFollowsItsLearnerToAnotherAddressAndLosesNothing) {
+  Worker worker(ServerFile(), {.name = "test"}, {});
+  StepUntil(worker, [](auto totals) { return totals.games > 0 && totals.held > 0; });
+  server_.reset();
+  StepUntil(worker, [](auto totals) { return !totals.connected; });
+  const Worker::Totals before = worker.totals();
+  Start("run");
+  StepUntil(worker, [&](auto totals) { return totals.games > before.games + before.held; });
+  worker.Finish();
+  EXPECT_EQ(worker.totals().dropped, 0);
+  EXPECT_GE(GamesOnDisk(), worker.totals().games);
+  EXPECT_LE(GamesOnDisk(), worker.totals().games + worker.totals().held);
+  EXPECT_EQ(server_->Workers().at(0).name, "test");
+  EXPECT_GT(server_->Workers().at(0).games_per_second, 0);
+}
+
+TEST_F(Service, AWorkerJoinsAnotherRunThatTakesTheAddress) {
+  Worker worker(ServerFile(), {}, {});
+  StepUntil(worker, [](auto totals) { return totals.games > 0 && totals.held > 0; });
+  Start("other");
+  StepUntil(worker, [&](auto) { return intake_->totals().games > 0; });
+  EXPECT_NO_THROW(worker.Finish());
+}
+
+TEST_F(Service, AWorkerGivesUpWhenItsPatienceIsSpent) {
+  server_.reset();
+  Worker worker(ServerFile(), {.patience_seconds = 0.1}, {});
+  EXPECT_THROW(worker.Run(), Unreachable);
+}
+
+TEST(Outbox, HasNoRoomWhileItIsFullOrStalled) {
+  v1::SubmitGamesRequest games;
+  for (int i = 0; i < Outbox::kMostGames; ++i) {
+    games.mutable_batch()->add_games()->mutable_actions()->Resize(100, 0);
+  }
+  Outbox outbox;
+  outbox.Add(games);
+  EXPECT_FALSE(outbox.WaitForRoom(0, {}));
+  const int first = outbox.Next({})->batch().games_size();
+  EXPECT_LT(first, Outbox::kMostGames);
+  EXPECT_EQ(outbox.held(), Outbox::kMostGames);
+  outbox.Settle(first);
+  EXPECT_TRUE(outbox.WaitForRoom(0, {}));
+  outbox.Stall();
+  EXPECT_FALSE(outbox.WaitForRoom(0, {}));
 }
 
 TEST_F(Service, ASecondServerCannotTakeThePort) {
-  EXPECT_THROW(Server(server_->address(), shelf_, nullptr), Error);
+  EXPECT_THROW(Server({.listen = server_->address()}, shelf_, nullptr), Error);
 }
 
 TEST_F(Service, AServerThatIsGoneIsUnreachable) {
@@ -134,7 +276,7 @@ TEST_F(Service, AServerThatIsGoneIsUnreachable) {
 }
 
 TEST_F(Service, ASecondLearnerCannotTakeTheFolder) {
-  EXPECT_THAT([&] { RunFolder(folder_.path(), variant_->rules()); }, Refuses("another learner"));
+  EXPECT_THAT([&] { RunFolder(folder_->path(), variant_->rules()); }, Refuses("another learner"));
 }
 
 TEST(Address, IsAHostAndAPortAndNothingElse) {

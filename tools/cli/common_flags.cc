@@ -9,11 +9,13 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/lines.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/play/threads.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_writer.h"
 #include "alea/service/client.h"
+#include "alea/service/remote_agent.h"
 #include "alea/tools/cli/output.h"
 
 namespace alea::cli {
@@ -70,7 +72,10 @@ std::shared_ptr<const Variant> CommonFlags::LoadGame(const std::vector<std::stri
       return LoadLocalRules(Model::Load(*model).info.rules.toml, model->string(), overrides);
     }
     if (const std::optional<std::string> server = ServerOf(agent)) {
-      return LoadStoredVariant(ConnectToModel(*server)->info().rules.toml, *server, overrides);
+      const Client client(Endpoint::At(Address::Parse(*server), ClientSecurity::Read()));
+      if (const std::vector<ModelInfo> models = client.ListModels(); !models.empty()) {
+        return LoadStoredVariant(models.front().rules.toml, *server, overrides);
+      }
     }
   }
   return LoadAnyGame(std::string(kDefaultGame), overrides);
@@ -85,7 +90,9 @@ std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
 }
 
 AgentSpec LoadAgent(const std::string& spec, const Variant& variant) {
-  return ParseAgent(spec, variant, {.connect = ConnectToModel, .warn = Note});
+  if (KindOf(spec) == kRemoteKind) return ParseRemoteAgent(spec, variant);
+  const auto connect = [&](std::string_view address) { return ConnectToModel(address, &variant); };
+  return ParseAgent(spec, variant, {.connect = connect, .warn = Note});
 }
 
 void PositionFlags::Declare(Flags& flags) {

@@ -1,8 +1,6 @@
 #include "alea/tools/cli/signals.h"
 
-#include <condition_variable>
 #include <csignal>
-#include <mutex>
 #include <thread>
 
 #include <semaphore.h>
@@ -39,12 +37,6 @@ std::stop_token Install() {
 std::stop_token StopOnSignal() {
   static const std::stop_token token = Install();
   return token;
-}
-
-void WaitFor(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait(lock, stop, [] { return false; });
 }
 
 }  // namespace alea::cli

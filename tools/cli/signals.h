@@ -8,7 +8,4 @@ namespace alea::cli {
 // repeated signal changes nothing, since Slurm sends SIGTERM twice.
 std::stop_token StopOnSignal();
 
-// Blocks until a stop is requested.
-void WaitFor(const std::stop_token& stop);
-
 }  // namespace alea::cli

@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <numeric>
 #include <span>
 
 #include <fmt/ranges.h>
@@ -7,23 +5,13 @@
 #include "alea/core/util/stopwatch.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_spec.h"
-#include "alea/tools/cli/analysis.h"
+#include "alea/selfplay/agents/analysis.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
 
 namespace alea::cli {
 namespace {
-
-// The chosen action first, then by the share that search gives them.
-std::vector<size_t> Ranking(const Decision& decision) {
-  std::vector<size_t> order(decision.reports.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](size_t action) {
-    return std::pair(action == decision.action, decision.reports[action].policy);
-  });
-  return order;
-}
 
 Json ToJson(const Position& position, const Decision& decision, std::span<const Line> lines,
             double seconds) {

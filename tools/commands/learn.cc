@@ -9,6 +9,7 @@
 #include "alea/tools/cli/progress.h"
 #include "alea/tools/cli/recipe_flags.h"
 #include "alea/tools/cli/signals.h"
+#include "alea/tools/cli/worker_report.h"
 #include "alea/training/run_folder.h"
 
 namespace alea::cli {
@@ -40,23 +41,26 @@ class LearnCommand final : public Command {
                                .seconds = 60 * minutes_,
                                .threads = common_.threads,
                                .plays = !remote_only_,
-                               .listen = listen_.Read()};
+                               .server = listen_.Read(common_.threads)};
+    const Logger& log = options.server.log;
     Progress progress("learn");
     bool announced = false;
     const LearnStatus last = Learn(options, StopOnSignal(), [&](const LearnStatus& status) {
       if (!std::exchange(announced, true)) {
-        for (const std::string& warning : status.warnings) Note("warning: " + warning);
+        for (const std::string& warning : status.warnings) log.Say("warning: " + warning);
         if (stored_rules) {
-          Note(fmt::format("Resuming the run in {} after {} games and {} steps", run_,
-                           WithCommas(status.games), WithCommas(status.steps)));
+          log.Say(fmt::format("Resuming the run in {} after {} games and {} steps", run_,
+                              WithCommas(status.games), WithCommas(status.steps)));
         }
         if (status.progress > 0.001) {
-          Note(fmt::format("{:.1f} of its {} minutes are left", (1 - status.progress) * minutes_,
-                           minutes_));
+          log.Say(fmt::format("{:.1f} of its {} minutes are left", (1 - status.progress) * minutes_,
+                              minutes_));
         }
-        Note(fmt::format("Learning {}, listening on {}", Printable(variant->rules().name),
-                         status.address.ToString()));
+        log.Say(fmt::format("Learning {}, listening on {}", Printable(variant->rules().name),
+                            status.address.ToString()),
+                {{"address", status.address.ToString()}});
       }
+      if (log.json()) return;
       progress.Update(status.progress, [&] {
         return fmt::format("{} games, loss {:.4f} value, {:.3f} policy", WithCommas(status.games),
                            status.losses.value, status.losses.policy);
@@ -78,8 +82,10 @@ class LearnCommand final : public Command {
                         {"run_seconds", status.run_seconds},
                         {"value_loss", status.losses.value},
                         {"policy_loss", status.losses.policy},
-                        {"model", status.model.string()}});
+                        {"model", status.model.string()},
+                        {"workers", WorkersJson(status.workers)}});
     }
+    if (HasRemoteWorkers(status.workers)) fmt::print("{}", WorkersTable(status.workers));
     fmt::print(
         "{} games, {} positions and {} steps\nModel: {}\nTry: alea match {} minimax:depth=2\n",
         WithCommas(status.games), WithCommas(status.positions), WithCommas(status.steps),

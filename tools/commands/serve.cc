@@ -1,4 +1,10 @@
+#include <algorithm>
+
+#include "alea/core/eval/builtin_nets.h"
+#include "alea/core/rules/load_variant.h"
+#include "alea/service/model_reloader.h"
 #include "alea/service/server.h"
+#include "alea/service/stop_after.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/listen_flags.h"
@@ -8,43 +14,70 @@
 namespace alea::cli {
 namespace {
 
+// The default is the net of the default game.
+void OfferBuiltinModels(ModelShelf& shelf) {
+  std::vector<Model> models = BuiltinModels();
+  const std::string combat = LoadVariant(kDefaultGame)->rules().combat;
+  std::ranges::stable_partition(
+      models, [&](const Model& model) { return model.info.rules.combat == combat; });
+  for (const Model& model : models) shelf.Newest() ? shelf.Add(model) : shelf.Publish(model);
+}
+
 class ServeCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("--run DIR", source_, "Serves the newest model of a run");
-    flags.Add("--model FILE", source_, "Serves this model").Excludes("--run");
+    flags.Add("--run DIR", source_, "Serves the newest model of a run, as the run goes on");
+    flags.Add("--model FILE", source_, "Serves this model, and any that replaces it")
+        .Excludes("--run");
+    flags.Add("--device D", device_, "Where a resnet runs: cpu, cuda or auto");
     listen_.Declare(flags);
     common_.DeclareWithoutGame(flags);
   }
 
   int Run() override {
-    if (!source_) throw InputError("give the model to serve, with --run DIR or --model FILE");
-    const Address address = listen_.Read();
-    const Model model = Model::Load(*source_);
-    ModelShelf shelf;
-    shelf.Publish(model);
+    const ServerOptions options = listen_.Read(common_.threads);
     const std::stop_token stop = StopOnSignal();
-    const Server server(address, shelf, nullptr);
-    Note(fmt::format("Serving model {} of {}, listening on {}", Printable(model.info.id),
-                     Printable(model.info.rules.name), server.address().ToString()));
-    if (common_.json) {
-      PrintJson({{"address", server.address().ToString()}, {"model_id", model.info.id}});
-      std::fflush(stdout);
+    ModelShelf shelf(ParseDevice(device_));
+    std::optional<ModelReloader> reloader;
+    if (source_) {
+      reloader.emplace(*source_, shelf, options.log);
+    } else {
+      OfferBuiltinModels(shelf);
     }
+    const Server server(options, shelf, nullptr);
+    Announce(server, shelf, options.log);
     WaitFor(stop);
+    options.log.Info("draining", {{"seconds", options.limits.drain_seconds}});
     return kExitOk;
   }
 
  private:
+  void Announce(const Server& server, const ModelShelf& shelf, const Logger& log) const {
+    const std::string address = server.address().ToString();
+    const ModelShelf::Entry model = shelf.Newest();
+    const std::string what = source_ ? fmt::format("model {} of {}", Printable(model->info().id),
+                                                   Printable(model->info().rules.name))
+                                     : "the built-in games and nets";
+    log.Say(fmt::format("Serving {}, listening on {}", what, address), {{"address", address}});
+    if (!common_.json) return;
+    const std::optional<Address> metrics = server.metrics_address();
+    PrintJson({{"address", address},
+               {"model_id", model ? Json(model->info().id) : Json()},
+               {"metrics", metrics ? Json(metrics->ToString()) : Json()}});
+    std::fflush(stdout);
+  }
+
   CommonFlags common_;
   ListenFlags listen_{.address = std::string(kDefaultAddress)};
   std::optional<std::string> source_;
+  std::string device_ = "auto";
 };
 
 const bool registered =
-    Register<ServeCommand>("serve", "Serves a model over gRPC, to fetch or to evaluate batches",
-                           "  alea serve --run runs/a\n"
-                           "  alea match mcts:eval=grpc://127.0.0.1:50051 random");
+    Register<ServeCommand>("serve", "Serves rules, analysis, evaluation and models over gRPC",
+                           "  alea serve\n"
+                           "  alea serve --run runs/a --listen 0.0.0.0:50051 --token-file token\n"
+                           "  alea match remote:server=127.0.0.1:50051,sims=200 random");
 
 }  // namespace
 }  // namespace alea::cli

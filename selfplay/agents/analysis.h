@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
 #include <memory>
+#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,7 +12,7 @@
 #include "alea/core/search/request.h"
 #include "alea/selfplay/agents/agent_spec.h"
 
-namespace alea::cli {
+namespace alea {
 
 // Makes the spec's agents heed `request`, if they search. It must outlive them.
 inline AgentSpec WithRequest(AgentSpec spec, const Request& request) {
@@ -19,6 +22,16 @@ inline AgentSpec WithRequest(AgentSpec spec, const Request& request) {
     return agent;
   };
   return spec;
+}
+
+// The chosen action first, then by the share that search gives them.
+inline std::vector<size_t> Ranking(const Decision& decision) {
+  std::vector<size_t> order(decision.reports.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](size_t action) {
+    return std::pair(action == decision.action, decision.reports[action].policy);
+  });
+  return order;
 }
 
 // The steps of `line` as `--after` reads them, up to the end of the game.
@@ -33,4 +46,4 @@ inline std::vector<std::string> StepsOf(const Position& start, const Line& line)
   return texts;
 }
 
-}  // namespace alea::cli
+}  // namespace alea
