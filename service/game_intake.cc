@@ -16,6 +16,9 @@ namespace {
 // Each session numbers its games from a multiple of this, so a restart repeats no seed.
 constexpr uint64_t kSessionStride = 1'000'000'000;
 constexpr int64_t kMaxGamesAssigned = 16;
+// A restart reads at least this far back, to know the games that workers may send again.
+constexpr int64_t kRememberedPositions = 1'000'000;
+constexpr uint64_t kMostFileBytes = uint64_t{64} << 20;
 // One `Take` replaces at most about this part of the window.
 constexpr size_t kTakesPerWindow = 8;
 
@@ -72,7 +75,11 @@ GameIntake::GameIntake(const Variant& variant, const RunFolder& folder, const Re
       recipe_(recipe),
       seed_(seed),
       run_id_(RunIdIn(folder.path())),
-      earlier_files_(RecordFilesUnder(folder.records())),
+      folder_(folder),
+      ledger_(folder.records()),
+      settled_(ledger_.Settled(
+          std::max(recipe.MostWindowPositions(ledger_.positions()), kRememberedPositions))),
+      earlier_files_(ledger_.FilesAfter(settled_)),
       first_index_(folder.session() * kSessionStride),
       writer_(folder.SessionRecordFile()),
       next_index_(first_index_),
@@ -93,6 +100,9 @@ GameIntake::GameIntake(const Variant& variant, const RunFolder& folder, const Re
     totals_.positions += game->actions_size();
   }
   earlier_positions_ = totals_.positions;
+  totals_.games += settled_.games;
+  totals_.positions += settled_.positions;
+  ledger_.Add(earlier_files_, totals_.games, totals_.positions);
   synced_games_ = totals_.games;
   for (const Damage& damage : reader.damage()) warnings_.push_back(damage.Describe());
 }
@@ -233,6 +243,24 @@ void GameIntake::Sync() {
     throw;
   }
   synced_games_ = written;
+}
+
+void GameIntake::TendRecords() {
+  const uint64_t kept = recipe_.keep_record_bytes;
+  const uint64_t full = kept > 0 ? std::min(kept / 8, kMostFileBytes) : kMostFileBytes;
+  const std::filesystem::path file = folder_.SessionRecordFile(part_);
+  if (std::filesystem::file_size(file) >= full) {
+    const std::scoped_lock lock(sync_mutex_, mutex_);
+    if (!write_failure_.empty()) throw Error("{}", write_failure_);
+    writer_.Sync();
+    writer_ = RecordWriter(folder_.SessionRecordFile(++part_));
+    file_to_sync_ = File::Open(writer_.path());
+    TrySync(folder_.records());
+    ledger_.Add({file}, totals_.games, totals_.positions);
+    pruned_ = false;
+  }
+  // Room is left for the file that is being written.
+  if (kept > 0 && !std::exchange(pruned_, true)) ledger_.Prune(kept - full);
 }
 
 }  // namespace alea

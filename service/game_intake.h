@@ -14,6 +14,7 @@
 
 #include "alea/selfplay/records/record_writer.h"
 #include "alea/training/recipe.h"
+#include "alea/training/record_ledger.h"
 #include "alea/training/run_folder.h"
 #include "alea/training/samples.h"
 #include "alea/v1/self_play_service.pb.h"
@@ -68,6 +69,9 @@ class GameIntake {
   const std::vector<std::string>& warnings() const { return warnings_; }
   // Returns once all that was written before is on disk. Those who wait together share one sync.
   void Sync();
+  // Goes on in a new record file if this one is full, and deletes the oldest that the recipe does
+  // not keep. For one thread, after `ReadEarlierGames`.
+  void TendRecords();
 
  private:
   static constexpr uint64_t kPageSize = 4096;
@@ -84,7 +88,13 @@ class GameIntake {
   const Recipe& recipe_;
   const uint64_t seed_;
   const std::string run_id_;
+  const RunFolder& folder_;
+  RecordLedger ledger_;
+  // The games up to here are counted without being read.
+  const RecordLedger::Mark settled_;
   const std::vector<std::filesystem::path> earlier_files_;
+  int part_ = 0;
+  bool pruned_ = false;
   int64_t earlier_positions_ = 0;
   std::vector<std::string> warnings_;
   const uint64_t first_index_;

@@ -8,30 +8,23 @@
 #include "alea/core/util/stopwatch.h"
 
 namespace alea {
-namespace {
-
-// No game's positions take less of the window's memory, on average.
-constexpr size_t kLeastBytesPerPosition = 64;
-
-}  // namespace
 
 Learner::Learner(const Variant& variant, const RunFolder& folder, const Recipe& recipe,
-                 uint64_t seed, const std::stop_token& stop)
+                 const TrainerOptions& trainer, const std::stop_token& stop)
     : variant_(variant),
       folder_(folder),
       recipe_(recipe),
-      seed_(seed),
-      trainer_(MakeTrainer(recipe.TrainerFor(variant.encoding(), seed))),
-      intake_(variant, folder, recipe, seed),
+      seed_(trainer.seed),
+      trainer_(MakeTrainer(trainer)),
+      intake_(variant, folder, recipe, seed_),
+      shelf_(trainer.device),
       positions_(intake_.totals().positions) {
   if (std::optional<Checkpoint> checkpoint = folder.LoadCheckpoint()) {
     trainer_->Restore(std::exchange(checkpoint->trainer, {}));
     resumed_ = std::move(*checkpoint);
   }
   steps_ = published_steps_ = resumed_.steps;
-  const size_t wanted =
-      std::min(recipe.WindowPositions(positions_), recipe.window_bytes / kLeastBytesPerPosition);
-  intake_.ReadEarlierGames(static_cast<int64_t>(wanted), stop,
+  intake_.ReadEarlierGames(recipe.MostWindowPositions(positions_), stop,
                            [&](const Samples& game) { AddToWindow(game); });
   if (resumed_.positions >= 0 && positions_ > 0) {
     // The games that came after the checkpoint earn their steps again, as far as the window holds
@@ -89,14 +82,15 @@ std::filesystem::path Learner::Save(const RunClock& clock, uint64_t metrics_byte
   intake_.Sync();
   if (games_since_model_ > 0 || steps_ > published_steps_) Publish();
   folder_.SaveCheckpoint({steps_, positions_, credit_, clock, metrics_bytes, trainer_->Save()});
-  return folder_.SaveModel(AverageModel());
+  return folder_.SaveModel(AverageModel(), recipe_.keep_models);
 }
 
 std::shared_ptr<const ModelEvaluator> Learner::NewestEvaluator() const {
-  return MakeEvaluator(AverageModel(), Device::kCpu);
+  return shelf_.Newest()->evaluator;
 }
 
 void Learner::Publish() {
+  intake_.TendRecords();
   games_since_model_ = 0;
   published_steps_ = steps_;
   // Agents play a moving average of the weights, which is steadier than the weights themselves.
@@ -116,7 +110,7 @@ Model Learner::AverageModel() const {
       throw Diverged("{} is no longer finite; try a lower train.learning_rate", name);
     }
   }
-  return Model::For(variant_, sparse::kArchitecture, std::move(weights), steps_,
+  return Model::For(variant_, ArchitectureOf(recipe_.kind), std::move(weights), steps_,
                     intake_.totals().games);
 }
 

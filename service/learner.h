@@ -34,9 +34,9 @@ class Learner {
   };
 
   // Goes on from the folder's checkpoint and records, if it has any, and publishes a first model.
-  // The references must outlive it.
-  Learner(const Variant& variant, const RunFolder& folder, const Recipe& recipe, uint64_t seed,
-          const std::stop_token& stop);
+  // The first three must outlive it.
+  Learner(const Variant& variant, const RunFolder& folder, const Recipe& recipe,
+          const TrainerOptions& trainer, const std::stop_token& stop);
 
   // Takes one training step if the games so far have earned it, and publishes a model when one is
   // due. False if there was nothing to do, after waiting `patience` for games. `progress` is the

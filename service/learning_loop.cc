@@ -30,10 +30,10 @@ RunClock BeginStretch(RunClock clock, double seconds) {
   return clock;
 }
 
-Recipe ResolveRecipe(const LearnOptions& options, std::string& toml) {
+Recipe ResolveRecipe(const LearnOptions& options, const Model* start, std::string& toml) {
   Settings settings = RunFolder::StoredRecipeOf(options.run);
   settings.Merge(options.recipe);
-  const Recipe recipe = Recipe::Read(settings);
+  const Recipe recipe = Recipe::Read(settings, start);
   toml = settings.ResolvedToml();
   return recipe;
 }
@@ -42,12 +42,16 @@ Recipe ResolveRecipe(const LearnOptions& options, std::string& toml) {
 
 LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
                   const std::function<void(const LearnStatus&)>& observe) {
+  const bool inits = !options.init.empty() && !RunFolder::HasCheckpoint(options.run);
+  const auto start = inits ? std::make_unique<Model>(Model::Load(options.init)) : nullptr;
   std::string recipe_toml;
-  const Recipe recipe = ResolveRecipe(options, recipe_toml);
+  const Recipe recipe = ResolveRecipe(options, start.get(), recipe_toml);
+  const TrainerOptions trainer =
+      recipe.TrainerFor(options.variant, options.seed, options.device, start.get());
   const int threads = options.plays ? options.threads : 1;
   StrengthProbe probe(options.variant, recipe, options.seed, threads);
   const RunFolder folder(options.run, options.variant.rules());
-  Learner learner(options.variant, folder, recipe, options.seed, stop);
+  Learner learner(options.variant, folder, recipe, trainer, stop);
   folder.SaveRecipe(recipe_toml);
   std::optional<Server> server(std::in_place, options.server, learner.shelf(), &learner.intake());
 

@@ -21,6 +21,9 @@ struct LearnOptions {
   std::filesystem::path run;
   // The keys of `Recipe`. They replace those that the run has stored.
   Settings recipe;
+  // A model file or a run's folder, whose weights a new run starts from.
+  std::filesystem::path init;
+  Device device = Device::kCpu;
   uint64_t seed = 0;
   // If the run was last asked for the same time and did not finish it, only the rest is taken.
   double seconds = 60;

@@ -25,7 +25,8 @@ set(headers ${ALEA_PROTOBUF_HEADERS})
 alea_tests(selfplay alea_selfplay)
 alea_tests(service alea_service)
 if(ALEA_TORCH)
-  alea_tests(training alea_training)
+  # The learner is tested here, since it needs the module.
+  alea_tests(training alea_service)
   add_dependencies(training_tests alea_training_module)
 
   # End-to-end tests of the real program: one CTest test for each file.

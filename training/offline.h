@@ -21,6 +21,12 @@ struct OfflineOptions {
   double epochs = 4;
   // If positive, this many steps are taken instead.
   int64_t steps = 0;
+  // The share of the games that is held out.
+  double validation = 0.05;
+  // May be null.
+  const Model* start = nullptr;
+  Device device = Device::kCpu;
+  int threads = 1;
   uint64_t seed = 0;
 };
 
@@ -32,10 +38,22 @@ struct OfflineProgress {
   Losses losses;
 };
 
-struct OfflineResult {
-  Model model;
+// The finished model on the games that were held out.
+struct Validation {
+  int64_t games = 0;
   int64_t positions = 0;
   Losses losses;
+};
+
+struct OfflineResult {
+  Model model;
+  // With those that were held out.
+  int64_t games = 0;
+  int64_t positions = 0;
+  Losses losses;
+  Validation validation;
+  // Positions trained on for each second of the calling thread's CPU time.
+  double samples_per_cpu_second = 0;
   // Files that end inside a block, as those of a running or killed writer do.
   std::vector<Damage> torn;
 };

@@ -1,12 +1,14 @@
 #include "alea/training/recipe.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
 
 #include "alea/core/eval/sparse_net.h"
 #include "alea/core/rules/toml_reader.h"
+#include "alea/training/resnet.h"
 
 namespace alea {
 namespace {
@@ -14,21 +16,67 @@ namespace {
 constexpr const char* kDefaultLists =
     R"(metrics.opponents = ["random", "minimax:depth=2,plain=true,eval=material"])";
 constexpr int64_t kMany = 1'000'000'000;
+constexpr std::array<std::string_view, 2> kKinds = {sparse::kArchitecture, resnet::kArchitecture};
+
+// A resnet plays many games at once, and takes longer to publish.
+Recipe DefaultsFor(NetKind kind) {
+  Recipe recipe;
+  if (kind == NetKind::kSparse) return recipe;
+  recipe.kind = kind;
+  recipe.learning_rate = 0.002;
+  recipe.first_batch = 256;
+  recipe.window_min = 20'000;
+  recipe.publish_min = 64;
+  recipe.publish_max = 1024;
+  recipe.average_keep = 0.5;
+  return recipe;
+}
+
+void TakeNetOf(const Model& model, Settings& settings) {
+  const auto take = [&](const char* key, const std::string& value) {
+    if (!settings.Add(key, {.text = value, .origin = "model " + model.info.id}) &&
+        settings.Text(key, "") != value) {
+      settings.Fail(key, fmt::format("must be {}, as in the model to start from", value));
+    }
+  };
+  if (model.info.architecture == resnet::kArchitecture) {
+    const resnet::Shape shape = resnet::Shape::Of(model);
+    take("net.kind", resnet::kArchitecture);
+    take("net.width", std::to_string(shape.width));
+    take("net.blocks", std::to_string(shape.blocks));
+  } else {
+    const SparseNet checked(model);
+    take("net.kind", sparse::kArchitecture);
+    take("net.width", std::to_string(model.weights.at(sparse::kInputBias).values.size()));
+  }
+}
 
 }  // namespace
 
-Recipe Recipe::Read(Settings& settings) {
-  Recipe recipe;
+Recipe Recipe::Read(Settings& settings, const Model* start) {
+  if (start != nullptr) TakeNetOf(*start, settings);
+  Recipe recipe = DefaultsFor(settings.ChoiceOf("net.kind", NetKind::kSparse, kKinds));
   const auto whole = [&]<typename T>(const char* key, T& value, int64_t min, int64_t max) {
     value = static_cast<T>(settings.Int(key, static_cast<int64_t>(value), min, max));
   };
   const auto real = [&](const char* key, double& value, double min, double max) {
     value = settings.Real(key, value, min, max);
   };
-  whole("net.width", recipe.width, TrainerOptions::kWidthStep, sparse::kMaxWidth);
-  if (recipe.width % TrainerOptions::kWidthStep != 0) {
-    settings.Fail("net.width", fmt::format("must be a multiple of {}", TrainerOptions::kWidthStep));
+  const auto megabytes = [&](const char* key, auto& bytes, int64_t min) {
+    bytes = settings.Int(key, static_cast<int64_t>(bytes >> 20), min, kMany) << 20;
+  };
+  if (recipe.kind == NetKind::kResnet) {
+    whole("net.width", recipe.width, 1, resnet::kMaxWidth);
+    whole("net.blocks", recipe.blocks, 0, resnet::kMaxBlocks);
+  } else {
+    constexpr int kStep = TrainerOptions::kWidthStep;
+    whole("net.width", recipe.width, kStep, sparse::kMaxWidth);
+    if (recipe.width % kStep != 0) {
+      settings.Fail("net.width", fmt::format("must be a multiple of {}", kStep));
+    }
+    if (settings.Has("net.blocks")) settings.Fail("net.blocks", "needs --net resnet");
   }
+
   whole("search.sims", recipe.sims, 2, 100'000);
   whole("search.considered", recipe.considered, 2, 10'000);
   real("search.scale", recipe.scale, 0, 1000);
@@ -52,9 +100,7 @@ Recipe Recipe::Read(Settings& settings) {
 
   real("window.share", recipe.window_share, 0, 1);
   whole("window.min_positions", recipe.window_min, 1, kMany);
-  size_t megabytes = recipe.window_bytes >> 20;
-  whole("window.memory_mb", megabytes, 1, 1'000'000);
-  recipe.window_bytes = megabytes << 20;
+  megabytes("window.memory_mb", recipe.window_bytes, 1);
 
   real("publish.share", recipe.publish_share, 0, 1);
   whole("publish.min_games", recipe.publish_min, 2, kMany);
@@ -71,8 +117,24 @@ Recipe Recipe::Read(Settings& settings) {
   }
 
   real("save.seconds", recipe.save_seconds, 0.01, 1e6);
+  whole("save.keep_models", recipe.keep_models, 0, kMany);
+  megabytes("save.keep_records_mb", recipe.keep_record_bytes, 0);
   settings.RejectUnread("the recipe");
   return recipe;
+}
+
+TrainerOptions Recipe::TrainerFor(const Variant& variant, uint64_t seed, Device device,
+                                  const Model* start) const {
+  if (start != nullptr) start->info.CheckFits(variant, /*transfer=*/true);
+  return {.encoding = variant.encoding(),
+          .kind = kind,
+          .width = width,
+          .blocks = blocks,
+          .start = start != nullptr ? &start->weights : nullptr,
+          .seed = seed,
+          .value_weight = static_cast<float>(value_weight),
+          .adam = adam,
+          .device = device};
 }
 
 int Recipe::Sims(int64_t games_so_far) const {
@@ -86,9 +148,18 @@ size_t Recipe::WindowPositions(int64_t positions_so_far) const {
                   static_cast<int64_t>(window_share * static_cast<double>(positions_so_far)));
 }
 
+int64_t Recipe::MostWindowPositions(int64_t positions_so_far) const {
+  // No game's positions take less, on average.
+  constexpr size_t kLeastBytes = 128;
+  return static_cast<int64_t>(
+      std::min(WindowPositions(positions_so_far), window_bytes / kLeastBytes));
+}
+
 size_t Recipe::BatchSize(int64_t steps) const {
-  return static_cast<size_t>(
-      std::min<double>(first_batch + batch_growth * static_cast<double>(steps), max_batch));
+  double growth = batch_growth * static_cast<double>(steps);
+  // Each size of batch costs a resnet its own kernels and memory.
+  if (kind == NetKind::kResnet) growth -= std::fmod(growth, first_batch);
+  return static_cast<size_t>(std::min<double>(first_batch + growth, max_batch));
 }
 
 float Recipe::LearningRate(int64_t steps, double progress) const {

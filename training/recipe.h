@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "alea/core/eval/model.h"
 #include "alea/core/rules/settings.h"
 #include "alea/training/trainer.h"
 
@@ -15,7 +16,9 @@ namespace alea {
 // docs/training.md explains each key.
 struct Recipe {
   // net.*
+  NetKind kind = NetKind::kSparse;
   int width = 64;
+  int blocks = 6;
 
   // search.*: the keys of the `mcts` agent that plays the games.
   int sims = 32;
@@ -59,20 +62,21 @@ struct Recipe {
 
   // save.*
   double save_seconds = 600;
+  // 0 keeps all.
+  int64_t keep_models = 0;
+  uint64_t keep_record_bytes = 0;
 
-  // Reads the keys above, and refuses any other.
-  static Recipe Read(Settings& settings);
+  // Reads the keys above, and refuses any other. With a model to `start` from, the net is its.
+  static Recipe Read(Settings& settings, const Model* start = nullptr);
 
-  TrainerOptions TrainerFor(const Encoding& encoding, uint64_t seed) const {
-    return {.encoding = encoding,
-            .width = width,
-            .seed = seed,
-            .value_weight = static_cast<float>(value_weight),
-            .adam = adam};
-  }
+  // Throws `InputError` if `start`, which may be null, reads other inputs than `variant` gives.
+  TrainerOptions TrainerFor(const Variant& variant, uint64_t seed, Device device,
+                            const Model* start) const;
 
   int Sims(int64_t games_so_far) const;
   size_t WindowPositions(int64_t positions_so_far) const;
+  // As above, and no more than could fit in the window's memory.
+  int64_t MostWindowPositions(int64_t positions_so_far) const;
   size_t BatchSize(int64_t steps) const;
   // `progress` is the share of the time that is gone. The rate falls to near zero towards the end,
   // which settles the weights.

@@ -74,9 +74,20 @@ RunFolder::RunFolder(const fs::path& path, const RuleSet& rules) : path_(path), 
     WriteFileAtomically(path_ / kRules, rules.toml);
     WriteFileAtomically(path_ / kMarker, fmt::format("format_version = {}\n", kRunFormatVersion));
   }
+  // What a killed learner was writing.
+  for (const fs::path& folder : {path_, path_ / "models"}) {
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(folder, error)) {
+      const fs::path& file = entry.path();
+      if (file.extension() == ".tmp" && file.stem().stem().extension() == ".safetensors") {
+        fs::remove(file, error);
+      }
+    }
+  }
   CreateFolder(records());
   for (const fs::path& file : RecordFilesUnder(records())) {
-    session_ = std::max(session_, ParseNumber<uint16_t>(file.stem().string()).value_or(0) + 1);
+    const std::string stem = file.stem().string();
+    session_ = std::max(session_, ParseNumber<uint16_t>(Split(stem, '_')[0]).value_or(0) + 1);
   }
 }
 
@@ -84,13 +95,16 @@ std::optional<fs::path> RunFolder::RulesFileOf(const fs::path& path) {
   return Exists(path / kMarker) ? std::optional(path / kRules) : std::nullopt;
 }
 
+bool RunFolder::HasCheckpoint(const fs::path& path) { return Exists(path / kCheckpoint); }
+
 Settings RunFolder::StoredRecipeOf(const fs::path& path) {
   return Exists(path / kMarker) && Exists(path / kRecipe) ? ReadTomlFile(path / kRecipe)
                                                           : Settings();
 }
 
-fs::path RunFolder::SessionRecordFile() const {
-  return records() / fmt::format("{:05}{}", session_, kRecordExtension);
+fs::path RunFolder::SessionRecordFile(int part) const {
+  const std::string suffix = part > 0 ? fmt::format("_{:06}", part) : "";
+  return records() / fmt::format("{:05}{}{}", session_, suffix, kRecordExtension);
 }
 
 void RunFolder::SaveRecipe(const std::string& toml) const {
@@ -123,10 +137,13 @@ void RunFolder::SaveCheckpoint(Checkpoint checkpoint) const {
   WriteFileAtomically(path_ / kCheckpoint, SerializeTensors(file));
 }
 
-fs::path RunFolder::SaveModel(const Model& model) const {
+fs::path RunFolder::SaveModel(const Model& model, int64_t keep) const {
   const fs::path path = ModelPathIn(path_, model.info.id);
   CreateFolder(path.parent_path());
   WriteFileAtomically(path, model.Serialize());
+  std::vector<fs::path> others = ModelsIn(path_);
+  std::erase(others, path);
+  for (int64_t i = 0; keep > 0 && i + keep <= std::ssize(others); ++i) fs::remove(others[i]);
   return path;
 }
 

@@ -42,20 +42,21 @@ class RunFolder {
 
   // The file of a run's rules, or nothing if `path` holds no run.
   static std::optional<std::filesystem::path> RulesFileOf(const std::filesystem::path& path);
+  static bool HasCheckpoint(const std::filesystem::path& path);
   // The recipe that a run last used; empty if `path` holds no run.
   static Settings StoredRecipeOf(const std::filesystem::path& path);
 
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path records() const { return path_ / "records"; }
-  // Each start of the learner is a session, numbered from 0, with a record file of its own.
+  // Each start of the learner is a session, numbered from 0, with record files of its own.
   int session() const { return session_; }
-  std::filesystem::path SessionRecordFile() const;
+  std::filesystem::path SessionRecordFile(int part = 0) const;
 
   void SaveRecipe(const std::string& toml) const;
   std::optional<Checkpoint> LoadCheckpoint() const;
   void SaveCheckpoint(Checkpoint checkpoint) const;
-  // Returns the file's path.
-  std::filesystem::path SaveModel(const Model& model) const;
+  // Then deletes all but the newest `keep` models, unless that is 0. Returns the file's path.
+  std::filesystem::path SaveModel(const Model& model, int64_t keep = 0) const;
 
  private:
   std::filesystem::path path_;

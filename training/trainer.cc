@@ -2,37 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
-#include <filesystem>
 
-#include <dlfcn.h>
-
-#include "alea/core/util/error.h"
+#include "alea/core/eval/sparse_net.h"
+#include "alea/training/torch_module.h"
 
 namespace alea {
-namespace {
 
-namespace fs = std::filesystem;
-
-fs::path ModulePath() {
-  if (const char* path = std::getenv("ALEA_TORCH_MODULE")) return path;
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/libalea_torch.so";
+const char* ArchitectureOf(NetKind kind) {
+  return kind == NetKind::kResnet ? resnet::kArchitecture : sparse::kArchitecture;
 }
-
-// The module is never unloaded, since libtorch does not support that.
-decltype(&AleaNewTrainerV2) LoadEntryPoint() {
-  void* module = ::dlopen(ModulePath().c_str(), RTLD_LAZY | RTLD_LOCAL);
-  void* entry = module != nullptr ? ::dlsym(module, "AleaNewTrainerV2") : nullptr;
-  if (entry == nullptr) {
-    throw Error(
-        "training needs the libtorch module, which did not load ({}). Build it with "
-        "./dev build, or set ALEA_TORCH_MODULE to its path",
-        ::dlerror());
-  }
-  return reinterpret_cast<decltype(&AleaNewTrainerV2)>(entry);
-}
-
-}  // namespace
 
 void Losses::Follow(const Losses& latest, int64_t count) {
   if (!std::isfinite(latest.value + latest.policy)) {
@@ -44,8 +22,18 @@ void Losses::Follow(const Losses& latest, int64_t count) {
 }
 
 std::unique_ptr<Trainer> MakeTrainer(const TrainerOptions& options) {
-  static const auto new_trainer = LoadEntryPoint();
-  return std::unique_ptr<Trainer>(new_trainer(options));
+  if (options.kind == NetKind::kSparse) return LoadTorchModule().new_sparse_trainer(options);
+  const bool cuda = UsesCuda(options.device);
+  const Encoding& encoding = options.encoding;
+  const Model model{
+      .weights = options.start != nullptr
+                     ? *options.start
+                     : resnet::NewWeights(encoding, options.blocks, options.width, options.seed)};
+  const resnet::Shape shape = resnet::Shape::Of(model);
+  if (!shape.Fits(encoding)) {
+    throw InputError("the model to start from has other sizes than the game's inputs need");
+  }
+  return LoadTorchModule().new_resnet_trainer(options, {model.weights, shape, cuda, cuda});
 }
 
 }  // namespace alea

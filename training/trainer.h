@@ -1,13 +1,12 @@
 #pragma once
 
-// The narrow interface to the libtorch module.
-
 #include <cstdint>
 #include <memory>
 
 #include "alea/core/eval/safetensors.h"
 #include "alea/core/game/encoding.h"
 #include "alea/core/util/error.h"
+#include "alea/training/device.h"
 #include "alea/training/samples.h"
 
 namespace alea {
@@ -29,6 +28,11 @@ struct Losses {
   void Follow(const Losses& latest, int64_t count);
 };
 
+enum class NetKind : uint8_t { kSparse, kResnet };
+
+// As a model's metadata names it.
+const char* ArchitectureOf(NetKind kind);
+
 struct AdamOptions {
   double beta1 = 0.9;
   double beta2 = 0.99;
@@ -37,8 +41,12 @@ struct AdamOptions {
 
 struct TrainerOptions {
   const Encoding& encoding;
-  // A multiple of `kWidthStep`.
+  NetKind kind = NetKind::kSparse;
+  // For a sparse net, a multiple of `kWidthStep`.
   int width = 64;
+  int blocks = 6;
+  // A model's tensors to start from, in place of random ones.
+  const Tensors* start = nullptr;
   uint64_t seed = 0;
   // The loss is this times the value's, plus the policy's.
   float value_weight = 1;
@@ -46,12 +54,15 @@ struct TrainerOptions {
   // the hand-written gradient is tested against.
   bool fused = true;
   AdamOptions adam;
+  // A sparse net trains on the caller's thread alone, whatever these two say.
+  Device device = Device::kCpu;
+  int threads = 1;
 
   static constexpr int kWidthStep = 32;
 };
 
-// A net with its optimiser, and a moving average of its weights. It runs on the caller's thread
-// alone. Failures are `std::exception`s.
+// A net with its optimiser, and a moving average of its weights. For one thread at a time.
+// Failures are `std::exception`s.
 class Trainer {
  public:
   virtual ~Trainer() = default;
@@ -73,11 +84,7 @@ class Trainer {
   virtual void Restore(const Tensors& state) = 0;
 };
 
-// Loads the module the first time: from ALEA_TORCH_MODULE, or from ../lib beside the program.
-// Throws `Error` if it cannot.
+// Loads the libtorch module. Throws `InputError` if `start` or the device does not fit.
 std::unique_ptr<Trainer> MakeTrainer(const TrainerOptions& options);
-
-// The module's one entry point. Its name changes whenever this interface does.
-extern "C" [[gnu::visibility("default")]] Trainer* AleaNewTrainerV2(const TrainerOptions& options);
 
 }  // namespace alea

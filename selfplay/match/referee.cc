@@ -85,7 +85,9 @@ std::string RefereeOf(const v1::Game& game) { return TagOf(game, kRefereeTag); }
 
 std::string DefaultReferee(const std::vector<std::string>& players) {
   for (const std::string& player : players) {
-    if (const auto model = ModelPathOf(player)) {
+    // The referee asks for one leaf at a time, for which a resnet is too slow.
+    const auto model = ModelPathOf(player);
+    if (model && Model::Load(*model).info.architecture == sparse::kArchitecture) {
       return "mcts:sims=64,noise=0,transfer=true,eval=" + model->string();
     }
   }

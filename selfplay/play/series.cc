@@ -12,7 +12,7 @@
 namespace alea {
 namespace {
 
-constexpr uint64_t kBatchedGamesPerThread = 128;
+constexpr uint64_t kBatchedGamesPerThread = 256;
 // How far the threads may run ahead of the oldest unfinished game, beyond the games under way.
 constexpr uint64_t kLead = 1024;
 

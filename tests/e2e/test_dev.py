@@ -14,6 +14,7 @@ while [ "$1" != --prefix ]; do shift; done
 mkdir -p "$2/bin"
 printf '#!/bin/sh\\necho from the environment\\n' >"$2/bin/greet"
 chmod +x "$2/bin/greet"
+cat "$4" >"$2/asked.yml"
 """
 TOOLS = [
     "bash",
@@ -57,14 +58,14 @@ def dev(root, tmp_path, server):
     for tool in [*TOOLS, "curl" if shutil.which("curl") else "wget"]:
         (path / tool).symlink_to(shutil.which(tool))
 
-    def run(name="micromamba", content=MANAGER):
+    def run(name="micromamba", content=MANAGER, flags=()):
         variables = {
             "PATH": str(path),
             "HOME": str(tmp_path / "a home"),
             "ALEA_MICROMAMBA_URL": f"http://127.0.0.1:{server.server_port}/{name}",
             "ALEA_MICROMAMBA_SHA256": hashlib.sha256(content).hexdigest(),
         }
-        command = [root / "dev", "run", "greet"]
+        command = [root / "dev", *flags, "run", "greet"]
         return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=60)
 
     return run
@@ -95,3 +96,18 @@ def test_a_failed_download_says_what_to_do(dev):
     done = dev(name="gone")
     assert done.returncode == 1
     assert "Install micromamba, mamba or conda" in done.stderr
+
+
+def test_cuda_gets_an_environment_of_its_own(dev, root, tmp_path):
+    dev()
+    assert dev(flags=["--cuda"]).stdout == "from the environment\n"
+    cpu, cuda = sorted((tmp_path / "a home").rglob("asked.yml"), key=lambda path: len(str(path)))
+    assert cpu.read_text() == (root / "environment.yml").read_text()
+    assert "libtorch=2.10.0=cuda130_mkl*" in cuda.read_text()
+    assert "=cpu" not in cuda.read_text()
+
+
+def test_an_interpreter_without_torch_is_refused(dev):
+    done = dev(flags=["--torch", "false"])
+    assert done.returncode == 2
+    assert "can import PyTorch" in done.stderr

@@ -109,3 +109,111 @@ def test_a_run_that_diverges_stays_at_its_last_good_model(alea: Alea) -> None:
     assert f"last good model, {good['model']}" in message
     assert checkpoint(alea.folder / "run")["steps"] == good["steps"]
     assert str(max((alea.folder / "run/models").iterdir())).endswith(good["model"])
+
+
+TINY_RESNET = ["--net", "resnet", "--device", "cpu", *tune(net_blocks=1, net_width=8)]
+
+
+def tensors(model: Path) -> dict[str, Any]:
+    with safe_open(model, "np") as file:
+        return {name: file.get_tensor(name) for name in list(file.keys())}
+
+
+def test_a_resnet_trained_on_records_beats_random(alea: Alea) -> None:
+    alea.run("selfplay", "--agent", "minimax:depth=1", "--games", 200, "--out", "games")
+    train = ["train", "--data", "games", "--threads", 1, *tune(train_first_batch=64)]
+    alea.run(*train, *TINY_RESNET, "--steps", 400, "--out", "net.safetensors")
+    match = alea.json("match", "mcts:sims=4,eval=net.safetensors", "random", "--games", 60)
+    assert match["score_low"] > 0.6
+    assert "only mcts" in alea.refuses("analyse", "--agent", "minimax:eval=net.safetensors")
+
+
+def test_cuda_is_refused_where_there_is_none(alea: Alea, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    for command in (["learn", "--run", "run"], ["train", "--data", ".", "--out", "net"]):
+        assert "CUDA is not available" in alea.refuses(*command, "--device", "cuda")
+    assert not list(alea.folder.iterdir())
+
+
+@pytest.mark.parametrize("net", [tune(net_width=32), TINY_RESNET])
+def test_init_starts_from_a_model_and_takes_its_net(alea: Alea, net: list[str]) -> None:
+    alea.run("selfplay", "--agent", "random", "--games", 3, "--out", "games")
+    train = ["train", "--data", "games", "--steps", 3, "--threads", 1]
+    alea.run(*train, *net, "--out", "a")
+    alea.run(*train, "--init", "a", "--seed", 9, *tune(train_learning_rate=1e-8), "--out", "b")
+    learn = ["learn", "--run", "run", "--init", "a", "--remote-only", "--minutes", 0.001]
+    learned = alea.json(*learn)["model"]
+    start = tensors(alea.folder / "a")
+    for model in ("b", learned):
+        for name, tensor in tensors(alea.folder / model).items():
+            assert "running" in name or abs(tensor - start[name]).max() < 1e-6
+    assert "as in the model" in alea.refuses(
+        *train, "--init", "a", *tune(net_width=96), "--out", "c"
+    )
+    other = ["learn", "--run", "other", "--game", "pawngeon-room", "--init", "a"]
+    assert "does not fit" in alea.refuses(*other)
+    (alea.folder / "a").unlink()
+    assert alea.json(*learn)["model"] == learned
+
+
+def test_validation_games_are_never_trained_on(alea: Alea) -> None:
+    alea.run("selfplay", "--agent", "random", *SHORT_GAMES, "--games", 40, "--out", "games")
+    train = ["train", "--data", "games", "--steps", 600, *tune(train_first_batch=128)]
+    report = alea.json(*train, "--validation", 0.5, "--out", "a")
+    held = report["validation"]
+    assert report["games"] == 40
+    assert 10 < held["games"] < 30
+    # Random moves can only be learned by heart.
+    assert held["policy_loss"] > 3 > 2 > report["policy_loss"]
+    assert alea.json(*train, "--validation", 0, "--out", "b")["validation"] is None
+
+
+def test_imported_games_stream_through_a_small_window(alea: Alea) -> None:
+    alea.run("selfplay", "--agent", "random", "--game", "chess", "--games", 40, "--out", "games")
+    pgn = alea.run("records", "export", "games", "--format", "pgn").stdout
+    (alea.folder / "games.pgn").write_text(pgn + "\n1. e4 e5 2. Nf3 1-0\n\n1. d4 *\n")
+    alea.run("records", "import", "games.pgn", "--out", "imported")
+    report = alea.json("train", "--data", "imported", *tune(window_memory_mb=1), "--out", "net")
+    assert report["games"] == 41
+    # At 128 bytes each, the positions would already overflow the window.
+    assert report["positions"] > 2**20 / 128
+
+
+def test_retention_bounds_the_disk_and_keeps_the_counts(alea: Alea) -> None:
+    run = alea.folder / "run"
+    learn = ["learn", "--run", "run", *SHORT_GAMES, "--threads", 1]
+    cheap = tune(search_sims=2, train_reuse=0.05, metrics_strength_share=0, save_seconds=0.5)
+    learner = alea.start(
+        *learn, *cheap, *tune(save_keep_models=2, save_keep_records_mb=1), "--minutes", 10, "--json"
+    )
+    alea.wait_until(lambda: any(run.glob("records/00000_00001*")))
+    learner.terminate()
+    report = json.loads(learner.communicate(timeout=60)[0])
+    assert sum(file.stat().st_size for file in run.glob("records/*.alea")) < 1.1 * 2**20
+    assert len(list((run / "models").iterdir())) == 2
+    assert (alea.folder / report["model"]).exists()
+    assert 0 < alea.json("records", "stats", "run")["games"] < report["games"]
+    for _ in range(2):
+        resumed = alea.json(*learn, "--remote-only", "--minutes", 0.001)
+        assert (resumed["games"], resumed["positions"]) == (report["games"], report["positions"])
+
+
+def test_a_resnet_learns_by_self_play_and_goes_on(alea: Alea) -> None:
+    run = alea.folder / "run"
+    learn = ["learn", "--run", "run", *SHORT_GAMES, "--threads", 1, "--json"]
+    quick = tune(
+        search_sims=2,
+        train_first_batch=32,
+        metrics_seconds=0.05,
+        metrics_strength_games=2,
+        metrics_strength_share=0.3,
+        metrics_agent="mcts:sims=2",
+    )
+    learner = alea.start(*learn, *TINY_RESNET, *quick, "--minutes", 10)
+    alea.wait_until(lambda: metrics(run, "strength"))
+    learner.terminate()
+    report = json.loads(learner.communicate(timeout=60)[0])
+    resumed = json.loads(alea.run(*learn, "--minutes", 0.001).stdout)
+    assert resumed["steps"] >= report["steps"] > 0
+    assert "blocks.0.conv1.weight" in tensors(alea.folder / resumed["model"])
+    assert "another net" in alea.refuses(*learn, *tune(net_blocks=2))

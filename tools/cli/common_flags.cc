@@ -17,6 +17,7 @@
 #include "alea/service/client.h"
 #include "alea/service/remote_agent.h"
 #include "alea/tools/cli/output.h"
+#include "alea/training/resnet_agent.h"
 
 namespace alea::cli {
 namespace {
@@ -91,6 +92,7 @@ std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
 
 AgentSpec LoadAgent(const std::string& spec, const Variant& variant) {
   if (KindOf(spec) == kRemoteKind) return ParseRemoteAgent(spec, variant);
+  if (std::optional<AgentSpec> resnet = ParseResnetAgent(spec, variant)) return std::move(*resnet);
   const auto connect = [&](std::string_view address) { return ConnectToModel(address, &variant); };
   return ParseAgent(spec, variant, {.connect = connect, .warn = Note});
 }

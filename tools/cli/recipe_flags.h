@@ -7,19 +7,23 @@
 #include "alea/core/rules/settings.h"
 #include "alea/core/rules/toml_reader.h"
 #include "alea/tools/cli/command.h"
+#include "alea/training/torch_module.h"
 
 namespace alea::cli {
 
-// --recipe and --tune, for the commands that train.
+// The flags of the commands that train.
 struct RecipeFlags {
   std::optional<std::string> file;
   std::vector<std::string> overrides;
-  std::string net = "sparse";
-  std::string device = "cpu";
+  std::optional<std::string> net;
+  std::string device = "auto";
+  std::optional<std::string> init;
 
   void Declare(Flags& flags) {
-    flags.Add("--net KIND", net, "The kind of network").OneOf({"sparse"});
-    flags.Add("--device DEVICE", device, "Where to train").OneOf({"cpu", "auto"});
+    flags.Add("--net KIND", net, "The kind of network; a new one is sparse by default")
+        .OneOf({"sparse", "resnet"});
+    flags.Add("--device DEVICE", device, "Where a resnet runs").OneOf({"cpu", "cuda", "auto"});
+    flags.Add("--init MODEL", init, "Starts from this model file, or this run's newest model");
     flags.Add("--recipe FILE", file, "A TOML file of training settings; see docs/training.md");
     flags.Add("--tune KEY=VALUE", overrides, "Overrides one training setting, as in net.width=128");
   }
@@ -29,7 +33,15 @@ struct RecipeFlags {
     for (const std::string& assignment : overrides) {
       settings.Merge(ParseAssignment(assignment, "--tune"));
     }
+    if (net) settings.Set("net.kind", {.text = *net, .origin = "--net"});
     return settings;
+  }
+
+  // Refuses CUDA where there is none.
+  Device ReadDevice() const {
+    const Device chosen = ParseDevice(device);
+    if (chosen == Device::kCuda) UsesCuda(chosen);
+    return chosen;
   }
 };
 

@@ -37,6 +37,8 @@ class LearnCommand final : public Command {
     const LearnOptions options{.variant = *variant,
                                .run = run_,
                                .recipe = recipe_.Read(),
+                               .init = recipe_.init.value_or(""),
+                               .device = recipe_.ReadDevice(),
                                .seed = common_.seed,
                                .seconds = 60 * minutes_,
                                .threads = common_.threads,
@@ -100,10 +102,11 @@ class LearnCommand final : public Command {
   bool remote_only_ = false;
 };
 
-const bool registered =
-    Register<LearnCommand>("learn", "Learns a game from nothing, by self-play",
-                           "  alea learn --game shecs+riisfeldt --run runs/a --minutes 2\n"
-                           "  alea learn --run runs/a --minutes 60 --listen 127.0.0.1:50051");
+const bool registered = Register<LearnCommand>(
+    "learn", "Learns a game from nothing, by self-play",
+    "  alea learn --game shecs+riisfeldt --run runs/a --minutes 2\n"
+    "  alea learn --run runs/a --minutes 60 --listen 127.0.0.1:50051\n"
+    "  alea learn --run runs/b --net resnet --device cuda --tune net.blocks=10");
 
 }  // namespace
 }  // namespace alea::cli

@@ -22,9 +22,11 @@ class TrainCommand final : public Command {
     flags.Add("--out FILE", out_, "The model to write, such as net.safetensors").Required();
     flags.Add("--epochs N", options_.epochs, "How often to train on each position")
         .Range(0.001, 1e6);
-    flags.Add("--steps N", steps_, "Takes this many steps of 512 positions instead")
+    flags.Add("--steps N", steps_, "Takes this many steps instead")
         .Range(1, 1e12)
         .Excludes("--epochs");
+    flags.Add("--validation SHARE", options_.validation, "The share of the games to hold out")
+        .Range(0, 0.9);
     flags.Add("--force", force_, "Replaces the model if it exists");
     recipe_.Declare(flags);
     common_.DeclareWithoutGame(flags);
@@ -32,7 +34,11 @@ class TrainCommand final : public Command {
 
   int Run() override {
     Settings settings = recipe_.Read();
-    options_.recipe = Recipe::Read(settings);
+    const auto start = recipe_.init ? std::make_unique<Model>(Model::Load(*recipe_.init)) : nullptr;
+    options_.recipe = Recipe::Read(settings, start.get());
+    options_.start = start.get();
+    options_.device = recipe_.ReadDevice();
+    options_.threads = common_.threads;
     options_.files = FindRecordFiles(data_);
     options_.steps = steps_.value_or(0);
     options_.seed = common_.seed;
@@ -73,20 +79,31 @@ class TrainCommand final : public Command {
 
   void Report(const OfflineResult& result, double seconds) const {
     const ModelInfo& info = result.model.info;
+    const Validation& held = result.validation;
     if (common_.json) {
+      const Json validation = {{"games", held.games},
+                               {"positions", held.positions},
+                               {"value_loss", held.losses.value},
+                               {"policy_loss", held.losses.policy}};
       return PrintJson({{"game", info.rules.name},
-                        {"games", info.games},
+                        {"games", result.games},
                         {"positions", result.positions},
                         {"steps", info.steps},
                         {"seconds", seconds},
+                        {"samples_per_cpu_second", result.samples_per_cpu_second},
                         {"value_loss", result.losses.value},
                         {"policy_loss", result.losses.policy},
+                        {"validation", held.games > 0 ? validation : Json()},
                         {"model", out_}});
     }
     fmt::print("{} steps on {} positions of {} games in {:.1f} s\n", WithCommas(info.steps),
-               WithCommas(result.positions), WithCommas(info.games), seconds);
-    fmt::print("Loss: {:.4f} value, {:.3f} policy\nModel: {}\n", result.losses.value,
-               result.losses.policy, out_);
+               WithCommas(result.positions), WithCommas(result.games), seconds);
+    fmt::print("Loss: {:.4f} value, {:.3f} policy\n", result.losses.value, result.losses.policy);
+    if (held.games > 0) {
+      fmt::print("On the {} games held out: {:.4f} value, {:.3f} policy\n", WithCommas(held.games),
+                 held.losses.value, held.losses.policy);
+    }
+    fmt::print("Model: {}\n", out_);
   }
 
   CommonFlags common_;

@@ -62,32 +62,63 @@ fetch_micromamba() {
   echo "$program"
 }
 
+# Prints the folder of the torch package that an interpreter would import.
+torch_root_of() {
+  "$1" -c 'import os, torch
+assert torch.compiled_with_cxx11_abi(), "this PyTorch has the old C++ ABI"
+print(os.path.dirname(torch.__file__))' ||
+    die "--torch needs a Python that can import PyTorch 2.7 or later, and '$1' is not one"
+}
+
+# Prints environment.yml or, for a CUDA version, its form with that build of libtorch and with the
+# headers that CUDA graphs need.
+describe_environment() {
+  local cuda=$1 line
+  while IFS= read -r line; do
+    if [[ -n $cuda ]]; then line=${line/=cpu_mkl/=cuda${cuda/./}_mkl}; fi
+    printf '%s\n' "$line"
+    if [[ -n $cuda && $line == dependencies: ]]; then
+      printf '  - %s\n' "cuda-version=$cuda" cuda-cudart-dev cuda-crt-dev_linux-64
+    fi
+  done <"$ROOT/environment.yml"
+}
+
 create_environment() {
-  local manager
+  local cuda=$1 gigabytes=3 manager
+  if [[ -n $cuda ]]; then
+    gigabytes=10
+    # A cluster's login node has no driver, and the solver would hold that against CUDA.
+    export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-$cuda}
+  fi
   manager=$(type -P micromamba || type -P mamba || type -P conda || fetch_micromamba) || exit 1
-  say "creating the environment in $ENVIRONMENT (once; about 3 GB)"
+  say "creating the environment in $ENVIRONMENT (once; about $gigabytes GB)"
   rm -rf "$ENVIRONMENT"
-  local create=("$manager" env create --quiet --prefix "$ENVIRONMENT" --file "$ROOT/environment.yml")
+  describe_environment "$cuda" >"$ENVIRONMENT.yml"
+  local create=("$manager" env create --quiet --prefix "$ENVIRONMENT" --file "$ENVIRONMENT.yml")
   if [[ ${manager##*/} == micromamba ]]; then
     export MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$CACHE/mamba}
   fi
   CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "${create[@]}" >&2 ||
     die "${manager##*/} could not create the environment. Check that this machine reaches" \
-      "conda-forge and that $CACHE has 5 GB free (XDG_CACHE_HOME moves it), then run ./dev again."
+      "conda-forge and that $CACHE has $((gigabytes + 2)) GB free (XDG_CACHE_HOME moves it)," \
+      "then run ./dev again."
   touch "$ENVIRONMENT/.complete"
 }
 
-# Sets ENVIRONMENT, creates it if need be, and puts its tools first on PATH.
+# Sets ENVIRONMENT, creates it if need be, and puts its tools first on PATH. The argument is a CUDA
+# version, or empty.
 enter_environment() {
+  local cuda=$1
+  [[ $cuda =~ ^([0-9]+\.[0-9])?$ ]] || die "ALEA_CUDA_VERSION must be like 12.9, not '$cuda'"
   [[ $(uname -sm) == "Linux x86_64" ]] ||
     die "environment.yml is for Linux on x86-64. Elsewhere, install its libraries and run CMake."
-  ENVIRONMENT=$CACHE/env-$(checksum "$ROOT/environment.yml" | cut -c 1-12)
+  ENVIRONMENT=$CACHE/env-$(checksum "$ROOT/environment.yml" | cut -c 1-12)${cuda:+-cuda$cuda}
   if [[ ! -e $ENVIRONMENT/.complete ]]; then
     mkdir -p "$CACHE" || die "cannot create $CACHE. Set XDG_CACHE_HOME to a folder you can write."
     (
       # Two checkouts, or two jobs, may get here at once.
       if command -v flock >/dev/null; then flock 9; fi
-      [[ -e $ENVIRONMENT/.complete ]] || create_environment
+      [[ -e $ENVIRONMENT/.complete ]] || create_environment "$cuda"
     ) 9>"$ENVIRONMENT.lock" || exit 1
   fi
   export PATH=$ENVIRONMENT/bin:$PATH

@@ -1,26 +1,25 @@
-// The sparse net in libtorch. Its headers take long to compile, so all use of them is here.
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <string>
 #include <vector>
 
-#include <ATen/ATen.h>
-#include <ATen/Parallel.h>
-#include <torch/csrc/autograd/autograd.h>
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/embedding_bag.h>
+#include <ATen/ops/scalar_tensor.h>
+#include <ATen/ops/zeros.h>
 #include <torch/csrc/autograd/custom_function.h>
 
 #include "alea/core/dice/rng.h"
 #include "alea/core/eval/sparse_net.h"
 #include "alea/core/util/error.h"
+#include "alea/training/torch/module.h"
+#include "alea/training/torch/parameters.h"
 #include "alea/training/torch/sparse_loss.h"
-#include "alea/training/trainer.h"
 
 namespace alea {
 namespace {
-
-using TensorList = std::vector<at::Tensor>;
 
 // A model's tensors, in the order of `SparseArrays`, then the rows that groups of inputs share.
 enum Parameter : uint8_t {
@@ -36,31 +35,6 @@ enum Parameter : uint8_t {
 constexpr std::array<const char*, 8> kNames = {
     sparse::kInputWeight,  sparse::kInputBias,  sparse::kValueWeight, sparse::kValueBias,
     sparse::kPolicyWeight, sparse::kPolicyBias, sparse::kPolicyClass, "input.shared"};
-
-// The classes of action carry most of a young policy; this makes them learn that much faster.
-constexpr double kClassGain = 4;
-
-// The limit is kept for each thread, and libtorch forgets it for threads that it has not met.
-void UseThisThreadOnly() {
-  thread_local const bool limited = (at::init_num_threads(), at::set_num_threads(1), true);
-  static_cast<void>(limited);
-}
-
-template <typename T>
-at::Tensor ToTorch(const std::vector<T>& values) {
-  return at::tensor(at::ArrayRef<T>(values));
-}
-
-std::vector<float> ValuesOf(const at::Tensor& tensor) {
-  const at::Tensor dense = tensor.detach().contiguous();
-  return {dense.data_ptr<float>(), dense.data_ptr<float>() + dense.numel()};
-}
-
-void AddNamed(const std::string& prefix, const TensorList& list, Tensors& named) {
-  for (size_t i = 0; i < list.size(); ++i) {
-    named[prefix + kNames[i]] = {list[i].sizes().vec(), ValuesOf(list[i])};
-  }
-}
 
 TensorList ZerosLike(at::TensorList list) {
   TensorList zeros;
@@ -92,10 +66,10 @@ struct PlainForward {
                                       leaves.feature_starts.end() - 1);
     const at::Tensor sums =
         std::get<0>(at::embedding_bag(model[kInputWeight], ToTorch(features), ToTorch(starts)));
-    const at::Tensor hidden = at::relu(sums + model[kInputBias]);
+    const at::Tensor hidden = (sums + model[kInputBias]).relu();
     const at::Tensor slot = ToTorch(slots);
     owner = ToTorch(owners);
-    values = at::tanh(at::mv(hidden, model[kValueWeight]) + model[kValueBias]);
+    values = (hidden.mv(model[kValueWeight]) + model[kValueBias]).tanh();
     logits = (model[kPolicyWeight].index_select(0, slot) * hidden.index_select(0, owner)).sum(1) +
              model[kPolicyBias].index_select(0, slot) +
              model[kPolicyClass].index_select(0, ToTorch(classes));
@@ -132,7 +106,9 @@ struct FusedLoss : torch::autograd::Function<FusedLoss> {
 
   static TensorList backward(torch::autograd::AutogradContext* context, const TensorList& outer) {
     TensorList gradients = context->saved_data["gradients"].toTensorVector();
-    at::_foreach_mul_(gradients, outer[0].item());
+    if (const auto factor = outer[0].item<float>(); factor != 1) {
+      for (at::Tensor& gradient : gradients) gradient = gradient * factor;
+    }
     gradients.resize(gradients.size() + 3);  // None for the arguments that are not tensors.
     return gradients;
   }
@@ -141,143 +117,103 @@ struct FusedLoss : torch::autograd::Function<FusedLoss> {
 class SparseTrainer final : public Trainer {
  public:
   explicit SparseTrainer(const TrainerOptions& options)
-      : value_weight_(options.value_weight), fused_(options.fused), adam_(options.adam) {
-    UseThisThreadOnly();
+      : value_weight_(options.value_weight), fused_(options.fused), parameters_(options.adam) {
+    UseThreads(1);
     const Encoding& encoding = options.encoding;
     const int64_t width = options.width;
     const int64_t groups = std::max(std::ranges::max(encoding.groups) + 1, 1);
-    Tensor membership = Tensor::Of({encoding.features, groups});
-    for (int feature = 0; feature < encoding.features; ++feature) {
-      const int group = encoding.groups[feature];
-      if (group >= 0) membership.values[feature * groups + group] = 1;
-    }
-    membership_ = ToTorch(membership.values).view(membership.shape);
+    // An input of no group is given one more, whose row stays zero.
+    std::vector<int64_t> group_of(encoding.groups.begin(), encoding.groups.end());
+    for (int64_t& group : group_of) group = group < 0 ? groups : group;
+    group_of_ = ToTorch(group_of).unsqueeze(1).expand({-1, width});
 
     Rng rng = Rng::For(options.seed, 0, Stream::kTraining);
-    const auto add = [&](std::vector<int64_t> shape, float spread) {
+    const auto add = [&](Parameter parameter, std::vector<int64_t> shape, float spread) {
       Tensor tensor = Tensor::Of(std::move(shape));
-      for (float& value : tensor.values) value = spread * (2 * rng.UniformFloat() - 1);
-      weights_.push_back(ToTorch(tensor.values).view(tensor.shape).clone().requires_grad_());
-      average_.push_back(weights_.back().detach().clone());
+      if (options.start == nullptr) {
+        for (float& value : tensor.values) value = spread * (2 * rng.UniformFloat() - 1);
+      } else if (parameter != kSharedRows) {
+        const auto found = options.start->find(kNames[parameter]);
+        if (found == options.start->end() || found->second.shape != tensor.shape) {
+          throw InputError("the tensor '{}' of the model to start from does not fit",
+                           kNames[parameter]);
+        }
+        tensor = found->second;
+      }
+      parameters_.Add(kNames[parameter],
+                      ToTorch(tensor) / (parameter == kPolicyClass ? kClassGain : 1));
     };
-    add({encoding.features, width}, 0.02f);
-    add({width}, 0);
-    add({width}, 0.1f);
-    add({1}, 0);
-    add({encoding.slots, width}, 0.02f);
-    add({encoding.slots}, 0);
-    add({encoding.classes}, 0);
-    add({groups, width}, 0.03f);
-    first_moments_ = ZerosLike(weights_);
-    second_moments_ = ZerosLike(weights_);
+    add(kInputWeight, {encoding.features, width}, 0.02f);
+    add(kInputBias, {width}, 0);
+    add(kValueWeight, {width}, 0.1f);
+    add(kValueBias, {1}, 0);
+    add(kPolicyWeight, {encoding.slots, width}, 0.02f);
+    add(kPolicyBias, {encoding.slots}, 0);
+    add(kPolicyClass, {encoding.classes}, 0);
+    add(kSharedRows, {groups, width}, 0.03f);
   }
 
   Losses Step(const Samples& batch, float learning_rate) override {
     Losses losses;
-    const TensorList gradients = ComputeGradients(batch, losses);
-    if (!std::isfinite(losses.value + losses.policy)) return losses;
-    const at::NoGradGuard no_gradients;
-    steps_.add_(1);
-    at::_fused_adamw_(weights_, gradients, first_moments_, second_moments_, {},
-                      TensorList(weights_.size(), steps_), learning_rate, adam_.beta1, adam_.beta2,
-                      adam_.weight_decay, /*eps=*/1e-8, /*amsgrad=*/false,
-                      /*maximize=*/false);
-    // The moments of an input that is never active decay into denormal numbers, which are slow.
-    if (static_cast<int64_t>(steps_.item<float>()) % 128 == 0) {
-      for (const TensorList* moments : {&first_moments_, &second_moments_}) {
-        for (const at::Tensor& moment : *moments) moment.copy_(at::hardshrink(moment, 1e-25));
-      }
-    }
+    const at::Tensor loss = Loss(batch, losses);
+    if (std::isfinite(losses.value + losses.policy)) parameters_.Descend(loss, learning_rate);
     return losses;
   }
 
   Tensors Gradients(const Samples& batch) override {
     Losses losses;
-    Tensors named;
-    AddNamed("", ComputeGradients(batch, losses), named);
-    return named;
+    return parameters_.NamedGradients(Loss(batch, losses));
   }
 
   void UpdateAverage(float keep) override {
-    UseThisThreadOnly();
-    const at::NoGradGuard no_gradients;
-    at::_foreach_lerp_(average_, weights_, 1 - keep);
+    UseThreads(1);
+    parameters_.UpdateAverage(keep);
   }
 
   Tensors Export() const override {
+    const TensorList model = Fold(parameters_.average());
     Tensors named;
-    AddNamed("", Fold(average_), named);
+    for (size_t i = 0; i < model.size(); ++i) named[kNames[i]] = FromTorch(model[i]);
     return named;
   }
 
   void Predict(const LeafBatch& leaves, Predictions& predictions) const override {
-    const PlainForward forward(Fold(average_), leaves);
+    const PlainForward forward(Fold(parameters_.average()), leaves);
     predictions = {ValuesOf(forward.values), ValuesOf(forward.logits)};
   }
 
-  Tensors Save() const override {
-    Tensors state = {{"steps", {{1}, ValuesOf(steps_)}}};
-    for (const auto& [prefix, list] : Parts()) AddNamed(prefix, *list, state);
-    return state;
-  }
-
-  void Restore(const Tensors& state) override {
-    const at::NoGradGuard no_gradients;
-    const auto restore = [&](const std::string& name, const at::Tensor& tensor) {
-      const auto found = state.find(name);
-      if (found == state.end() || std::ssize(found->second.values) != tensor.numel()) {
-        throw InputError("the checkpoint's tensor '{}' does not fit; a run cannot change net.width",
-                         name);
-      }
-      tensor.copy_(ToTorch(found->second.values).view(tensor.sizes()));
-    };
-    restore("steps", steps_);
-    for (const auto& [prefix, list] : Parts()) {
-      for (size_t i = 0; i < list->size(); ++i) restore(prefix + kNames[i], (*list)[i]);
-    }
-  }
+  Tensors Save() const override { return parameters_.Save(); }
+  void Restore(const Tensors& state) override { parameters_.Restore(state); }
 
  private:
-  std::array<std::pair<std::string, const TensorList*>, 4> Parts() const {
-    return {{{"weights.", &weights_},
-             {"average.", &average_},
-             {"first_moments.", &first_moments_},
-             {"second_moments.", &second_moments_}}};
-  }
-
   // From the parameters to a model's tensors.
   TensorList Fold(const TensorList& parameters) const {
-    UseThisThreadOnly();
+    UseThreads(1);
     TensorList model(parameters.begin(), parameters.begin() + kSharedRows);
-    model[kInputWeight] = at::addmm(model[kInputWeight], membership_, parameters[kSharedRows]);
+    const at::Tensor& shared = parameters[kSharedRows];
+    const at::Tensor padded = at::cat({shared, at::zeros({1, shared.size(1)})});
+    model[kInputWeight] = padded.gather(0, group_of_) + model[kInputWeight];
     model[kPolicyClass] = model[kPolicyClass] * kClassGain;
     return model;
   }
 
-  TensorList ComputeGradients(const Samples& batch, Losses& losses) const {
-    const TensorList model = Fold(weights_);
-    const at::Tensor loss =
-        fused_ ? FusedLoss::apply(at::TensorList(model), &batch, value_weight_, &losses)
-               : PlainForward(model, batch.leaves).Loss(batch, value_weight_, losses);
-    TensorList gradients = torch::autograd::grad({loss}, weights_);
-    for (at::Tensor& gradient : gradients) gradient = gradient.contiguous();
-    return gradients;
+  at::Tensor Loss(const Samples& batch, Losses& losses) const {
+    const TensorList model = Fold(parameters_.weights());
+    return fused_ ? FusedLoss::apply(at::TensorList(model), &batch, value_weight_, &losses)
+                  : PlainForward(model, batch.leaves).Loss(batch, value_weight_, losses);
   }
 
   const float value_weight_;
   const bool fused_;
-  const AdamOptions adam_;
-  // 1 where an input belongs to a group.
-  at::Tensor membership_;
-  TensorList weights_;
-  TensorList average_;
-  TensorList first_moments_;
-  TensorList second_moments_;
-  at::Tensor steps_ = at::scalar_tensor(0);
+  // The shared row of each input.
+  at::Tensor group_of_;
+  Parameters parameters_;
 };
 
 }  // namespace
 
-Trainer* AleaNewTrainerV2(const TrainerOptions& options) { return new SparseTrainer(options); }
+std::unique_ptr<Trainer> NewSparseTrainer(const TrainerOptions& options) {
+  return std::make_unique<SparseTrainer>(options);
+}
 
 }  // namespace alea

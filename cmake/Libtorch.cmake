@@ -1,0 +1,49 @@
+# Defines the target alea_libtorch. Torch's own package file is not used, since with a CUDA build
+# it demands the whole toolkit and its compiler, and we have no kernels to compile.
+
+set(ALEA_TORCH_ROOT "" CACHE PATH
+  "A folder with libtorch's include/ and lib/, such as a wheel's torch/; empty searches as usual")
+
+if(ALEA_TORCH_ROOT)
+  find_library(torch_cpu NAMES torch_cpu PATHS ${ALEA_TORCH_ROOT}/lib NO_DEFAULT_PATH NO_CACHE REQUIRED)
+else()
+  find_library(torch_cpu NAMES torch_cpu NO_CACHE REQUIRED)
+endif()
+cmake_path(GET torch_cpu PARENT_PATH torch_libraries)
+cmake_path(GET torch_libraries PARENT_PATH torch_root)
+
+# A wheel also carries the headers of its own fmt and protobuf, which must not hide ours.
+set(torch_headers ${CMAKE_CURRENT_BINARY_DIR}/libtorch)
+file(MAKE_DIRECTORY ${torch_headers})
+foreach(folder ATen c10 caffe2 torch)
+  file(CREATE_LINK ${torch_root}/include/${folder} ${torch_headers}/${folder} SYMBOLIC)
+endforeach()
+
+add_library(alea_libtorch INTERFACE)
+target_include_directories(alea_libtorch SYSTEM INTERFACE
+  ${torch_headers} ${torch_headers}/torch/csrc/api/include)
+target_link_libraries(alea_libtorch INTERFACE ${torch_cpu} ${torch_libraries}/libc10.so)
+
+set(has_cuda 0)
+set(has_graphs 0)
+if(EXISTS ${torch_libraries}/libtorch_cuda.so)
+  set(has_cuda 1)
+  # Loading it is what registers the GPU's kernels, whether or not we call it by name.
+  target_link_libraries(alea_libtorch INTERFACE -Wl,--push-state,--no-as-needed
+    ${torch_libraries}/libtorch_cuda.so ${torch_libraries}/libc10_cuda.so -Wl,--pop-state)
+  # Where conda, NVIDIA's wheels and the toolkit keep CUDA's headers.
+  file(GLOB cuda_folders ${torch_root}/targets/*/include ${torch_root}/../nvidia/*/include
+    $ENV{CUDA_HOME}/include /usr/local/cuda/include)
+  find_path(cuda_runtime cuda_runtime_api.h HINTS ${cuda_folders} NO_CACHE)
+  find_path(cuda_crt crt/host_defines.h HINTS ${cuda_folders} NO_CACHE)
+  if(cuda_runtime AND cuda_crt)
+    set(has_graphs 1)
+    target_include_directories(alea_libtorch SYSTEM INTERFACE ${cuda_runtime} ${cuda_crt})
+  else()
+    message(WARNING "CUDA's headers were not found, so a GPU will run without CUDA graphs. "
+      "Install the wheel nvidia-cuda-crt, or set CUDA_HOME to a toolkit, of the CUDA version that "
+      "libtorch was built for.")
+  endif()
+endif()
+target_compile_definitions(alea_libtorch INTERFACE
+  AT_PER_OPERATOR_HEADERS ALEA_CUDA=${has_cuda} ALEA_CUDA_GRAPHS=${has_graphs})

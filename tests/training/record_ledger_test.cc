@@ -1,0 +1,40 @@
+#include "alea/training/record_ledger.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "alea/core/util/files.h"
+#include "alea/tests/support/helpers.h"
+
+namespace alea {
+namespace {
+
+namespace fs = std::filesystem;
+
+TEST(RecordLedger, CoversWhatIsOldOrGone) {
+  const test::TempFolder temp;
+  const auto file = [&](const char* name) {
+    WriteFileAtomically(temp.path() / name, std::string(100, 'x'));
+    return temp.path() / name;
+  };
+  const fs::path foreign = file("my games.alea");
+  RecordLedger written(temp.path());
+  written.Add({file("00000.alea"), file("00001.alea"), foreign}, 1, 10);
+  written.Add({file("00002.alea")}, 2, 20);
+  written.Add({file("00002_000001.alea")}, 3, 30);
+  const fs::path open = file("00002_000002.alea");
+
+  const RecordLedger ledger(temp.path());
+  EXPECT_EQ(ledger.FilesAfter(ledger.Settled(21)).size(), 6U);
+  EXPECT_EQ(ledger.Settled(20).games, 1);
+  EXPECT_EQ(ledger.FilesAfter(ledger.Settled(20)).size(), 3U);
+
+  ledger.Prune(250);
+  EXPECT_EQ(ledger.Settled(1000).games, 2);
+  ledger.Prune(0);
+  EXPECT_EQ(ledger.Settled(1000).games, 3);
+  EXPECT_THAT(FilesUnder(temp.path(), ".alea"), testing::ElementsAre(open, foreign));
+}
+
+}  // namespace
+}  // namespace alea

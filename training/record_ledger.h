@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace alea {
+
+// Notes how many games a run had at the end of each of its record files. So old files can be
+// deleted, and need not be read at a restart, while the run's counts stay right.
+class RecordLedger {
+ public:
+  struct Mark {
+    // A file's name in the records' folder. The files are in the order of their names.
+    std::string file;
+    // In it and in all files before it.
+    int64_t games = 0;
+    int64_t positions = 0;
+  };
+
+  // Reads the ledger in the folder, if there is one. Throws `InputError` if it is malformed.
+  explicit RecordLedger(std::filesystem::path records);
+
+  // The last mark up to which nothing needs reading: its file is gone, or later marks cover
+  // `positions` more. It has no name and no games if all files are needed.
+  Mark Settled(int64_t positions) const;
+  // The record files that a mark does not cover.
+  std::vector<std::filesystem::path> FilesAfter(const Mark& mark) const;
+  int64_t positions() const { return marks_.empty() ? 0 : marks_.back().positions; }
+
+  // Marks the last of the learner's own among `files`, unless it is marked already. They must be
+  // finished and on disk.
+  void Add(const std::vector<std::filesystem::path>& files, int64_t games, int64_t positions);
+  // Deletes the oldest marked files until all records take at most `bytes`, or none is left.
+  void Prune(uint64_t bytes) const;
+
+ private:
+  bool IsOwn(const std::filesystem::path& file) const;
+
+  std::filesystem::path records_;
+  std::vector<Mark> marks_;
+};
+
+}  // namespace alea

@@ -1,0 +1,16 @@
+#pragma once
+
+// What the module's files offer to its entry point.
+
+#include <memory>
+
+#include "alea/training/torch_module.h"
+
+namespace alea {
+
+std::unique_ptr<Trainer> NewSparseTrainer(const TrainerOptions& options);
+std::unique_ptr<Trainer> NewResnetTrainer(const TrainerOptions& options, const ResnetSetup& setup);
+std::shared_ptr<const BatchEvaluator> NewResnetEvaluator(const ResnetSetup& setup);
+bool HasCuda();
+
+}  // namespace alea
