@@ -6,13 +6,6 @@
 #include "alea/selfplay/records/game_record.h"
 
 namespace alea {
-namespace {
-
-bool WasSearched(const v1::Game& game, int ply) {
-  return !game.policy_sizes().empty() && game.policy_sizes(ply) > 0;
-}
-
-}  // namespace
 
 Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {
   Samples samples;

@@ -20,6 +20,10 @@ inline constexpr const char* kRecordedReason = "recorded";
 v1::Rules ToProto(const RuleSet& rules);
 v1::Result ToProto(Result result);
 Result ResultOf(const v1::Game& game);
+// False for a ply that has no search value and no policy.
+inline bool WasSearched(const v1::Game& game, int ply) {
+  return !game.policy_sizes().empty() && game.policy_sizes(ply) > 0;
+}
 
 // Call before applying `step` to `position`.
 void AppendStep(const Position& position, Step step, v1::Game& game);

@@ -27,8 +27,8 @@ Json ToJson(const Variant& variant, const v1::Game& game) {
                {"result", ResultJson(ResultOf(game))},
                {"reason", game.reason()}};
   for (int ply = 0; ply < game.white_values_size(); ++ply) {
-    json["white_values"].push_back(
-        game.policy_sizes(ply) > 0 ? Json(Rounded(game.white_values(ply))) : Json());
+    json["white_values"].push_back(WasSearched(game, ply) ? Json(Rounded(game.white_values(ply)))
+                                                          : Json());
   }
   return json;
 }

@@ -70,7 +70,7 @@ class RecordsShowCommand final : public Command {
           }
           if (draw || battle != Result::kUnfinished) text += Picture(position);
           draw = boards_ == "all" || (boards_ == "attacks" && step.outcome.IsAttack());
-          const bool searched = !game.policy_sizes().empty() && game.policy_sizes(ply) > 0;
+          const bool searched = WasSearched(game, ply);
           const std::string line =
               fmt::format("{:4}. {} {:<12} {:<6} {}", ply + 1, Name(position.ToAct()),
                           FormatStep(position, step),
