@@ -105,6 +105,7 @@ def test_cuda_gets_an_environment_of_its_own(dev, root, tmp_path):
     assert cpu.read_text() == (root / "environment.yml").read_text()
     assert "libtorch=2.10.0=cuda130_mkl*" in cuda.read_text()
     assert "=cpu" not in cuda.read_text()
+    assert "- pytorch" not in cuda.read_text()
 
 
 def test_an_interpreter_without_torch_is_refused(dev):

@@ -1,6 +1,6 @@
 """Measures a resnet on a GPU, and sparse self-play on many cores. Prints one JSON object.
 
-./dev --cuda build && ./dev --cuda run python tools/bench/gpu.py
+./dev --torch python3 build && python3 tools/bench/gpu.py
 """
 
 import argparse
@@ -156,7 +156,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=3, help="of the short run")
     options = parser.parse_args()
     if options.device == "cuda" and not torch.cuda.is_available():
-        parser.error("PyTorch finds no GPU; run this through ./dev --cuda run, or add --device cpu")
+        parser.error("PyTorch finds no GPU; use a Python that has its CUDA build, or --device cpu")
     torch.set_num_threads(options.threads)
 
     with tempfile.TemporaryDirectory() as folder:

@@ -54,7 +54,7 @@ class LearnCommand final : public Command {
           log.Say(fmt::format("Resuming the run in {} after {} games and {} steps", run_,
                               WithCommas(status.games), WithCommas(status.steps)));
         }
-        if (status.progress > 0.001) {
+        if (status.progress * options.seconds - status.seconds > 0.01) {
           log.Say(fmt::format("{:.1f} of its {} minutes are left", (1 - status.progress) * minutes_,
                               minutes_));
         }

@@ -71,10 +71,12 @@ print(os.path.dirname(torch.__file__))' ||
 }
 
 # Prints environment.yml or, for a CUDA version, its form with that build of libtorch and with the
-# headers that CUDA graphs need.
+# headers that CUDA graphs need. That form leaves out PyTorch for Python, which Alea itself does not
+# use, and whose CUDA builds bring in a compiler.
 describe_environment() {
   local cuda=$1 line
   while IFS= read -r line; do
+    if [[ -n $cuda && $line == *'- pytorch='* ]]; then continue; fi
     if [[ -n $cuda ]]; then line=${line/=cpu_mkl/=cuda${cuda/./}_mkl}; fi
     printf '%s\n' "$line"
     if [[ -n $cuda && $line == dependencies: ]]; then
