@@ -76,7 +76,7 @@ def bare_rate(options: argparse.Namespace) -> float:
     width = options.width
 
     def tensor(*shape: int) -> torch.Tensor:
-        values = torch.randn(*shape, device=options.device, dtype=kind) / (3 * width**0.5)
+        values = torch.randn(*shape, device=options.device, dtype=kind).div_(3 * width**0.5)
         return values.contiguous(memory_format=torch.channels_last)
 
     planes, stem = tensor(options.batch, 12, 8, 8), tensor(width, 12, 3, 3)
