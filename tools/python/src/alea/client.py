@@ -1,0 +1,250 @@
+"""The client of `alea serve` and `alea learn`. Its answers are the messages of `alea.v1`."""
+
+import os
+from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import grpc
+import numpy as np
+from google.protobuf.message import Message
+from numpy.typing import NDArray
+
+from alea._files import StrPath
+from alea.errors import InputError
+from alea.leaves import Leaves
+from alea.model import Model
+from alea.v1 import analysis_service_pb2 as analysis
+from alea.v1 import evaluation_service_pb2 as evaluation
+from alea.v1 import model_service_pb2 as models
+from alea.v1 import record_pb2
+from alea.v1 import rules_service_pb2 as rules
+
+_Response = TypeVar("_Response", bound=Message)
+
+_MAX_MESSAGE_BYTES = 16 << 20
+_LEAVES_A_MESSAGE = 1024
+
+
+class ServiceError(Exception):
+    """A call failed. `code` is the name of its gRPC status, such as "INVALID_ARGUMENT"."""
+
+    def __init__(self, code: str, details: str) -> None:
+        super().__init__(code, details)
+        self.code = code
+        self.details = details
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.details}"
+
+
+class Client:
+    """A connection to a server, which threads may share. Calls raise `ServiceError`.
+
+    What is not given comes from the variables that the `alea` program reads, such as ALEA_TOKEN.
+    `tls_ca` is a PEM file, or "system". `timeout` bounds each call but `watch_models`, in seconds.
+    """
+
+    def __init__(
+        self,
+        address: str = "127.0.0.1:50051",
+        *,
+        token: str | None = None,
+        tls_ca: StrPath | None = None,
+        tls_name: str | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        token = (_token_from_environment() if token is None else token).strip()
+        if not (token.isascii() and token.isprintable()):
+            raise InputError("a token must be one line of printable ASCII")
+        self._metadata = [("authorization", f"Bearer {token}")] if token else []
+        self._timeout = timeout
+
+        target = "dns:///" + address.removeprefix("grpc://")
+        options: list[tuple[str, int | str]] = [
+            ("grpc.max_receive_message_length", _MAX_MESSAGE_BYTES),
+            ("grpc.max_reconnect_backoff_ms", 2000),
+            ("grpc.enable_http_proxy", 0),
+        ]
+        if tls_name := tls_name or os.environ.get("ALEA_TLS_NAME"):
+            options.append(("grpc.ssl_target_name_override", tls_name))
+        if tls_ca := tls_ca or os.environ.get("ALEA_TLS_CA"):
+            roots = None if tls_ca == "system" else _read_certificates(tls_ca)
+            credentials = grpc.ssl_channel_credentials(roots)
+            self._channel = grpc.secure_channel(target, credentials, options)
+        else:
+            self._channel = grpc.insecure_channel(target, options)
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def __enter__(self) -> "Client":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def list_games(self) -> list[rules.GameInfo]:
+        request = rules.ListGamesRequest()
+        return list(self._call("RulesService/ListGames", request, rules.ListGamesResponse).games)
+
+    def new_game(
+        self,
+        name: str = "",
+        *,
+        toml: str = "",
+        overrides: Sequence[str] = (),
+        position: str = "",
+        seed: int | None = None,
+        index: int = 0,
+    ) -> "Game":
+        """Starts the game with this name or these rules; by default, the served model's.
+
+        `overrides` are as for `--set`. `seed` and `index` fix the start unless `position` gives it.
+        """
+        spec = rules.GameSpec(name=name, toml=toml, overrides=overrides)
+        request = rules.NewGameRequest(game=spec, seed=seed, index=index)
+        new = self._call("RulesService/NewGame", request, rules.NewGameResponse)
+        game = Game(self, spec, new.rules, new.state)
+        if position:
+            game.start = position
+            game.state = game._list_actions().state
+        return game
+
+    def evaluate(
+        self, leaves: Leaves, model_id: str = ""
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Each position's value for its player to act, and each legal action's logit."""
+        values, logits = [np.zeros(0, np.float32)], [np.zeros(0, np.float32)]
+        if len(leaves) > _LEAVES_A_MESSAGE and not model_id:
+            # One model must answer every part, although a learner publishes new ones.
+            model_id = self.list_models()[0].id
+        for start in range(0, len(leaves), _LEAVES_A_MESSAGE):
+            part = leaves[start : start + _LEAVES_A_MESSAGE].to_message()
+            request = evaluation.EvaluateRequest(model_id=model_id, leaves=part)
+            answer = self._call("EvaluationService/Evaluate", request, evaluation.EvaluateResponse)
+            values.append(np.array(answer.mover_values, np.float32))
+            logits.append(np.array(answer.logits, np.float32))
+        return np.concatenate(values), np.concatenate(logits)
+
+    def list_models(self) -> list[models.ModelInfo]:
+        """The default comes first."""
+        request = models.ListModelsRequest()
+        return list(
+            self._call("ModelService/ListModels", request, models.ListModelsResponse).models
+        )
+
+    def fetch_model(self, model_id: str = "") -> Model:
+        request = models.FetchModelRequest(model_id=model_id)
+        parts = self._stream(
+            "ModelService/FetchModel", request, models.FetchModelResponse, self._timeout
+        )
+        return Model.from_bytes(b"".join(part.chunk for part in parts), "the server's model")
+
+    def watch_models(self) -> Iterator[models.ModelInfo]:
+        """The default model, and then each that replaces it."""
+        request = models.WatchModelsRequest()
+        for news in self._stream("ModelService/WatchModels", request, models.WatchModelsResponse):
+            yield news.model
+
+    def _call(self, method: str, request: Message, response: type[_Response]) -> _Response:
+        call = self._channel.unary_unary(f"/alea.v1.{method}")
+        try:
+            answer = call(request.SerializeToString(), self._timeout, self._metadata)
+        except grpc.RpcError as error:
+            raise ServiceError(error.code().name, error.details()) from None
+        return response.FromString(answer)
+
+    def _stream(
+        self, method: str, request: Message, response: type[_Response], timeout: float | None = None
+    ) -> Generator[_Response, None, None]:
+        call = self._channel.unary_stream(f"/alea.v1.{method}")
+        answers = call(request.SerializeToString(), timeout, self._metadata)
+        try:
+            yield from map(response.FromString, answers)
+        except grpc.RpcError as error:
+            raise ServiceError(error.code().name, error.details()) from None
+        finally:
+            answers.cancel()
+
+
+class Game:
+    """A game under way, from `Client.new_game`. The server keeps nothing, so this has its past."""
+
+    def __init__(
+        self, client: Client, spec: rules.GameSpec, resolved: record_pb2.Rules, state: rules.State
+    ) -> None:
+        self._client = client
+        self._spec = spec
+        self.rules = resolved
+        self.start = state.position
+        self.history: list[str] = []
+        self.state = state
+
+    @property
+    def is_over(self) -> bool:
+        return self.state.result != record_pb2.RESULT_UNSPECIFIED
+
+    def actions(self) -> list[rules.LegalAction]:
+        """The legal actions, with the odds of their outcomes."""
+        return list(self._list_actions().actions)
+
+    def encode(self) -> Leaves:
+        """The position as a net reads it. Logits come in the order of `actions`."""
+        return Leaves.from_message(self._list_actions(encode=True).leaves)
+
+    def play(self, action: str, seed: int | None = None) -> rules.ActionOutcome:
+        """Plays "e4d5:0" as given. For "e4d5" the server rolls, and `seed` fixes the roll."""
+        request = rules.ApplyActionRequest(**self._place(), action=action, seed=seed)
+        answer = self._client._call("RulesService/ApplyAction", request, rules.ApplyActionResponse)
+        self.history.append(answer.outcome.step)
+        self.state = answer.state
+        return answer.outcome
+
+    def analyse(
+        self, agent: str = "", *, lines: int = 1, model_id: str = "", seed: int = 1
+    ) -> analysis.Analysis:
+        """Searches with an agent such as "mcts:sims=800" or "minimax:depth=4"."""
+        request = analysis.AnalyseRequest(
+            **self._place(), agent=agent, lines=lines, model_id=model_id, seed=seed
+        )
+        method = "AnalysisService/Analyse"
+        return self._client._call(method, request, analysis.AnalyseResponse).analysis
+
+    def stream_analysis(
+        self, agent: str = "", *, lines: int = 1, model_id: str = "", seed: int = 1
+    ) -> Iterator[analysis.Analysis]:
+        """As `analyse`, with reports on the way. Dropping the iterator cancels the search."""
+        request = analysis.StreamAnalysisRequest(
+            **self._place(), agent=agent, lines=lines, model_id=model_id, seed=seed
+        )
+        reports = self._client._stream(
+            "AnalysisService/StreamAnalysis",
+            request,
+            analysis.StreamAnalysisResponse,
+            self._client._timeout,
+        )
+        return (report.analysis for report in reports)
+
+    def _place(self) -> dict[str, Any]:
+        return {"game": self._spec, "position": self.start, "history": self.history}
+
+    def _list_actions(self, encode: bool = False) -> rules.ListActionsResponse:
+        request = rules.ListActionsRequest(**self._place(), encode=encode)
+        return self._client._call("RulesService/ListActions", request, rules.ListActionsResponse)
+
+
+def _token_from_environment() -> str:
+    for name in ("ALEA_TOKEN", "ALEA_QUERY_TOKEN"):
+        if file := os.environ.get(f"{name}_FILE"):
+            return Path(file).read_text(encoding="utf-8-sig", errors="replace")
+        if token := os.environ.get(name):
+            return token
+    return ""
+
+
+def _read_certificates(path: StrPath) -> bytes:
+    pem = Path(path).read_bytes()
+    if b"-----BEGIN CERTIFICATE-----" not in pem:
+        raise InputError(f"'{path}' holds no PEM certificate")
+    return pem

@@ -1,0 +1,2 @@
+class InputError(ValueError):
+    """A file or an argument is at fault. The message names the cause."""

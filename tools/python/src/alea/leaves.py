@@ -1,0 +1,86 @@
+"""Positions as a net reads them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from alea.v1 import evaluation_service_pb2
+
+Rows = slice | Sequence[int] | NDArray[np.integer[Any]] | NDArray[np.bool_]
+
+
+def starts_of(counts: ArrayLike) -> NDArray[np.int64]:
+    """Where each of some runs starts when they lie end to end, and where the last ends."""
+    return np.concatenate([np.zeros(1, np.int64), np.cumsum(counts, dtype=np.int64)])
+
+
+def entries_of(
+    starts: NDArray[np.int64], rows: Rows
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The indices of the chosen runs' entries, and the runs' starts among those."""
+    begins = starts[:-1][rows]
+    counts = starts[1:][rows] - begins
+    new_starts = starts_of(counts)
+    return np.repeat(begins - new_starts[:-1], counts) + np.arange(new_starts[-1]), new_starts
+
+
+@dataclass(frozen=True, eq=False)
+class Leaves:
+    """Encoded positions, end to end.
+
+    Position i has the active inputs features[feature_starts[i] : feature_starts[i + 1]]. Likewise
+    `action_starts` gives its part of `slots` and `classes`, which describe its legal actions.
+    """
+
+    features: NDArray[np.uint16]
+    feature_starts: NDArray[np.int64]
+    slots: NDArray[np.uint16]
+    classes: NDArray[np.uint16]
+    action_starts: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.feature_starts) - 1
+
+    def __getitem__(self, rows: Rows) -> "Leaves":
+        """Some of the positions, by a slice, indices or a mask."""
+        features, feature_starts = entries_of(self.feature_starts, rows)
+        actions, action_starts = entries_of(self.action_starts, rows)
+        return Leaves(
+            self.features[features],
+            feature_starts,
+            self.slots[actions],
+            self.classes[actions],
+            action_starts,
+        )
+
+    @staticmethod
+    def concatenate(parts: Sequence["Leaves"]) -> "Leaves":
+        return Leaves(
+            np.concatenate([part.features for part in parts]),
+            starts_of(np.concatenate([np.diff(part.feature_starts) for part in parts])),
+            np.concatenate([part.slots for part in parts]),
+            np.concatenate([part.classes for part in parts]),
+            starts_of(np.concatenate([np.diff(part.action_starts) for part in parts])),
+        )
+
+    @staticmethod
+    def from_message(message: evaluation_service_pb2.EncodedLeaves) -> "Leaves":
+        return Leaves(
+            np.array(message.features, np.uint16),
+            starts_of(np.array(message.feature_counts)),
+            np.array(message.slots, np.uint16),
+            np.array(message.classes, np.uint16),
+            starts_of(np.array(message.action_counts)),
+        )
+
+    def to_message(self) -> evaluation_service_pb2.EncodedLeaves:
+        return evaluation_service_pb2.EncodedLeaves(
+            feature_counts=np.diff(self.feature_starts).tolist(),
+            features=self.features.tolist(),
+            action_counts=np.diff(self.action_starts).tolist(),
+            slots=self.slots.tolist(),
+            classes=self.classes.tolist(),
+        )
