@@ -1,4 +1,12 @@
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cc commands/*.cc)
+# The parts of Slurm's job scripts are built in as text, less their first line, which is shellcheck's.
+foreach(part supervise learner worker shard)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cluster/slurm/${part}.sh)
+  file(READ cluster/slurm/${part}.sh text)
+  string(REGEX REPLACE "^# shellcheck[^\n]*\n" "" slurm_${part} "${text}")
+endforeach()
+configure_file(cluster/slurm_parts.h.in include/alea/slurm_parts.h @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cc cluster/*.cc commands/*.cc)
 add_executable(alea ${sources})
 alea_layer(alea)
 alea_precompile(alea ${ALEA_PROTOBUF_HEADERS} <nlohmann/json.hpp>)

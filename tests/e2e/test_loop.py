@@ -160,8 +160,8 @@ def test_every_command_has_help_with_an_example(alea):
         listing = alea.run(*group, "--help").stdout.partition("SUBCOMMANDS:")[2]
         return [line.split()[0] for line in listing.splitlines() if line[2:3].isalpha()]
 
-    paths = [[name] for name in commands() if name != "records"]
-    paths += [["records", name] for name in commands("records")]
+    paths = [[name] for name in commands() if name not in ("records", "slurm")]
+    paths += [[group, name] for group in ("records", "slurm") for name in commands(group)]
     assert len(paths) >= 17
     for path in paths:
         assert f"alea {' '.join(path)}" in alea.run(*path, "--help").stdout.split("Examples:")[1]

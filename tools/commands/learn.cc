@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/service/learning_loop.h"
 #include "alea/tools/cli/common_flags.h"
@@ -10,6 +11,7 @@
 #include "alea/tools/cli/recipe_flags.h"
 #include "alea/tools/cli/signals.h"
 #include "alea/tools/cli/worker_report.h"
+#include "alea/training/recipe.h"
 #include "alea/training/run_folder.h"
 
 namespace alea::cli {
@@ -25,6 +27,7 @@ class LearnCommand final : public Command {
              "How long to learn. After an interruption, the same value finishes that time")
         .Range(0.001, 1e6);
     flags.Add("--remote-only", remote_only_, "Plays no games here; only workers do");
+    flags.Add("--dry-run", dry_run_, "Checks the flags and the folder, and learns nothing");
     listen_.Declare(flags);
     recipe_.Declare(flags);
     common_.Declare(flags);
@@ -34,6 +37,7 @@ class LearnCommand final : public Command {
     const std::optional<std::filesystem::path> stored_rules = RunFolder::RulesFileOf(run_);
     if (stored_rules && !common_.game) common_.game = stored_rules->string();
     const std::shared_ptr<const Variant> variant = common_.LoadGame();
+    if (dry_run_) return DryRun(*variant, stored_rules);
     const LearnOptions options{.variant = *variant,
                                .run = run_,
                                .recipe = recipe_.Read(),
@@ -74,6 +78,21 @@ class LearnCommand final : public Command {
   }
 
  private:
+  // It may be on another machine than the run will, so it asks for no device or port.
+  int DryRun(const Variant& variant, const std::optional<std::filesystem::path>& stored) const {
+    listen_.Read(common_.threads);
+    Settings recipe = RunFolder::StoredRecipeOf(run_);
+    recipe.Merge(recipe_.Read());
+    Recipe::Read(recipe);
+    if (stored && LoadAnyGame(stored->string(), {})->rules().toml != variant.rules().toml) {
+      throw InputError("{} holds a run under other rules", Quoted(run_));
+    }
+    if (std::error_code error; !stored && !std::filesystem::is_empty(run_, error) && !error) {
+      throw InputError("{} already holds files that are not a run", Quoted(run_));
+    }
+    return kExitOk;
+  }
+
   void Report(const Variant& variant, const LearnStatus& status) const {
     if (common_.json) {
       return PrintJson({{"game", variant.rules().name},
@@ -82,6 +101,7 @@ class LearnCommand final : public Command {
                         {"steps", status.steps},
                         {"seconds", status.seconds},
                         {"run_seconds", status.run_seconds},
+                        {"finished", status.progress >= 1},
                         {"value_loss", status.losses.value},
                         {"policy_loss", status.losses.policy},
                         {"model", status.model.string()},
@@ -100,6 +120,7 @@ class LearnCommand final : public Command {
   std::string run_;
   double minutes_ = 1;
   bool remote_only_ = false;
+  bool dry_run_ = false;
 };
 
 const bool registered = Register<LearnCommand>(

@@ -46,6 +46,7 @@ class WorkerCommand final : public Command {
     flags.Add("--tls-name NAME", security_.tls_name,
               "The name in the learner's certificate, if not its host; or ALEA_TLS_NAME");
     flags.Add("--insecure", insecure_, "Allows --metrics beyond loopback without a token");
+    flags.Add("--dry-run", dry_run_, "Checks the flags, and connects to nothing");
     monitor_.Declare(flags);
     common_.DeclareWithoutGame(flags);
   }
@@ -54,6 +55,7 @@ class WorkerCommand final : public Command {
     const Endpoint server = ReadEndpoint();
     const auto metrics_address = monitor_.ReadMetrics(insecure_ || !server.security.token.empty());
     const Logger log = monitor_.ReadLog();
+    if (dry_run_) return kExitOk;
     std::stop_source halt;
     const std::stop_callback forward(StopOnSignal(), [&] { halt.request_stop(); });
     const std::string name = name_.value_or(fmt::format("{}-{}", HostName(), ::getpid()));
@@ -113,6 +115,7 @@ class WorkerCommand final : public Command {
   MonitorFlags monitor_;
   SecuritySources security_;
   bool insecure_ = false;
+  bool dry_run_ = false;
   std::optional<std::string> server_;
   std::optional<std::string> server_file_;
   std::optional<std::string> name_;
