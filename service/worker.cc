@@ -198,6 +198,10 @@ void Worker::SendUntil(const std::stop_token& stop) {
         if (WaitFor(stop, backoff.SecondsLeft())) return;
       }
       refusals = 0;
+      for (const v1::Game& game : parcel->batch().games()) {
+        options_.log.Write(Logger::Level::kDebug, "game acknowledged",
+                           {{"index", static_cast<int64_t>(game.index())}});
+      }
       const std::lock_guard lock(mutex_);
       totals_.games += games;
       for (const v1::Game& game : parcel->batch().games()) totals_.plies += game.actions_size();

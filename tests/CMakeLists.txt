@@ -38,4 +38,14 @@ if(ALEA_TORCH)
     set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 900
       ENVIRONMENT "ALEA=$<TARGET_FILE:alea>;PYTHONDONTWRITEBYTECODE=1")
   endforeach()
+
+  # These need root, so only `./dev cluster` runs them.
+  file(GLOB scripts CONFIGURE_DEPENDS e2e/cluster/test_*.py)
+  foreach(script ${scripts})
+    cmake_path(GET script STEM name)
+    add_test(NAME cluster.${name} CONFIGURATIONS cluster COMMAND ${ALEA_PYTEST} -q -rP ${script}
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(cluster.${name} PROPERTIES LABELS cluster TIMEOUT 900
+      ENVIRONMENT "ALEA=$<TARGET_FILE:alea>;PYTHONDONTWRITEBYTECODE=1")
+  endforeach()
 endif()

@@ -70,11 +70,11 @@ print(os.path.dirname(torch.__file__))' ||
     die "--torch needs a Python that can import PyTorch 2.7 or later, and '$1' is not one"
 }
 
-# Prints environment.yml or, for a CUDA version, its form with that build of libtorch and with the
+# Prints the given file or, for a CUDA version, its form with that build of libtorch and with the
 # headers that CUDA graphs need. That form leaves out PyTorch for Python, which Alea itself does not
 # use, and whose CUDA builds bring in a compiler.
 describe_environment() {
-  local cuda=$1 line
+  local file=$1 cuda=$2 line
   while IFS= read -r line; do
     if [[ -n $cuda && $line == *'- pytorch='* ]]; then continue; fi
     if [[ -n $cuda ]]; then line=${line/=cpu_mkl/=cuda${cuda/./}_mkl}; fi
@@ -82,11 +82,11 @@ describe_environment() {
     if [[ -n $cuda && $line == dependencies: ]]; then
       printf '  - %s\n' "cuda-version=$cuda" cuda-cudart-dev cuda-crt-dev_linux-64
     fi
-  done <"$ROOT/environment.yml"
+  done <"$file"
 }
 
 create_environment() {
-  local cuda=$1 gigabytes=3 manager
+  local file=$1 gigabytes=$2 cuda=${3:-} manager
   if [[ -n $cuda ]]; then
     gigabytes=10
     # A cluster's login node has no driver, and the solver would hold that against CUDA.
@@ -95,7 +95,7 @@ create_environment() {
   manager=$(type -P micromamba || type -P mamba || type -P conda || fetch_micromamba) || exit 1
   say "creating the environment in $ENVIRONMENT (once; about $gigabytes GB)"
   rm -rf "$ENVIRONMENT"
-  describe_environment "$cuda" >"$ENVIRONMENT.yml"
+  describe_environment "$file" "$cuda" >"$ENVIRONMENT.yml"
   local create=("$manager" env create --quiet --prefix "$ENVIRONMENT" --file "$ENVIRONMENT.yml")
   if [[ ${manager##*/} == micromamba ]]; then
     export MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$CACHE/mamba}
@@ -107,6 +107,19 @@ create_environment() {
   touch "$ENVIRONMENT/.complete"
 }
 
+# provide_environment FILE GIGABYTES [CUDA]: sets ENVIRONMENT, and creates it if need be.
+provide_environment() {
+  ENVIRONMENT=$CACHE/env-$(checksum "$1" | cut -c 1-12)${3:+-cuda$3}
+  if [[ ! -e $ENVIRONMENT/.complete ]]; then
+    mkdir -p "$CACHE" || die "cannot create $CACHE. Set XDG_CACHE_HOME to a folder you can write."
+    (
+      # Two checkouts, or two jobs, may get here at once.
+      if command -v flock >/dev/null; then flock 9; fi
+      [[ -e $ENVIRONMENT/.complete ]] || create_environment "$@"
+    ) 9>"$ENVIRONMENT.lock" || exit 1
+  fi
+}
+
 # Sets ENVIRONMENT, creates it if need be, and puts its tools first on PATH. The argument is a CUDA
 # version, or empty.
 enter_environment() {
@@ -114,15 +127,7 @@ enter_environment() {
   [[ $cuda =~ ^([0-9]+\.[0-9])?$ ]] || die "ALEA_CUDA_VERSION must be like 12.9, not '$cuda'"
   [[ $(uname -sm) == "Linux x86_64" ]] ||
     die "environment.yml is for Linux on x86-64. Elsewhere, install its libraries and run CMake."
-  ENVIRONMENT=$CACHE/env-$(checksum "$ROOT/environment.yml" | cut -c 1-12)${cuda:+-cuda$cuda}
-  if [[ ! -e $ENVIRONMENT/.complete ]]; then
-    mkdir -p "$CACHE" || die "cannot create $CACHE. Set XDG_CACHE_HOME to a folder you can write."
-    (
-      # Two checkouts, or two jobs, may get here at once.
-      if command -v flock >/dev/null; then flock 9; fi
-      [[ -e $ENVIRONMENT/.complete ]] || create_environment "$cuda"
-    ) 9>"$ENVIRONMENT.lock" || exit 1
-  fi
+  provide_environment "$ROOT/environment.yml" 3 "$cuda"
   export PATH=$ENVIRONMENT/bin:$PATH
   export CC=$ENVIRONMENT/bin/x86_64-conda-linux-gnu-gcc
   export CXX=$ENVIRONMENT/bin/x86_64-conda-linux-gnu-g++
