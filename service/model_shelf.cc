@@ -4,6 +4,7 @@
 
 #include "alea/core/util/text.h"
 #include "alea/service/call_errors.h"
+#include "alea/training/torch_module.h"
 
 namespace alea {
 namespace {
@@ -67,7 +68,7 @@ ModelShelf::Entry ModelShelf::Find(std::string_view id) const {
   return pinned_.back();
 }
 
-bool ModelShelf::UsesGpu() const { return device_ == Device::kCuda; }
+bool ModelShelf::UsesGpu() const { return UsesCuda(device_); }
 
 std::optional<size_t> BestFit(std::span<const ModelInfo> models, const Variant& variant) {
   std::vector<int> closeness;
