@@ -16,8 +16,9 @@ struct Header {
   uint16_t drawn : 1;
 };
 
+constexpr size_t kWordBytes = sizeof(uint16_t);
 template <typename T>
-constexpr size_t kWords = sizeof(T) / sizeof(uint16_t);
+constexpr size_t kWords = sizeof(T) / kWordBytes;
 constexpr float kShareScale = UINT16_MAX;
 
 template <typename T>
