@@ -80,8 +80,12 @@ class BoardGame {
     GenerateAttacksAndPromotions(rules_, state, actions);
   }
   static bool TryPass(State& state) { return board::TryPass(state); }
-  // Captures run out by themselves, but attacks that miss do not.
-  int QuiescenceDepth() const { return rules_.combat == CombatRule::kCertain ? 16 : 4; }
+  // Captures run out by themselves, but attacks that miss do not, and a pool of dice has up to
+  // seven outcomes.
+  int QuiescenceDepth() const {
+    if (rules_.combat == CombatRule::kCertain) return 16;
+    return rules_.combat == CombatRule::kXd6h ? 2 : 4;
+  }
 
   uint64_t CountSteps(const State& state) const {
     if (rules_.combat == CombatRule::kCertain) return CountActions(rules_, state);
