@@ -23,7 +23,8 @@ Recipe DefaultsFor(NetKind kind) {
   Recipe recipe;
   if (kind == NetKind::kSparse) return recipe;
   recipe.kind = kind;
-  recipe.learning_rate = 0.002;
+  recipe.width = 64;
+  recipe.window_share = 0.15;
   recipe.first_batch = 256;
   recipe.window_min = 20'000;
   recipe.publish_min = 64;

@@ -17,7 +17,7 @@ namespace alea {
 struct Recipe {
   // net.*
   NetKind kind = NetKind::kSparse;
-  int width = 64;
+  int width = 128;
   int blocks = 6;
 
   // search.*: the keys of the `mcts` agent that plays the games.
@@ -25,13 +25,13 @@ struct Recipe {
   int considered = 8;
   double scale = 2;
   double exploration = 0.7;
-  int max_sims = 32;
+  int max_sims = 128;
   int64_t growth_games = 20'000;
 
   // train.*
   double lambda = 0.85;
   double value_weight = 12;
-  double learning_rate = 0.003;
+  double learning_rate = 0.002;
   int64_t decay_steps = 2000;
   double settle_share = 0.5;
   double settled_rate = 0.03;
@@ -43,7 +43,7 @@ struct Recipe {
   int max_batch = 2048;
 
   // window.*: it holds this share of all positions so far, within the two limits.
-  double window_share = 0.15;
+  double window_share = 0.08;
   int64_t window_min = 5000;
   size_t window_bytes = size_t{600} << 20;
 
