@@ -51,7 +51,9 @@ std::shared_ptr<const SparseNet> BuiltinNet(Settings& keys, const Variant& varia
 std::string_view DefaultEvaluator(const SearchConfig& config, const Variant& variant) {
   const auto* mcts = std::get_if<MctsOptions>(&config.algorithm);
   if (mcts != nullptr && mcts->policy == MctsPolicy::kUct) return "rollout";
-  return BuiltinModelFor(variant) ? kBuiltin : variant.Heuristics().front();
+  // A net plays to win the battle at hand, and saves nothing for the rest of a run.
+  const bool fits = BuiltinModelFor(variant) && !StartOf(variant, 0, 0)->Progress();
+  return fits ? kBuiltin : variant.Heuristics().front();
 }
 
 // Reads the last keys, `eval` and `transfer`, and finds the evaluator.

@@ -201,7 +201,7 @@ AgentSpec ReadUci(Settings& keys, const Variant& variant, const AgentContext& co
   const auto setup = std::make_shared<EngineSetup>();
   setup->config = ReadConfig(keys);
   setup->limits.any_army = keys.Bool("any_army", false);
-  setup->log.fallback = keys.Text("fallback", "minimax:depth=2");
+  setup->log.fallback = keys.Text("fallback", "minimax:depth=2,eval=material");
   std::ranges::replace(setup->log.fallback, ';', ',');
   keys.RejectUnread("uci");
   if (!IsBoardGame(variant)) {
