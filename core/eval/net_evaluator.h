@@ -80,6 +80,7 @@ class NetEvaluator {
 
   // A copy, as for another thread, does not take over the work kept for nodes.
   NetEvaluator(const NetEvaluator& other) : NetEvaluator(other.game_, other.net_) {}
+  NetEvaluator(NetEvaluator&&) noexcept = default;
   NetEvaluator& operator=(const NetEvaluator&) = delete;
 
   size_t BytesPerNode() const { return width_ * sizeof(int16_t); }

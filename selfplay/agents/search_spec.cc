@@ -52,7 +52,7 @@ std::string_view DefaultEvaluator(const SearchConfig& config, const Variant& var
   const auto* mcts = std::get_if<MctsOptions>(&config.algorithm);
   if (mcts != nullptr && mcts->policy == MctsPolicy::kUct) return "rollout";
   // A net plays to win the battle at hand, and saves nothing for the rest of a run.
-  const bool fits = BuiltinModelFor(variant) && !StartOf(variant, 0, 0)->Progress();
+  const bool fits = BuiltinModelFor(variant) && variant.rules().setup != "pawngeon";
   return fits ? kBuiltin : variant.Heuristics().front();
 }
 

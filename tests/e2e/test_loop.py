@@ -27,7 +27,7 @@ def test_a_net_trained_on_records_beats_random(alea):
     assert match["score_low"] > 0.6
     with safe_open(alea.folder / "net.safetensors", "np") as model:
         assert model.metadata()["architecture"] == "sparse"
-        assert model.get_tensor("input.weight").shape[1] == 64
+        assert model.get_tensor("input.weight").shape[1] == 128
     assert "already exists" in alea.refuses("train", "--data", "games", "--out", "net.safetensors")
 
 
