@@ -1,6 +1,6 @@
 """Measures Alea beside its peers, in turns, and prints the ratios. `./dev bench` runs it.
 
-Rates on one thread are for each second of CPU time, start-up included, so that other work on the
+Rates on one thread are for each second of CPU time, so that other work on the
 machine disturbs them little. Each figure is the median over the rounds.
 """
 
@@ -90,9 +90,12 @@ class Alea:
         return float(report[count]) / seconds
 
     def search_rate(self, game: str, agent: str) -> float:
+        """Nodes a second, less the time that it takes to start, as for a peer."""
+        _, idle = run([self.program, "analyse", "--game", game, "--agent", "minimax:nodes=1"])
         flags = ["--game", game, "--agent", agent, "--positions", str(self.positions)]
         output, seconds = run([self.program, "analyse", *flags, "--json"])
-        return float(sum(json.loads(line)["nodes"] for line in output.splitlines())) / seconds
+        nodes = sum(int(json.loads(line)["nodes"]) for line in output.splitlines())
+        return nodes / (seconds - idle)
 
     def selfplay_rate(self, count: str, *arguments: str) -> float:
         with tempfile.TemporaryDirectory(dir=self.scratch) as out:
