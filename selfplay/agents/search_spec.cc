@@ -60,7 +60,9 @@ std::string_view DefaultEvaluator(const SearchConfig& config, const Variant& var
 AgentSpec WithEvaluator(SearchConfig config, std::string_view kind, Settings& keys,
                         const Variant& variant, const AgentContext& context) {
   const std::vector<std::string_view> heuristics = variant.Heuristics();
-  const std::string eval = keys.Text("eval", DefaultEvaluator(config, variant));
+  // Finding the default parses the shipped nets.
+  const std::string eval =
+      keys.Text("eval", keys.Has("eval") ? "" : DefaultEvaluator(config, variant));
   const bool transfer = keys.Bool("transfer", false);
   keys.RejectUnread(kind);
 
