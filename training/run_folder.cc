@@ -119,7 +119,7 @@ std::optional<Checkpoint> RunFolder::LoadCheckpoint() const {
         "{} is missing, so the run cannot go on; its models and records can still be used",
         Quoted(path.string()));
   }
-  TensorFile file = ParseTensors(ReadFile(path, kMaxTensorFileBytes), Quoted(path.string()));
+  TensorFile file = ParseTensors(ReadTensorBytes(path), Quoted(path.string()));
   const std::optional<int64_t> steps = ParseNumber<int64_t>(file.metadata["steps"]);
   if (!steps) throw InputError("{} is not a checkpoint", Quoted(path.string()));
   Checkpoint checkpoint{.steps = *steps, .trainer = std::move(file.tensors)};

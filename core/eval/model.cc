@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "alea/core/util/error.h"
-#include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
 
 namespace alea {
@@ -79,7 +78,7 @@ Model Model::Load(const fs::path& path) {
     }
     file = models.back();
   }
-  return Parse(ReadFile(file, kMaxTensorFileBytes), Quoted(file.string()));
+  return Parse(ReadTensorBytes(file), Quoted(file.string()));
 }
 
 std::string Model::Serialize() const {

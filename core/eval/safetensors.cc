@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "alea/core/util/error.h"
+#include "alea/core/util/files.h"
 #include "alea/core/util/portable_math.h"
 #include "alea/core/util/text.h"
 
@@ -21,6 +22,8 @@ using Json = nlohmann::json;
 static_assert(std::endian::native == std::endian::little, "files are little-endian");
 constexpr uint64_t kMaxHeaderBytes = uint64_t{16} << 20;
 constexpr int kMaxHeaderDepth = 8;
+constexpr int kMaxTensors = 8192;
+constexpr int kMaxHeaderValues = 200'000;
 
 std::string_view BytesOf(const Tensor& tensor) {
   return {reinterpret_cast<const char*>(tensor.values.data()),
@@ -51,20 +54,38 @@ Tensor ParseTensor(const std::string& name, const Json& entry, std::string_view 
   return tensor;
 }
 
+// From the start of a file. Zero if it is not a safetensors file.
+uint64_t HeaderSizeOf(std::string_view bytes) {
+  uint64_t size = 0;
+  if (bytes.size() <= sizeof size || bytes[sizeof size] != '{') return 0;
+  std::memcpy(&size, bytes.data(), sizeof size);
+  return size;
+}
+
+Json ParseHeader(std::string_view text) {
+  int objects = 0;
+  int values = 0;
+  return Json::parse(text, [&](int depth, Json::parse_event_t event, Json&) {
+    if (depth > kMaxHeaderDepth) throw InputError("its header is nested too deeply");
+    // Two objects are not tensors: the header itself, and the metadata.
+    objects += event == Json::parse_event_t::object_start ? 1 : 0;
+    if (objects > kMaxTensors + 2 || ++values > kMaxHeaderValues) {
+      throw InputError("its header is over the limit of {} tensors or {} values",
+                       WithCommas(kMaxTensors), WithCommas(kMaxHeaderValues));
+    }
+    return true;
+  });
+}
+
 TensorFile ParseContents(std::string_view bytes) {
-  uint64_t header_size = 0;
-  if (bytes.size() > sizeof header_size)
-    std::memcpy(&header_size, bytes.data(), sizeof header_size);
-  if (header_size == 0 || header_size > kMaxHeaderBytes || bytes[sizeof header_size] != '{') {
-    throw InputError("it is not a safetensors file");
+  const uint64_t header_size = HeaderSizeOf(bytes);
+  if (header_size == 0) throw InputError("it is not a safetensors file");
+  if (header_size > kMaxHeaderBytes) {
+    throw InputError("its header is over the limit of {} MiB", kMaxHeaderBytes >> 20);
   }
   bytes.remove_prefix(sizeof header_size);
   if (header_size > bytes.size()) throw InputError("it is cut short in its header");
-  const Json header =
-      Json::parse(bytes.substr(0, header_size), [](int depth, Json::parse_event_t, Json&) {
-        if (depth > kMaxHeaderDepth) throw InputError("its header is nested too deeply");
-        return true;
-      });
+  const Json header = ParseHeader(bytes.substr(0, header_size));
   bytes.remove_prefix(header_size);
 
   TensorFile file;
@@ -129,6 +150,16 @@ TensorFile ParseTensors(std::string_view bytes, std::string_view source) {
   } catch (const Json::exception& error) {
     throw InputError("cannot read {}: its header is damaged ({})", source, Quoted(error.what()));
   }
+}
+
+std::string ReadTensorBytes(const std::filesystem::path& path) {
+  File file = File::Open(path);
+  std::string bytes;
+  file.Read(sizeof(uint64_t) + 1, bytes);
+  // `ParseTensors` can tell what is wrong with such a file from its start alone.
+  const uint64_t header_size = HeaderSizeOf(bytes);
+  if (header_size > 0 && header_size <= kMaxHeaderBytes) file.ReadRest(kMaxTensorFileBytes, bytes);
+  return bytes;
 }
 
 }  // namespace alea

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
@@ -38,5 +39,9 @@ std::string SerializeTensors(const TensorFile& file);
 // Checks the layout, the checksum if there is one, and that every value is finite. `source` names
 // the bytes in an `InputError`.
 TensorFile ParseTensors(std::string_view bytes, std::string_view source);
+
+// The bytes of a file for `ParseTensors`. Throws `InputError` for one that is too large, and reads
+// only the start of one that is something else.
+std::string ReadTensorBytes(const std::filesystem::path& path);
 
 }  // namespace alea

@@ -123,6 +123,8 @@ class VariantLoader {
     settings.RejectUnread(fmt::format("{}+{}", setup, combat_name));
     variant->rules_ = {AsUtf8(name), std::string(setup), std::string(combat_name),
                        settings.ResolvedToml()};
+    // Filling in the defaults can take rules past a limit, and their records could not be read.
+    if (may_read_files) ParseToml(variant->rules_.toml, "the rules with their defaults");
     variant->warnings_ = std::move(warnings);
     return variant;
   }

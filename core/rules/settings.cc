@@ -13,6 +13,8 @@
 namespace alea {
 namespace {
 
+constexpr int kMaxItemsInText = 10'000;
+
 std::string ItemAsToml(const Setting& item) {
   if (!item.is_list) {
     const auto number = ParseNumber<int64_t>(item.text);
@@ -156,6 +158,9 @@ std::vector<Setting> Settings::List(std::string_view key) {
   if (!Has(key)) return {};
   Setting list = values_.find(key)->second;
   if (!list.is_list) {
+    if (std::ranges::count(list.text, ',') >= kMaxItemsInText) {
+      Fail(key, fmt::format("has more than {} items", WithCommas(kMaxItemsInText)));
+    }
     list.is_list = true;
     for (const std::string_view item : Split(list.text, ',')) {
       list.items.push_back({.text = std::string(Trim(item)), .origin = list.origin});

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
+// Lists and inline tables, within each other.
+#define TOML_MAX_NESTED_VALUES 16
 #include <toml++/toml.h>
 
 #include "alea/core/util/error.h"
@@ -13,14 +16,22 @@ namespace alea {
 namespace {
 
 // The parser recurses once for each part of a dotted key, and has no limit of its own for those.
-constexpr long kMaxDotsInLine = 256;
+constexpr int kMaxDotsInLine = 256;
+// It also compares each table with all earlier ones.
+constexpr int kMaxLines = 50'000;
+constexpr int kMaxValues = 100'000;
+constexpr size_t kMaxKeyBytes = 256;
 
 class Flattener {
  public:
   Flattener(std::string_view source, bool with_lines, std::filesystem::path folder)
       : source_(source), with_lines_(with_lines), folder_(std::move(folder)) {}
 
-  void Add(const std::string& key, const toml::node& node, Settings& settings) const {
+  void Add(const std::string& key, const toml::node& node, Settings& settings) {
+    if (key.size() > kMaxKeyBytes) {
+      throw InputError("{}: the key {} is longer than the limit of {} bytes", Origin(node),
+                       Quoted(key), kMaxKeyBytes);
+    }
     if (const toml::table* table = node.as_table()) {
       for (const auto& [name, inner] : *table) {
         Add((key.empty() ? key : key + '.') + Lower(name.str()), inner, settings);
@@ -35,8 +46,11 @@ class Flattener {
     return with_lines_ ? fmt::format("{}:{}", source_, node.source().begin.line) : source_;
   }
 
-  Setting ToSetting(const std::string& key, const toml::node& node) const {
+  Setting ToSetting(const std::string& key, const toml::node& node) {
     Setting setting{.origin = Origin(node), .folder = folder_};
+    if (++values_ > kMaxValues) {
+      throw InputError("{}: over the limit of {} values", setting.origin, WithCommas(kMaxValues));
+    }
     if (const toml::array* array = node.as_array()) {
       setting.is_list = true;
       for (const toml::node& item : *array) setting.items.push_back(ToSetting(key, item));
@@ -58,13 +72,27 @@ class Flattener {
   std::string source_;
   bool with_lines_;
   std::filesystem::path folder_;
+  int values_ = 0;
 };
 
-void RefuseDeepKeys(std::string_view toml, std::string_view source) {
+// Dots that stand together, as in the floor of a room, do not part a key.
+int RunsOfDots(std::string_view line) {
+  int runs = 0;
+  char last = 0;
+  for (const char letter : line)
+    runs += std::exchange(last, letter) != '.' && letter == '.' ? 1 : 0;
+  return runs;
+}
+
+void CheckSize(std::string_view toml, std::string_view source) {
+  if (toml.size() > kMaxTomlBytes || std::ranges::count(toml, '\n') > kMaxLines) {
+    throw InputError("{} is over the limit of {} MiB or {} lines", source, kMaxTomlBytes >> 20,
+                     WithCommas(kMaxLines));
+  }
   int number = 0;
   for (const std::string_view line : Split(toml, '\n')) {
     ++number;
-    if (!Trim(line).starts_with('#') && std::ranges::count(line, '.') > kMaxDotsInLine) {
+    if (!Trim(line).starts_with('#') && RunsOfDots(line) > kMaxDotsInLine) {
       throw InputError("{}:{}: a line may hold at most {} dots", source, number, kMaxDotsInLine);
     }
   }
@@ -74,7 +102,7 @@ void RefuseDeepKeys(std::string_view toml, std::string_view source) {
 
 Settings ParseToml(std::string_view toml, std::string_view source,
                    const std::filesystem::path& folder) {
-  RefuseDeepKeys(toml, source);
+  CheckSize(toml, source);
   Settings settings;
   try {
     Flattener(source, true, folder).Add("", toml::parse(toml), settings);
@@ -95,7 +123,7 @@ Settings ParseAssignment(std::string_view assignment, std::string_view flag) {
   if (equals == std::string_view::npos || key.empty()) {
     throw InputError("{} takes KEY=VALUE, not {}", flag, Quoted(assignment));
   }
-  RefuseDeepKeys(assignment, flag);
+  CheckSize(assignment, flag);
   const std::string value(Trim(assignment.substr(equals + 1)));
   Settings settings;
   try {

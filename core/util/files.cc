@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "alea/core/util/error.h"
@@ -16,6 +17,8 @@ namespace alea {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr size_t kChunkBytes = size_t{1} << 18;
 
 std::string Reason() { return std::generic_category().message(errno); }
 
@@ -61,10 +64,9 @@ File File::Lock(const fs::path& path, std::string_view holder) {
 }
 
 size_t File::Read(size_t count, std::string& buffer) {
-  constexpr size_t kChunk = size_t{1} << 18;
   size_t total = 0;
   for (size_t got = 1; got > 0 && total < count; total += got) {
-    got = ReadSome(buffer, std::min(kChunk, count - total));
+    got = ReadSome(buffer, std::min(kChunkBytes, count - total));
   }
   return total;
 }
@@ -79,6 +81,20 @@ size_t File::ReadSome(std::string& buffer, size_t most) {
   if (got < 0) throw InputError("cannot read {}: {}", Quoted(path_.string()), Reason());
   buffer.resize(filled + got);
   return got;
+}
+
+void File::ReadRest(size_t limit, std::string& buffer) {
+  // A pipe has no size, so it must be read to be judged.
+  struct stat status{};
+  const auto size = static_cast<size_t>(::fstat(descriptor_, &status) == 0 ? status.st_size : 0);
+  if (size <= limit) {
+    buffer.reserve(size + kChunkBytes);
+    Read(limit + 1 - buffer.size(), buffer);
+  }
+  if (std::max(size, buffer.size()) > limit) {
+    throw InputError("{} is larger than the limit of {} bytes", Quoted(path_.string()),
+                     WithCommas(static_cast<long long>(limit)));
+  }
 }
 
 void File::Write(std::string_view bytes) {
@@ -102,13 +118,8 @@ void File::Sync() {
 }
 
 std::string ReadFile(const fs::path& path, size_t limit) {
-  std::error_code unknown_size;
-  const bool too_large = fs::file_size(path, unknown_size) > limit && !unknown_size;
   std::string bytes;
-  if (too_large || File::Open(path).Read(limit + 1, bytes) > limit) {
-    throw InputError("{} is larger than the limit of {} bytes", Quoted(path.string()),
-                     WithCommas(static_cast<long long>(limit)));
-  }
+  File::Open(path).ReadRest(limit, bytes);
   return bytes;
 }
 

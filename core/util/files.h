@@ -28,6 +28,8 @@ class File {
   size_t Read(size_t count, std::string& buffer);
   // Appends what is at hand, without waiting for a pipe to fill. Returns 0 at the end of the file.
   size_t ReadSome(std::string& buffer, size_t most = size_t{1} << 16);
+  // Appends the rest of the file to what `buffer` holds of it. Refuses more than `limit` in all.
+  void ReadRest(size_t limit, std::string& buffer);
   // Writes all of `bytes` or, on failure, cuts the file back to what it held before.
   void Write(std::string_view bytes);
   void Sync();

@@ -6,6 +6,8 @@
 #include <zstd.h>
 
 #include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/records/wire_fields.h"
 
 namespace alea {
 namespace {
@@ -21,12 +23,18 @@ void AppendRaw(const T& value, std::string& bytes) {
   bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
+bool HasTooManyFields(std::string_view message) {
+  const WireFields fields = CountWireFields(message, *v1::GameBatch::descriptor());
+  // One of its own is the rules.
+  return fields.own > kMaxBlockGames + 1 || fields.all > kMaxBlockFields;
+}
+
 }  // namespace
 
 std::string EncodeBlock(const v1::GameBatch& batch) {
   const std::string message = batch.SerializeAsString();
   std::string payload(ZSTD_compressBound(message.size()), 0);
-  if (payload.size() > kMaxBlockBytes) {
+  if (payload.size() > kMaxBlockBytes || HasTooManyFields(message)) {
     throw Error("a block of {} bytes is over the record format's limit", message.size());
   }
   const size_t size = ZSTD_compress(payload.data(), payload.size(), message.data(), message.size(),
@@ -55,9 +63,17 @@ std::optional<BlockHeader> DecodeBlockHeader(std::string_view bytes) {
 bool DecodeBlockPayload(const BlockHeader& header, std::string_view payload, v1::GameBatch& batch) {
   if (Crc(payload) != header.payload_checksum) return false;
   std::string message(header.message_bytes, 0);
-  return ZSTD_decompress(message.data(), message.size(), payload.data(), payload.size()) ==
-             message.size() &&
-         batch.ParseFromString(message);
+  if (ZSTD_decompress(message.data(), message.size(), payload.data(), payload.size()) !=
+      message.size()) {
+    return false;
+  }
+  if (HasTooManyFields(message)) {
+    throw InputError("a block is over the limit of {} games or {} fields",
+                     WithCommas(kMaxBlockGames), WithCommas(kMaxBlockFields));
+  }
+  // Clearing would keep the memory of the largest game that each place ever held.
+  batch = {};
+  return batch.ParseFromString(message);
 }
 
 }  // namespace alea

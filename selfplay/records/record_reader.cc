@@ -10,8 +10,20 @@
 #include "alea/selfplay/records/record_writer.h"
 
 namespace alea {
+namespace {
 
 namespace fs = std::filesystem;
+
+// Puts the file's name before an `InputError` of `work`.
+auto InFile(const fs::path& path, const auto& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace
 
 std::string Damage::Describe() const {
   if (foreign) return fmt::format("{} is not an Alea record file", Quoted(path.string()));
@@ -65,8 +77,9 @@ bool BlockReader::Next(v1::GameBatch& batch) {
     }
     const size_t size = kBlockHeaderBytes + header->stored_bytes;
     bytes = Peek(size).substr(0, size);
-    if (bytes.size() == size &&
-        DecodeBlockPayload(*header, bytes.substr(kBlockHeaderBytes), batch)) {
+    if (bytes.size() == size && InFile(path(), [&] {
+          return DecodeBlockPayload(*header, bytes.substr(kBlockHeaderBytes), batch);
+        })) {
       Consume(size);
       return true;
     }
@@ -98,11 +111,7 @@ const v1::Game* GameReader::Next() {
     variant_toml_ = batch_.rules().toml();
   }
   const v1::Game& game = batch_.games(next_game_++);
-  try {
-    CheckColumns(game);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", path().string(), error.what());
-  }
+  InFile(path(), [&] { CheckColumns(game); });
   return &game;
 }
 

@@ -15,8 +15,11 @@ constexpr double kSecondsBetweenFlushes = 2;
 
 // A guess, cheaper than protobuf's exact count.
 size_t RoughBytes(const v1::Game& game) {
-  return 150 + game.actions_size() * 3 + game.white_values_size() * 9 +
-         game.policy_actions_size() * 4;
+  size_t bytes = 100 + game.start().size() + game.white().agent().size() +
+                 game.black().agent().size() + game.actions_size() * 3 +
+                 game.white_values_size() * 9 + game.policy_actions_size() * 4;
+  for (const v1::Tag& tag : game.tags()) bytes += 6 + tag.name().size() + tag.value().size();
+  return bytes;
 }
 
 }  // namespace
