@@ -11,8 +11,7 @@
 
 namespace alea::test {
 
-// Odds sum to one, outcomes differ, shared outcomes agree, text round-trips, encodings are in
-// range, games end, and every search and evaluator returns a legal action.
+// `CheckVariant`, with a random net among the evaluators.
 void ExpectConformance(const Variant& variant, int games);
 
 // The game behind a position's variant.

@@ -1,0 +1,54 @@
+#include "alea/core/rules/conformance.h"
+
+#include <gmock/gmock.h>
+
+#include "alea/core/board/board_game.h"
+#include "alea/core/game/game_position.h"
+#include "alea/core/rules/load_variant.h"
+#include "alea/core/util/error.h"
+
+namespace alea {
+namespace {
+
+enum class Fault : uint8_t { kNone, kOdds, kText, kActionText, kFeature };
+
+class FaultyPosition final : public GamePosition<board::BoardGame> {
+ public:
+  FaultyPosition(const Position& sound, Fault fault)
+      : GamePosition(dynamic_cast<const GamePosition&>(sound)), fault_(fault) {}
+
+  void Outcomes(size_t action, OutcomeList& outcomes) const override {
+    if (fault_ != Fault::kOdds) return GamePosition::Outcomes(action, outcomes);
+    outcomes.Reset(6);
+    outcomes.Add(Outcome::None(), 5);
+  }
+  std::string Text() const override { return fault_ == Fault::kText ? "?" : GamePosition::Text(); }
+  std::string ActionText(size_t action) const override {
+    return GamePosition::ActionText(fault_ == Fault::kActionText ? 0 : action);
+  }
+  void Encode(LeafBatch& batch) const override {
+    GamePosition::Encode(batch);
+    if (fault_ == Fault::kFeature) batch.features[0] = game().encoding().features;
+  }
+
+ private:
+  Fault fault_;
+};
+
+TEST(Conformance, NamesTheBrokenPromise) {
+  const auto variant = LoadVariant("chess");
+  const auto check = [&](Fault fault) {
+    return [&, fault] { CheckPosition(*variant, FaultyPosition(*StartOf(*variant, 1, 0), fault)); };
+  };
+  const auto fails = [](const char* part) {
+    return testing::ThrowsMessage<Error>(testing::HasSubstr(part));
+  };
+  EXPECT_NO_THROW(check(Fault::kNone)());
+  EXPECT_THAT(check(Fault::kOdds), fails("sum to one"));
+  EXPECT_THAT(check(Fault::kText), fails("position's text must read back"));
+  EXPECT_THAT(check(Fault::kActionText), fails("action's text must read back"));
+  EXPECT_THAT(check(Fault::kFeature), fails("features must be within"));
+}
+
+}  // namespace
+}  // namespace alea
