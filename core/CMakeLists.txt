@@ -25,6 +25,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/builtin_net_files.cc
 add_library(alea_core STATIC ${sources}
   ${CMAKE_CURRENT_BINARY_DIR}/builtin_content.cc ${CMAKE_CURRENT_BINARY_DIR}/builtin_net_files.cc)
 alea_layer(alea_core)
+target_compile_features(alea_core PUBLIC cxx_std_20)
 set_target_properties(alea_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(alea_core
   PUBLIC fmt::fmt Threads::Threads
@@ -43,3 +44,5 @@ endif()
 
 set_source_files_properties(rules/toml_reader.cc
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(util/version.cc
+  PROPERTIES COMPILE_DEFINITIONS ALEA_VERSION="${PROJECT_VERSION}")

@@ -10,24 +10,18 @@
 namespace alea {
 namespace {
 
-namespace fs = std::filesystem;
-
-fs::path ModulePath() {
-  if (const char* path = std::getenv("ALEA_TORCH_MODULE")) return path;
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/libalea_torch.so";
-}
-
 // The module is never unloaded, since libtorch does not support that.
 const TorchModule* Load() {
-  void* module = ::dlopen(ModulePath().c_str(), RTLD_LAZY | RTLD_LOCAL);
-  void* entry = module != nullptr ? ::dlsym(module, "AleaTorchModuleV3") : nullptr;
+  const char* named = std::getenv("ALEA_TORCH_MODULE");
+  void* module = ::dlopen(named != nullptr ? named : "libalea_torch.so", RTLD_LAZY | RTLD_LOCAL);
+  void* entry = module != nullptr ? ::dlsym(module, "AleaTorchModuleV4") : nullptr;
   if (entry == nullptr) {
     throw Error(
-        "training and resnets need the libtorch module, which did not load ({}). Build it with "
-        "./dev build, or set ALEA_TORCH_MODULE to its path",
+        "training and resnets need the libtorch module, which did not load ({}). Install Alea "
+        "with it, or set ALEA_TORCH_MODULE to its path",
         ::dlerror());
   }
-  return reinterpret_cast<decltype(&AleaTorchModuleV3)>(entry)();
+  return reinterpret_cast<decltype(&AleaTorchModuleV4)>(entry)();
 }
 
 }  // namespace
@@ -35,6 +29,12 @@ const TorchModule* Load() {
 const TorchModule& LoadTorchModule() {
   static const TorchModule* const module = Load();
   return *module;
+}
+
+std::filesystem::path TorchModulePath() {
+  Dl_info info{};
+  ::dladdr(&LoadTorchModule(), &info);
+  return std::filesystem::weakly_canonical(info.dli_fname);
 }
 
 bool UsesCuda(Device device) {

@@ -2,6 +2,7 @@
 
 // The narrow interface to the libtorch module.
 
+#include <filesystem>
 #include <memory>
 
 #include "alea/core/eval/batch_evaluator.h"
@@ -27,16 +28,20 @@ struct TorchModule {
   std::shared_ptr<const BatchEvaluator> (*new_resnet_evaluator)(const ResnetSetup&);
   bool (*has_cuda)();
   bool built_with_cuda;
+  // Of the headers that the module was built against.
+  const char* torch_version;
 };
 
-// Loads the module the first time: from ALEA_TORCH_MODULE, or from ../lib beside the program.
+// Loads the module the first time: from ALEA_TORCH_MODULE, or from the program's run path.
 // Throws `Error` if it cannot.
 const TorchModule& LoadTorchModule();
+// The file that it came from. Throws as above.
+std::filesystem::path TorchModulePath();
 
 // Whether `device` means a GPU here. Throws `InputError` for `kCuda` where there is none.
 bool UsesCuda(Device device);
 
 // The module's one entry point. Its name changes whenever this interface does.
-extern "C" [[gnu::visibility("default")]] const TorchModule* AleaTorchModuleV3();
+extern "C" [[gnu::visibility("default")]] const TorchModule* AleaTorchModuleV4();
 
 }  // namespace alea

@@ -21,12 +21,16 @@ struct Outcome {
   // The only outcome of an action that is not an attack.
   static constexpr Outcome None() { return {kNotAnAttack, 0}; }
   static constexpr Outcome Damage(int damage) { return {static_cast<uint8_t>(damage), 0}; }
+  // For a game without attacks: a number from 0 to 254 that stands for the roll.
+  static constexpr Outcome Rolled(int number) { return Damage(number); }
 
   // The number that records store: 0 for `None`, else 1 + damage + 256 * mark.
   constexpr uint32_t Code() const {
     return static_cast<uint8_t>(damage + 1) | static_cast<uint32_t>(static_cast<uint8_t>(mark))
                                                   << 8;
   }
+  constexpr int Roll() const { return damage; }
+  // True for a roll as well.
   constexpr bool IsAttack() const { return damage != kNotAnAttack; }
 
   // What follows an action in a list of played actions: "", ":0", ":3", ":0r".

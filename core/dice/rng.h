@@ -16,6 +16,7 @@ enum class Stream : uint8_t {
   kWhiteSearch = 3,
   kBlackSearch = 4,
   kTraining = 5,
+  kReferee = 6,
 };
 
 // A bijection that spreads every bit of `x` over all 64 (the finaliser of SplitMix64).

@@ -29,6 +29,8 @@ class RunVariant final : public RoomVariant {
  public:
   using RoomVariant::RoomVariant;
 
+  bool HasEpisodes() const override { return true; }
+
   std::unique_ptr<Position> Start(Rng& rng) const override {
     const uint64_t seed = rng.Next();
     Run run{seed, Floor(game().rules(), seed, 1)};

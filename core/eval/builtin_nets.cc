@@ -15,12 +15,12 @@ const std::vector<Model>& BuiltinModels() {
   return models;
 }
 
-std::optional<Model> BuiltinModelFor(const Variant& variant) {
+const Model* BuiltinModelFor(const Variant& variant) {
   const auto found = std::ranges::find_if(BuiltinModels(), [&](const Model& model) {
     return model.info.encoding == variant.encoding().name &&
            model.info.rules.combat == variant.rules().combat;
   });
-  return found == BuiltinModels().end() ? std::nullopt : std::optional(*found);
+  return found == BuiltinModels().end() ? nullptr : &*found;
 }
 
 }  // namespace alea

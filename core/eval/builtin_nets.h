@@ -2,7 +2,6 @@
 
 // The nets that ship inside the program, from core/eval/nets.
 
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -12,10 +11,13 @@
 
 namespace alea {
 
+// What an agent's `eval` calls them.
+inline constexpr std::string_view kBuiltinEvaluator = "builtin";
+
 const std::vector<Model>& BuiltinModels();
 
-// The one that learned the variant's family and combat rule, if any did.
-std::optional<Model> BuiltinModelFor(const Variant& variant);
+// The one that learned the variant's family and combat rule, or null.
+const Model* BuiltinModelFor(const Variant& variant);
 
 // The bytes of their files.
 std::span<const std::string_view> BuiltinModelFiles();

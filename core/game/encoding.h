@@ -24,7 +24,8 @@ struct Encoding {
   int slots = 0;
   int classes = 0;
   // For each feature, a group (from 0) whose members share a further row in training, so that what
-  // is learned about a knight on one square holds on all of them. Negative for none.
+  // is learned about a knight on one square holds on all of them. Negative for none, and empty if
+  // no feature has one.
   std::vector<int16_t> groups;
 };
 

@@ -46,7 +46,7 @@ Step ParseStep(const Position& position, std::string_view text) {
     choices.push_back(std::string(name) + branch.outcome.Suffix());
   }
   throw InputError("{} {}; write {}", Quoted(text),
-                   has_suffix ? "is not a possible outcome" : "needs its damage",
+                   has_suffix ? "is not a possible outcome" : "needs its outcome",
                    fmt::join(choices, " or "));
 }
 

@@ -18,7 +18,7 @@ struct Step {
 
 std::string FormatStep(const Position& position, Step step);
 
-// The damage may be left out where only one is possible. Throws `InputError`.
+// The outcome may be left out where only one is possible. Throws `InputError`.
 Step ParseStep(const Position& position, std::string_view text);
 
 // Plays a list of steps, separated by spaces. Throws `InputError`.

@@ -94,6 +94,8 @@ class Variant {
   virtual std::vector<std::string_view> Heuristics() const = 0;
   // The spec of the agent that plays a side when the user names none. Empty if the game has none.
   virtual std::string_view DefaultAgent(Player /*player*/) const { return {}; }
+  // True if a game is a run of several battles; see `Position::Progress` and `EpisodeResult`.
+  virtual bool HasEpisodes() const { return false; }
   // The agent must not outlive this variant.
   virtual std::unique_ptr<Agent> MakeAgent(const SearchConfig& config) const = 0;
 

@@ -33,7 +33,7 @@ struct Family {
 
   std::vector<Setup> setups;
   // The combat rules that its setups can be combined with.
-  std::vector<CombatRule> combats;
+  std::vector<CombatRule> combats = {CombatRule::kCertain};
   std::function<std::unique_ptr<Variant>(const VariantRequest&)> compile;
 };
 

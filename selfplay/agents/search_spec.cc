@@ -16,7 +16,6 @@ namespace {
 
 constexpr int64_t kMaxNodes = int64_t{1} << 40;
 constexpr int kDefaultDepth = 3;
-constexpr std::string_view kBuiltin = "builtin";
 constexpr std::array<std::string_view, 3> kPolicyNames = {"gumbel", "puct", "uct"};
 
 Budget ReadBudget(Settings& keys) {
@@ -32,7 +31,7 @@ std::shared_ptr<const SparseNet> LoadNet(Settings& keys, const std::string& eval
                                          const Variant& variant) {
   if (std::error_code error; !std::filesystem::exists(eval, error)) {
     std::vector<std::string_view> names = variant.Heuristics();
-    names.push_back(kBuiltin);
+    names.push_back(kBuiltinEvaluator);
     keys.Fail("eval", fmt::format("names no model file or run's folder, and is an {}",
                                   UnknownName("evaluator", eval, names)));
   }
@@ -40,8 +39,8 @@ std::shared_ptr<const SparseNet> LoadNet(Settings& keys, const std::string& eval
 }
 
 std::shared_ptr<const SparseNet> BuiltinNet(Settings& keys, const Variant& variant) {
-  const std::optional<Model> model = BuiltinModelFor(variant);
-  if (!model) {
+  const Model* model = BuiltinModelFor(variant);
+  if (model == nullptr) {
     keys.Fail("eval", fmt::format("is builtin, but no shipped net fits {}; `alea learn` makes one",
                                   Quoted(variant.rules().name)));
   }
@@ -52,8 +51,8 @@ std::string_view DefaultEvaluator(const SearchConfig& config, const Variant& var
   const auto* mcts = std::get_if<MctsOptions>(&config.algorithm);
   if (mcts != nullptr && mcts->policy == MctsPolicy::kUct) return "rollout";
   // A net plays to win the battle at hand, and saves nothing for the rest of a run.
-  const bool fits = BuiltinModelFor(variant) && variant.rules().setup != "pawngeon";
-  return fits ? kBuiltin : variant.Heuristics().front();
+  const bool fits = !variant.HasEpisodes() && BuiltinModelFor(variant) != nullptr;
+  return fits ? kBuiltinEvaluator : variant.Heuristics().front();
 }
 
 // Reads the last keys, `eval` and `transfer`, and finds the evaluator.
@@ -71,7 +70,7 @@ AgentSpec WithEvaluator(SearchConfig config, std::string_view kind, Settings& ke
     config.net = context.default_net;
   } else if (std::ranges::count(heuristics, Lower(eval)) > 0) {
     config.heuristic = Lower(eval);
-  } else if (Lower(eval) == kBuiltin) {
+  } else if (Lower(eval) == kBuiltinEvaluator) {
     config.net = BuiltinNet(keys, variant);
   } else if (!eval.starts_with(kRemotePrefix)) {
     config.net = LoadNet(keys, eval, variant);

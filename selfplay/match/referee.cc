@@ -41,7 +41,7 @@ float WhiteValueAfter(const Position& position, Step step, SoloAgent& agent, Rng
 void Referee::Annotate(v1::Game& game, const std::stop_token& stop) {
   std::unique_ptr<SoloAgent> agent = TakeAgent();
   agent->NewGame();
-  Rng rng = Rng::For(game.seed(), game.index(), Stream::kTraining);
+  Rng rng = Rng::For(game.seed(), game.index(), Stream::kReferee);
   Decision decision;
   OutcomeList outcomes;
   double luck = 0;

@@ -7,7 +7,7 @@
 namespace alea {
 
 void RunStats::Add(const Variant& variant, const v1::Game& game) {
-  if (!variant.Parse(game.start())->Progress()) return;
+  if (!variant.HasEpisodes()) return;
   const RunProgress end = Replay(variant, game)->Progress().value();
   const Result result = ResultOf(game);
   const int won = result == Result::kWhiteWins ? 1 : 0;

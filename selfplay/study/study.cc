@@ -108,7 +108,7 @@ class Student {
 
   bool SelfPlay() {
     const Variant& variant = study_.variant;
-    const bool is_run = StartOf(variant, study_.seed, 0)->Progress().has_value();
+    const bool is_run = variant.HasEpisodes();
     PieceValues pieces;
     std::vector<RunSummary> runs;
     std::set<Result> shown;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Commands declare their flags as data, so that only main.cc compiles the argument parser.
+// Commands declare their flags as data, so that only program.cc compiles the argument parser.
 
 #include <cstdint>
 #include <deque>

@@ -200,7 +200,7 @@ class StudyCommand final : public Command {
 
   std::optional<Findings> StudyOne(const Subject& subject, const fs::path& folder, size_t place,
                                    size_t places) {
-    const bool is_run = StartOf(*subject.variant, common_.seed, 0)->Progress().has_value();
+    const bool is_run = subject.variant->HasEpisodes();
     const uint64_t games = count_.value_or(is_run ? kDefaultRuns : kDefaultGames);
     return RunStudy({*subject.variant, subject.white, subject.black, subject.doubled.get(),
                      subject.referee.get(), games, common_.seed, common_.threads,

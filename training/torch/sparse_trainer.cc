@@ -121,9 +121,10 @@ class SparseTrainer final : public Trainer {
     UseThreads(1);
     const Encoding& encoding = options.encoding;
     const int64_t width = options.width;
-    const int64_t groups = std::max(std::ranges::max(encoding.groups) + 1, 1);
-    // An input of no group is given one more, whose row stays zero.
     std::vector<int64_t> group_of(encoding.groups.begin(), encoding.groups.end());
+    group_of.resize(encoding.features, -1);
+    const int64_t groups = std::max<int64_t>(std::ranges::max(group_of) + 1, 1);
+    // An input of no group is given one more, whose row stays zero.
     for (int64_t& group : group_of) group = group < 0 ? groups : group;
     group_of_ = ToTorch(group_of).unsqueeze(1).expand({-1, width});
 

@@ -1,12 +1,18 @@
+#include "alea/tools/cli/program.h"
+
 #include <algorithm>
+#include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <map>
+#include <new>
 #include <type_traits>
 
 #include <CLI/CLI.hpp>
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/version.h"
 #include "alea/tools/cli/command.h"
 
 namespace alea::cli {
@@ -90,9 +96,10 @@ void RefuseUnknownWords(const CLI::App& app) {
   throw InputError("{}", UnknownName(what, unknown.front(), names));
 }
 
-int Main(int argc, char** argv) {
-  CLI::App app("Self-play for chess-like games with chance. Start with `alea demo`.", "alea");
-  app.set_version_flag("--version", "alea " ALEA_VERSION);
+int Run(int argc, char** argv) {
+  CLI::App app("Self-play for chess-like games with chance. Start with `alea demo`.",
+               std::string(ProgramName()));
+  app.set_version_flag("--version", fmt::format("alea {}", Version()));
   app.require_subcommand(1);
   app.get_formatter()->enable_footer_formatting(false);
 
@@ -126,21 +133,28 @@ int Main(int argc, char** argv) {
   return status;
 }
 
-int Report(const std::exception& error, int status) {
+int Report(const char* problem, int status) {
   std::fflush(stdout);
-  std::fprintf(stderr, "alea: %s\n", error.what());
+  std::fprintf(stderr, "%s: %s\n", program_invocation_short_name, problem);
   return status;
 }
 
 }  // namespace
-}  // namespace alea::cli
 
-int main(int argc, char** argv) {
+std::string_view ProgramName() { return program_invocation_short_name; }
+
+int Main(int argc, char** argv) {
+  // Past a limit on a file's size, a write should fail as it does on a full disk, and not kill us.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
-    return alea::cli::Main(argc, argv);
-  } catch (const alea::InputError& error) {
-    return alea::cli::Report(error, alea::cli::kExitBadInput);
+    return Run(argc, argv);
+  } catch (const InputError& error) {
+    return Report(error.what(), kExitBadInput);
+  } catch (const std::bad_alloc&) {
+    return Report("out of memory", kExitFailure);
   } catch (const std::exception& error) {
-    return alea::cli::Report(error, alea::cli::kExitFailure);
+    return Report(error.what(), kExitFailure);
   }
 }
+
+}  // namespace alea::cli
