@@ -13,25 +13,12 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# Programs find the libtorch module on their run path. The older kind of run path comes before
+# LD_LIBRARY_PATH, which on a cluster often holds another C++ library.
+set(CMAKE_BUILD_RPATH $ORIGIN/../lib)
+add_link_options(LINKER:--disable-new-dtags)
 
-# Other packages ask for this too, but too late: the second configuration would then change every
-# compile command.
-set(THREADS_PREFER_PTHREAD_FLAG ON)
-find_package(Threads REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(tomlplusplus CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(Crc32c CONFIG REQUIRED)
-find_package(zstd CONFIG REQUIRED)
-find_package(TBB CONFIG REQUIRED)
-find_package(CLI11 CONFIG REQUIRED)
-find_package(indicators CONFIG REQUIRED)
-find_package(spdlog CONFIG REQUIRED)
-find_package(prometheus-cpp CONFIG REQUIRED)
-# Torch looks for protobuf in its own way, so these two must be found first.
-find_package(protobuf CONFIG REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
-
+include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 # Each folder uses only those above it.
@@ -41,6 +28,8 @@ add_subdirectory(selfplay)
 add_subdirectory(training)
 add_subdirectory(service)
 add_subdirectory(tools)
+
+include(cmake/Install.cmake)
 
 if(ALEA_TESTS)
   enable_testing()

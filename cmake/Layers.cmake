@@ -6,6 +6,7 @@ target_compile_options(alea_warnings INTERFACE
 
 if(ALEA_SANITIZERS)
   add_compile_options(-fsanitize=${ALEA_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${ALEA_SANITIZERS})
 endif()
 

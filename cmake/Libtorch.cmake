@@ -47,3 +47,13 @@ if(EXISTS ${torch_libraries}/libtorch_cuda.so)
 endif()
 target_compile_definitions(alea_libtorch INTERFACE
   AT_PER_OPERATOR_HEADERS ALEA_CUDA=${has_cuda} ALEA_CUDA_GRAPHS=${has_graphs})
+
+# MKL opens the code for the processor at run time, and cuDNN and NVRTC their parts, so no library
+# lists these among its needs. They are quoted for the script that installs them.
+foreach(name mkl_def mkl_mc3 mkl_avx2 mkl_avx512 mkl_vml_* cudnn_* nvrtc-builtins)
+  file(GLOB found ${torch_libraries}/lib${name}.so.* ${torch_root}/../nvidia/*/lib/lib${name}.so.*)
+  foreach(file IN LISTS found)
+    string(APPEND opened " [[${file}]]")
+  endforeach()
+endforeach()
+set_target_properties(alea_libtorch PROPERTIES OPENED_AT_RUN_TIME "${opened}")

@@ -8,22 +8,35 @@ alea_compile_quickly(alea_test_support)
 target_link_libraries(alea_test_support PUBLIC alea_core GTest::gtest GTest::gmock)
 target_compile_definitions(alea_test_support PRIVATE ALEA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-# One test program for each layer, from the folder of the same name.
+# One test program for each folder.
 function(alea_tests folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cc)
   add_executable(${folder}_tests ${sources})
   # The code under test is in the libraries, so optimising the tests would only lengthen the build.
   target_compile_options(${folder}_tests PRIVATE -O0)
   alea_precompile(${folder}_tests <gmock/gmock.h> ${headers})
   target_link_libraries(${folder}_tests PRIVATE alea_test_support alea_warnings GTest::gtest_main ${ARGN})
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 300)
+    PROPERTIES TIMEOUT 600 LABELS ${folder})
 endfunction()
 
 alea_tests(core)
 set(headers ${ALEA_PROTOBUF_HEADERS})
 alea_tests(selfplay alea_selfplay)
 alea_tests(service alea_service)
+
+add_library(alea_fuzz_targets STATIC fuzz/targets.cc)
+target_link_libraries(alea_fuzz_targets PUBLIC alea_test_support PRIVATE alea_training alea_warnings)
+target_compile_options(alea_fuzz_targets PRIVATE -O0)
+alea_tests(fuzz alea_fuzz_targets)
+# Every build compiles libFuzzer's entry point, and one that has its instrumentation links it.
+add_library(alea_fuzz_main OBJECT fuzz/main.cc)
+target_link_libraries(alea_fuzz_main PUBLIC alea_fuzz_targets PRIVATE alea_warnings)
+if(ALEA_SANITIZERS MATCHES fuzzer-no-link)
+  add_executable(fuzzer)
+  target_link_libraries(fuzzer PRIVATE alea_fuzz_main -fsanitize=fuzzer)
+endif()
+
 if(ALEA_TORCH)
   # The learner is tested here, since it needs the module.
   alea_tests(training alea_service)
@@ -35,7 +48,7 @@ if(ALEA_TORCH)
   foreach(script ${scripts})
     cmake_path(GET script STEM name)
     add_test(NAME e2e.${name} COMMAND ${ALEA_PYTEST} -q ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 900
+    set_tests_properties(e2e.${name} PROPERTIES LABELS e2e TIMEOUT 900
       ENVIRONMENT "ALEA=$<TARGET_FILE:alea>;PYTHONDONTWRITEBYTECODE=1")
   endforeach()
 

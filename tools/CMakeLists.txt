@@ -7,15 +7,26 @@ endforeach()
 configure_file(cluster/slurm_parts.h.in include/alea/slurm_parts.h @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cc cluster/*.cc commands/*.cc)
-add_executable(alea ${sources})
-alea_layer(alea)
-alea_precompile(alea ${ALEA_PROTOBUF_HEADERS} <nlohmann/json.hpp>)
-alea_compile_quickly(alea)
+add_library(alea_commands STATIC ${sources})
+alea_layer(alea_commands)
+alea_precompile(alea_commands ${ALEA_PROTOBUF_HEADERS} <nlohmann/json.hpp>)
+alea_compile_quickly(alea_commands)
+target_link_libraries(alea_commands
+  PUBLIC alea_service nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11 indicators::indicators)
+set_source_files_properties(cli/program.cc PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+
+# Commands register themselves, so the linker must keep files that nothing refers to.
+add_library(alea_program INTERFACE)
+target_link_libraries(alea_program INTERFACE $<LINK_LIBRARY:WHOLE_ARCHIVE,alea_commands>)
+
+add_executable(alea main.cc)
+target_link_libraries(alea PRIVATE alea_program alea_warnings)
 add_dependencies(alea alea_training_module)
-target_link_libraries(alea PRIVATE
-  alea_service CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)
-set_source_files_properties(cli/main.cc PROPERTIES
-  COMPILE_DEFINITIONS ALEA_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(playouts bench/playouts.cc)
 target_link_libraries(playouts PRIVATE alea_core alea_warnings)
+
+# The example is meant for an installed package. It is listed here so that the linters can read it.
+add_executable(pig EXCLUDE_FROM_ALL ../examples/pig/pig.cc)
+target_link_libraries(pig PRIVATE alea_program alea_warnings)

@@ -16,8 +16,8 @@ ROOT = Path(__file__).resolve().parents[2]
 class Alea:
     """The program, with a scratch folder as its working folder."""
 
-    def __init__(self, folder):
-        self.program = os.environ.get("ALEA", str(ROOT / "build/bin/alea"))
+    def __init__(self, folder, program=None):
+        self.program = program or os.environ.get("ALEA", str(ROOT / "build/bin/alea"))
         self.folder = folder
         self.started = []
 
@@ -91,14 +91,17 @@ def root():
 
 
 @pytest.fixture
-def installed():
-    """Finds a program of the system. Its absence skips the test, but fails it in CI."""
+def missing():
+    """Ends a test for want of something in the system. That skips it, but fails it in CI."""
+    return pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+
+
+@pytest.fixture
+def installed(missing):
+    """Finds a program of the system."""
 
     def find(name):
         path = shutil.which(name) or shutil.which(name, path="/usr/games")
-        if path is None:
-            give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-            give_up(f"{name} is not installed")
-        return path
+        return path or missing(f"{name} is not installed")
 
     return find

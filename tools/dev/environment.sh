@@ -13,6 +13,12 @@ die() {
   exit 1
 }
 
+# For bad usage.
+refuse() {
+  say "$@"
+  exit 2
+}
+
 checksum() { sha256sum <"$1" | cut -d ' ' -f 1; }
 
 # The cores, less any that a container's quota or 1 GB for each compiler rules out.
