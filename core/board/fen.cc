@@ -12,6 +12,8 @@ namespace alea::board {
 namespace {
 
 constexpr std::array<std::string_view, 4> kPhaseNames = {"", "transpose", "choose", "swap"};
+constexpr std::array<std::string_view, 2> kExtraFields = {"damage=", "phase="};
+constexpr int kMaxCounter = 1'000'000;
 
 Player OwnerOf(char letter) { return letter >= 'a' ? Player::kBlack : Player::kWhite; }
 char LowerLetter(char letter) { return Lower({&letter, 1})[0]; }
@@ -105,43 +107,53 @@ void ParseDamage(const Rules& rules, std::string_view list, State& state) {
   }
 }
 
-int ParseCounter(std::string_view text, std::string_view name, int max) {
+int ParseCounter(std::string_view text, std::string_view name) {
   const std::optional<int> number = ParseNumber<int>(text);
-  if (!number || *number < 0 || *number > max) {
-    throw InputError("the {} must be from 0 to {}, not {}", name, max, Quoted(text));
+  if (!number || *number < 0 || *number > kMaxCounter) {
+    throw InputError("the {} must be from 0 to {}, not {}", name, kMaxCounter, Quoted(text));
   }
   return *number;
 }
 
-void SetClock(std::string_view text, State& state) {
-  state.clock = static_cast<int16_t>(ParseCounter(text, "clock", 10'000));
-}
+void SetClock(std::string_view text, State& state) { state.clock = ParseCounter(text, "clock"); }
 
 void SetMoveNumber(std::string_view text, State& state) {
-  state.move_number = std::max(1, ParseCounter(text, "move number", 1'000'000));
-}
-
-// EPD's operations: `hmvc 3; bm Qg6; id "x";`. Only the counters concern the position.
-void ParseOperations(std::string_view operations, State& state) {
-  for (const std::string_view operation : Split(operations, ';')) {
-    const std::vector<std::string_view> words = Words(operation);
-    if (words.size() == 2 && words[0] == "hmvc") SetClock(words[1], state);
-    if (words.size() == 2 && words[0] == "fmvn") SetMoveNumber(words[1], state);
-  }
+  state.move_number = std::max(1, ParseCounter(text, "move number"));
 }
 
 void ParseExtra(const Rules& rules, std::string_view word, State& state) {
   const std::string lower = Lower(word);
   const std::string_view value = std::string_view(lower).substr(lower.find('=') + 1);
   if (lower.starts_with("damage=")) return ParseDamage(rules, value, state);
-  if (!lower.starts_with("phase=")) {
-    constexpr std::string_view kFields[] = {"damage=", "phase="};
-    throw InputError("{}", UnknownName("field", word, kFields));
-  }
+  if (!lower.starts_with("phase="))
+    throw InputError("{}", UnknownName("field", word, kExtraFields));
   const auto names = std::span(kPhaseNames).subspan(1);
   const auto name = std::ranges::find(names, value);
   if (name == names.end()) throw InputError("{}", UnknownName("phase", value, names));
   state.phase = static_cast<Phase>(name - names.begin() + 1);
+}
+
+// What stands in quotes may look like anything.
+std::string WithEmptyStrings(std::string_view text) {
+  const std::vector<std::string_view> parts = Split(text, '"');
+  std::string bare;
+  for (size_t i = 0; i < parts.size(); ++i) bare += i % 2 == 0 ? parts[i] : R"("")";
+  return bare;
+}
+
+// EPD's operations: `hmvc 3; bm Qg6; id "x";`. Only the counters concern the position, and our own
+// fields wherever they stand.
+void ParseOperations(const Rules& rules, std::string_view operations, State& state) {
+  const std::string bare = Lower(WithEmptyStrings(operations));
+  for (const std::string_view operation : Split(bare, ';')) {
+    const std::vector<std::string_view> words = Words(operation);
+    if (words.size() == 2 && words[0] == "hmvc") SetClock(words[1], state);
+    if (words.size() == 2 && words[0] == "fmvn") SetMoveNumber(words[1], state);
+    for (const std::string_view word : words) {
+      const std::string_view field = word.substr(0, word.find('=') + 1);
+      if (std::ranges::count(kExtraFields, field) > 0) ParseExtra(rules, word, state);
+    }
+  }
 }
 
 State ParseFields(const Rules& rules, std::string_view text) {
@@ -172,7 +184,7 @@ State ParseFields(const Rules& rules, std::string_view text) {
   }
   if (semicolon != text.npos) {
     const size_t start = next < words.size() ? words[next].begin() - text.begin() : semicolon;
-    ParseOperations(text.substr(start), state);
+    ParseOperations(rules, text.substr(start), state);
   }
   return state;
 }

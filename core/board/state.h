@@ -39,7 +39,7 @@ struct State {
   int32_t plies = 0;
   int32_t move_number = 1;
   // Plies since the last pawn move or attack.
-  int16_t clock = 0;
+  int32_t clock = 0;
   // Set only when that attack is legal.
   uint8_t en_passant = kNoEnPassant;
   Player mover = Player::kWhite;

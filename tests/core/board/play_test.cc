@@ -143,5 +143,24 @@ TEST(Fen, RefusesImpossiblePositionsByCause) {
     EXPECT_THAT([&] { Played(bad[0], bad[1]); }, Refuses(bad[2])) << bad[1];
 }
 
+TEST(Fen, ReadsDamageAfterEpdOperationsAndNothingInsideTheirStrings) {
+  const std::string bare = "4k3/8/8/8/8/8/8/4K2R w - -";
+  for (const char* rest : {" bm Rh8; damage=h1:1", " bm Rh8 damage=h1:1;",
+                           " damage=h1:1 c0 \"a; hmvc 5; damage=e1:1\";"}) {
+    EXPECT_EQ(Played("wounds", bare + rest).end->Text(), bare + " 0 1 damage=h1:1");
+  }
+}
+
+TEST(Draws, TheClockRunsOnWhileNobodyClaimsOne) {
+  const Played played("chess", kStart);
+  for (int round = 0; round < 10'000; ++round) {
+    for (const char* move : {"Nf3", "Nf6", "Ng1", "Ng8"}) {
+      played.end->PlayOn();
+      PlaySteps(*played.end, move);
+    }
+  }
+  EXPECT_THAT(Played("chess", played.end->Text()).end->Text(), testing::EndsWith(" 40000 20001"));
+}
+
 }  // namespace
 }  // namespace alea::board
