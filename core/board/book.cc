@@ -1,5 +1,6 @@
 #include "alea/core/board/book.h"
 
+#include <deque>
 #include <filesystem>
 #include <memory>
 #include <vector>
@@ -24,7 +25,7 @@ class BookReader {
   BookReader(const Rules& rules, fs::path path, std::vector<std::string>& warnings)
       : rules_(rules), path_(std::move(path)), warnings_(warnings) {}
 
-  std::vector<State> Read() {
+  std::deque<State> Read() {
     if (Lower(path_.extension().string()) == ".pgn") {
       ReadGames();
     } else {
@@ -73,7 +74,8 @@ class BookReader {
   const Rules& rules_;
   const fs::path path_;
   std::vector<std::string>& warnings_;
-  std::vector<State> starts_;
+  // A vector would need room for half as many again while it grows.
+  std::deque<State> starts_;
   size_t finished_ = 0;
   size_t bad_games_ = 0;
 };
@@ -96,7 +98,7 @@ StartSampler ReadBook(const Rules& rules, const VariantRequest& request) {
                           fmt::format("names {}, which does not exist", Quoted(path.string())));
   }
   const auto starts =
-      std::make_shared<const std::vector<State>>(BookReader(rules, path, request.warnings).Read());
+      std::make_shared<const std::deque<State>>(BookReader(rules, path, request.warnings).Read());
   return [starts](const Rules&, Rng& rng) { return (*starts)[rng.Below(starts->size())]; };
 }
 

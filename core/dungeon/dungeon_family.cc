@@ -38,7 +38,8 @@ class RunVariant final : public RoomVariant {
     return std::make_unique<RunPosition>(game(), std::move(run), battle);
   }
 
-  std::unique_ptr<Position> Parse(std::string_view text) const override {
+ protected:
+  std::unique_ptr<Position> ParseWithinLimit(std::string_view text) const override {
     auto [run, battle] = ParseRun(game().rules(), text);
     return std::make_unique<RunPosition>(game(), std::move(run), battle);
   }

@@ -19,6 +19,8 @@
 
 namespace alea {
 
+inline constexpr size_t kMaxPositionBytes = size_t{64} << 10;
+
 // Makes a game type a `Variant`, and so gives it both searches, self-play, training and the
 // service. `Own` are its hand-written evaluators: each has a `kName` and is built from the game.
 template <Playable G, Evaluator<G>... Own>
@@ -32,8 +34,12 @@ class GameVariant : public Variant {
     return std::make_unique<GamePosition<G>>(game_, game_.Start(rng));
   }
 
-  std::unique_ptr<Position> Parse(std::string_view text) const override {
-    return std::make_unique<GamePosition<G>>(game_, game_.ParseState(text));
+  std::unique_ptr<Position> Parse(std::string_view text) const final {
+    if (text.size() > kMaxPositionBytes) {
+      throw InputError("the position {} is longer than the limit of {} KiB", Quoted(text),
+                       kMaxPositionBytes >> 10);
+    }
+    return ParseWithinLimit(text);
   }
 
   const Encoding& encoding() const override { return game_.encoding(); }
@@ -54,6 +60,11 @@ class GameVariant : public Variant {
     }
     if (config.net) return AgentWith(NetEvaluator<G>(game_, config.net), config);
     return AgentWithNamed<Own..., Rollout<G>, Uniform<G>>(config);
+  }
+
+ protected:
+  virtual std::unique_ptr<Position> ParseWithinLimit(std::string_view text) const {
+    return std::make_unique<GamePosition<G>>(game_, game_.ParseState(text));
   }
 
  private:

@@ -162,5 +162,13 @@ TEST(Draws, TheClockRunsOnWhileNobodyClaimsOne) {
   EXPECT_THAT(Played("chess", played.end->Text()).end->Text(), testing::EndsWith(" 40000 20001"));
 }
 
+TEST(Positions, HaveALimitInEveryGame) {
+  const std::string longest = kStart + std::string(65'536 - std::string_view(kStart).size(), ' ');
+  EXPECT_EQ(Played("chess", longest).end->Text(), kStart);
+  for (const char* game : {"chess", "pawngeon-room", "pawngeon"}) {
+    EXPECT_THAT([&] { Played(game, longest + ' '); }, Refuses("limit of 64 KiB"));
+  }
+}
+
 }  // namespace
 }  // namespace alea::board
