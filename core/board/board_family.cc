@@ -41,4 +41,8 @@ Family BoardFamily() {
   return family;
 }
 
+bool IsBoardGame(const Variant& variant) {
+  return std::ranges::count(kSetupNames, variant.rules().setup) > 0;
+}
+
 }  // namespace alea::board

@@ -6,4 +6,7 @@ namespace alea::board {
 
 Family BoardFamily();
 
+// Then its positions are `GamePosition<BoardGame>`.
+bool IsBoardGame(const Variant& variant);
+
 }  // namespace alea::board

@@ -24,6 +24,15 @@ bool IsMated(const Rules& rules, const State& state);
 // Unsets the en passant square unless that attack is legal. The checkers must be up to date.
 void DropUnusableEnPassant(const Rules& rules, State& state);
 
+// The squares from which chess, unlike Chess960, lets a rook castle with the kings where they are.
+inline Bitboard UsualCastlingRooks(const State& state) {
+  Bitboard rooks = 0;
+  for (const Player owner : {Player::kWhite, Player::kBlack}) {
+    if (FileOf(state.King(owner)) == 4) rooks |= RankBits(owner, 0) & (kFileA | kFileH);
+  }
+  return rooks;
+}
+
 // Where king and rook stand after castling.
 inline Square CastledKing(Action castle) {
   return MakeSquare(castle.to() > castle.from() ? 6 : 2, RankOf(castle.from()));

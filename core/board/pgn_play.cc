@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "alea/core/board/encoder.h"
+#include "alea/core/board/board_family.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -48,6 +48,11 @@ bool IsPlainBuiltIn(const RuleSet& rules) {
   }
 }
 
+std::shared_ptr<const Variant> OnBoard(std::shared_ptr<const Variant> variant) {
+  if (IsBoardGame(*variant)) return variant;
+  throw InputError("PGN holds board games only, not {}", variant->rules().setup);
+}
+
 Step StepOf(const Position& position, const std::string& text) {
   const std::optional<size_t> action = position.FindAction(text);
   if (!action) return ParseStep(position, text);
@@ -64,7 +69,7 @@ PgnTag RulesTag(const RuleSet& rules) {
 }
 
 std::shared_ptr<const Variant> PgnPlayer::VariantOf(const PgnGame& game) {
-  if (forced_) return forced_;
+  if (forced_) return OnBoard(forced_);
   const std::string_view rules = game.Tag(kRulesTag);
   const std::string_view name = game.Tag(kGameTag);
   const std::string key = !rules.empty()
@@ -72,7 +77,8 @@ std::shared_ptr<const Variant> PgnPlayer::VariantOf(const PgnGame& game) {
                               : GameNamed(name.empty() ? game.Tag("Variant") : name);
   if (variants_.size() > kMaxCachedVariants) variants_.clear();
   std::shared_ptr<const Variant>& variant = variants_[key];
-  if (!variant) variant = rules.empty() ? LoadVariant(key) : LoadStoredVariant(key, kRulesTag);
+  if (!variant)
+    variant = OnBoard(rules.empty() ? LoadVariant(key) : LoadStoredVariant(key, kRulesTag));
   return variant;
 }
 
@@ -82,9 +88,6 @@ PlayedPgn PgnPlayer::Play(const PgnGame& game, const std::filesystem::path& path
   try {
     if (!game.problem.empty()) throw InputError("{}", game.problem);
     PlayedPgn played{.variant = VariantOf(game)};
-    if (&played.variant->encoding() != &BoardEncoding()) {
-      throw InputError("PGN holds board games only, not {}", played.variant->rules().setup);
-    }
     const std::string_view fen = game.Tag("FEN");
     played.end = played.variant->Parse(
         fmt::format("{} {}", fen.empty() ? kUsualStart : fen, game.Tag(kStateTag)));

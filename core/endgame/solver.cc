@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "alea/core/board/board_family.h"
 #include "alea/core/board/board_game.h"
 #include "alea/core/endgame/table_file.h"
 #include "alea/core/game/game_position.h"
@@ -18,12 +19,10 @@ using BoardPosition = GamePosition<board::BoardGame>;
 constexpr float kTolerance = 2e-6f;
 
 board::Rules RulesOf(const Variant& variant) {
-  const std::unique_ptr<Position> start = StartOf(variant, 0, 0);
-  const auto* position = dynamic_cast<const BoardPosition*>(start.get());
-  if (position == nullptr) {
+  if (!board::IsBoardGame(variant)) {
     throw InputError("only board games can be solved, and {} is not one", variant.rules().name);
   }
-  board::Rules rules = position->game().rules();
+  board::Rules rules = static_cast<const BoardPosition&>(*StartOf(variant, 0, 0)).game().rules();
   for (const auto& side : rules.health) {
     for (const board::PieceType type : board::kPieceTypes) {
       if (side[type] == 1) continue;

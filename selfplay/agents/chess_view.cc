@@ -43,14 +43,6 @@ bool IsChessArmy(const State& state, Player owner) {
   return (pawns & RankBits(owner, 0)) == 0 && Count(pawns) + promoted <= 8;
 }
 
-Bitboard UsualCastlingRooks(const State& state) {
-  Bitboard rooks = 0;
-  for (const Player owner : {Player::kWhite, Player::kBlack}) {
-    if (FileOf(state.King(owner)) == 4) rooks |= RankBits(owner, 0) & (kFileA | kFileH);
-  }
-  return rooks;
-}
-
 ChessView View(const GamePosition<BoardGame>& position, EngineLimits limits) {
   if (const std::optional<size_t> attack = BestKingAttack(position)) {
     return {.kind = ChessView::Kind::kKingAttack, .action = *attack};
@@ -80,10 +72,6 @@ ChessView View(const GamePosition<BoardGame>& position, EngineLimits limits) {
 }  // namespace alea::board
 
 namespace alea {
-
-bool IsBoardGame(const Variant& variant) {
-  return std::ranges::count(board::kSetupNames, variant.rules().setup) > 0;
-}
 
 ChessView ViewAsChess(const Position& position, EngineLimits limits) {
   return board::View(board::OnBoard(position), limits);

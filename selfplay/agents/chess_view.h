@@ -35,8 +35,6 @@ struct ChessView {
   size_t action = 0;
 };
 
-bool IsBoardGame(const Variant& variant);
-
 // For an unfinished position of a board game, as is the function below.
 ChessView ViewAsChess(const Position& position, EngineLimits limits);
 

@@ -6,8 +6,8 @@
 
 #include <fmt/ranges.h>
 
+#include "alea/core/board/board_family.h"
 #include "alea/core/util/text.h"
-#include "alea/selfplay/agents/chess_view.h"
 #include "alea/selfplay/agents/search_spec.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/match/match.h"
@@ -35,7 +35,7 @@ Exhibit ExhibitOf(const Variant& variant, const v1::Game& game) {
   Exhibit exhibit = {.title = fmt::format("Game {}: {}{} ({}) after {} plies", game.index(),
                                           Name(result), result == Result::kDraw ? "" : " wins",
                                           game.reason(), game.actions_size()),
-                     .on_board = IsBoardGame(variant)};
+                     .on_board = board::IsBoardGame(variant)};
   std::string caption = "the start";
   const auto show = [&](const Position& position) {
     exhibit.frames.push_back({caption, exhibit.on_board ? position.Text() : position.Draw(false)});
@@ -114,7 +114,7 @@ class Student {
     std::set<Result> shown;
     std::set<uint64_t> different;
     const auto inspect = [&](const v1::Game& game) {
-      if (IsBoardGame(variant)) pieces.Add(variant, game);
+      if (board::IsBoardGame(variant)) pieces.Add(variant, game);
       if (is_run) runs.push_back(RunSummary::Of(variant, game));
       if (shown.insert(ResultOf(game)).second) {
         findings_.exhibits.push_back(ExhibitOf(variant, game));

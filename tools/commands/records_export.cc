@@ -1,6 +1,6 @@
 #include "alea/core/util/error.h"
 #include "alea/selfplay/records/game_record.h"
-#include "alea/selfplay/records/pgn.h"
+#include "alea/selfplay/records/pgn_export.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/record_input.h"

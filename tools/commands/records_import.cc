@@ -2,7 +2,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
-#include "alea/selfplay/records/pgn.h"
+#include "alea/selfplay/records/pgn_import.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_writer.h"
 #include "alea/tools/cli/common_flags.h"

@@ -1,11 +1,10 @@
 #pragma once
 
-// Records of board games to and from PGN, as docs/formats.md describes.
+// Records of board games as PGN, as docs/formats.md describes.
 
-#include <filesystem>
 #include <string>
 
-#include "alea/core/board/pgn_play.h"
+#include "alea/core/board/pgn_reader.h"
 #include "alea/core/game/variant.h"
 #include "alea/v1/record.pb.h"
 
@@ -22,14 +21,5 @@ class PgnExporter {
   std::string rules_toml_;
   board::PgnTag rules_tag_;
 };
-
-struct ImportedGame {
-  std::shared_ptr<const Variant> variant;
-  v1::Game record;
-};
-
-// `index` is for a game whose tags give none. Throws `InputError`, naming the game.
-ImportedGame ImportPgn(board::PgnPlayer& player, const board::PgnGame& game,
-                       const std::filesystem::path& path, uint64_t index);
 
 }  // namespace alea

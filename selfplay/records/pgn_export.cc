@@ -1,15 +1,17 @@
-#include "alea/selfplay/records/pgn.h"
+#include "alea/selfplay/records/pgn_export.h"
 
 #include <algorithm>
-#include <array>
+#include <cctype>
 #include <vector>
 
+#include "alea/core/board/board_family.h"
 #include "alea/core/board/board_game.h"
+#include "alea/core/board/pgn_play.h"
 #include "alea/core/board/san.h"
 #include "alea/core/game/game_position.h"
 #include "alea/core/util/error.h"
-#include "alea/core/util/text.h"
 #include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/records/pgn_tags.h"
 
 namespace alea {
 namespace {
@@ -18,21 +20,6 @@ using board::PgnTag;
 using BoardPosition = GamePosition<board::BoardGame>;
 
 constexpr size_t kLineWidth = 79;
-// By `Result`.
-constexpr std::array<std::string_view, 4> kResults = {"*", "1-0", "0-1", "1/2-1/2"};
-constexpr std::string_view kSeedTag = "AleaSeed";
-constexpr std::string_view kIndexTag = "AleaIndex";
-constexpr std::string_view kReasonTag = "AleaReason";
-constexpr std::string_view kWhiteModelTag = "AleaWhiteModel";
-constexpr std::string_view kBlackModelTag = "AleaBlackModel";
-
-// These come from the record's own fields, so an imported game does not store them as tags.
-bool IsDerivedTag(std::string_view name) {
-  constexpr std::array<std::string_view, 6> kNames = {"white",   "black", "result",
-                                                      "variant", "fen",   "setup"};
-  return Lower(name).starts_with("alea") || std::ranges::count(kNames, Lower(name)) > 0;
-}
-
 std::string TagLine(const PgnTag& tag) {
   std::string line = "[";
   for (const unsigned char c : tag.name) line += std::isalnum(c) != 0 ? static_cast<char>(c) : '_';
@@ -96,12 +83,7 @@ void AddStartTags(const Variant& variant, const BoardPosition& start, bool ortho
   const std::string text = start.Text();
   const size_t extras = std::min({text.find(" damage="), text.find(" phase="), text.size()});
   const board::State& state = start.state();
-  const bool usual_castling =
-      std::ranges::all_of(std::array{Player::kWhite, Player::kBlack}, [&](Player owner) {
-        const board::Bitboard rooks = state.castling & state.Of(owner);
-        return rooks == 0 || (board::FileOf(state.King(owner)) == 4 &&
-                              (rooks & ~(board::kFileA | board::kFileH)) == 0);
-      });
+  const bool usual_castling = (state.castling & ~board::UsualCastlingRooks(state)) == 0;
   const RuleSet& rules = variant.rules();
   if (!orthodox) {
     tags.push_back({"Variant", fmt::format("{}+{}", rules.setup, rules.combat)});
@@ -122,9 +104,9 @@ std::vector<PgnTag> RosterTags(const v1::Game& game) {
                               {"Round", std::to_string(game.index() + 1)},
                               {"White", game.white().agent()},
                               {"Black", game.black().agent()},
-                              {"Result", std::string(kResults[game.result()])}};
+                              {"Result", std::string(pgn::kResults[game.result()])}};
   for (const v1::Tag& stored : game.tags()) {
-    if (IsDerivedTag(stored.name())) continue;
+    if (pgn::IsDerivedTag(stored.name())) continue;
     const auto same = std::ranges::find(tags, stored.name(), &PgnTag::name);
     (same != tags.end() ? *same : tags.emplace_back()) =
         PgnTag{std::string(stored.name()), std::string(stored.value())};
@@ -132,88 +114,39 @@ std::vector<PgnTag> RosterTags(const v1::Game& game) {
   return tags;
 }
 
-Result ResultNamed(std::string_view text) {
-  return static_cast<Result>((std::ranges::find(kResults, text) - kResults.begin()) %
-                             kResults.size());
-}
-
-Result RecordedResult(const board::PgnGame& game, const std::string& where) {
-  const Result in_tag = ResultNamed(game.Tag("Result"));
-  const Result after_moves = ResultNamed(game.result);
-  if (in_tag == Result::kUnfinished) return after_moves;
-  if (after_moves != Result::kUnfinished && after_moves != in_tag) {
-    throw InputError("{}: its Result tag says {}, but its moves end in {}", where,
-                     game.Tag("Result"), game.result);
-  }
-  return in_tag;
-}
-
 }  // namespace
 
 std::string PgnExporter::Export(const Variant& variant, const v1::Game& game) {
-  const std::unique_ptr<Position> start = variant.Parse(game.start());
-  const auto* board_start = dynamic_cast<const BoardPosition*>(start.get());
-  if (board_start == nullptr) {
+  if (!board::IsBoardGame(variant)) {
     throw InputError("game {}: PGN holds board games only; use --format jsonl", game.index());
   }
   MoveText moves;
   Replay(variant, game, [&](const Position& position, int /*ply*/, Step step) {
     moves.Add(static_cast<const BoardPosition&>(position), step);
   });
-  moves.Write(kResults[game.result()]);
+  moves.Write(pgn::kResults[game.result()]);
   if (rules_toml_ != variant.rules().toml) {
     rules_tag_ = board::RulesTag(variant.rules());
     rules_toml_ = variant.rules().toml;
   }
 
   std::vector<PgnTag> tags = RosterTags(game);
-  AddStartTags(variant, *board_start,
-               board_start->game().rules().IsOrthodox() && !moves.has_special_step(), tags);
+  const std::unique_ptr<Position> start = variant.Parse(game.start());
+  const auto& board_start = static_cast<const BoardPosition&>(*start);
+  AddStartTags(variant, board_start,
+               board_start.game().rules().IsOrthodox() && !moves.has_special_step(), tags);
   tags.push_back(rules_tag_);
   const auto add = [&](std::string_view name, const std::string& value) {
     if (!value.empty()) tags.push_back({std::string(name), value});
   };
-  add(kSeedTag, std::to_string(game.seed()));
-  add(kIndexTag, std::to_string(game.index()));
-  add(kWhiteModelTag, game.white().model_id());
-  add(kBlackModelTag, game.black().model_id());
-  add(kReasonTag, game.reason());
-  std::string pgn;
-  for (const PgnTag& tag : tags) pgn += TagLine(tag);
-  return fmt::format("{}\n{}\n\n", pgn, moves.text());
-}
-
-ImportedGame ImportPgn(board::PgnPlayer& player, const board::PgnGame& game,
-                       const std::filesystem::path& path, uint64_t index) {
-  v1::Game record;
-  const board::PlayedPgn played = player.Play(
-      game, path, [&](const Position& position, Step step) { AppendStep(position, step, record); });
-  record.set_start(played.start);
-  record.set_played_on(played.played_on);
-  record.set_seed(ParseNumber<uint64_t>(game.Tag(kSeedTag)).value_or(0));
-  record.set_index(ParseNumber<uint64_t>(game.Tag(kIndexTag)).value_or(index));
-  record.mutable_white()->set_agent(game.Tag("White"));
-  record.mutable_black()->set_agent(game.Tag("Black"));
-  record.mutable_white()->set_model_id(game.Tag(kWhiteModelTag));
-  record.mutable_black()->set_model_id(game.Tag(kBlackModelTag));
-  for (const PgnTag& tag : game.tags) {
-    if (IsDerivedTag(tag.name)) continue;
-    v1::Tag& stored = *record.add_tags();
-    stored.set_name(tag.name);
-    stored.set_value(tag.value);
-  }
-
-  const Verdict verdict = played.end->Judge();
-  const std::string where = fmt::format("{}:{}: game {}", path.string(), game.line, game.number);
-  const Result recorded = RecordedResult(game, where);
-  const bool agrees =
-      verdict.IsOver() && (recorded == verdict.result || recorded == Result::kUnfinished);
-  if (!agrees && verdict.IsOver() && verdict.result != Result::kDraw) {
-    throw InputError("{}: its result is {}, but {} has won by {}", where,
-                     kResults[static_cast<int>(recorded)], Name(verdict.result), verdict.reason);
-  }
-  FinishGame(agrees ? verdict : Verdict{recorded, kRecordedReason}, record);
-  return {played.variant, std::move(record)};
+  add(pgn::kSeedTag, std::to_string(game.seed()));
+  add(pgn::kIndexTag, std::to_string(game.index()));
+  add(pgn::kWhiteModelTag, game.white().model_id());
+  add(pgn::kBlackModelTag, game.black().model_id());
+  add(pgn::kReasonTag, game.reason());
+  std::string header;
+  for (const PgnTag& tag : tags) header += TagLine(tag);
+  return fmt::format("{}\n{}\n\n", header, moves.text());
 }
 
 }  // namespace alea

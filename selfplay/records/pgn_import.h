@@ -1,0 +1,24 @@
+#pragma once
+
+// PGN games as records, as docs/formats.md describes.
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+
+#include "alea/core/board/pgn_play.h"
+#include "alea/core/game/variant.h"
+#include "alea/v1/record.pb.h"
+
+namespace alea {
+
+struct ImportedGame {
+  std::shared_ptr<const Variant> variant;
+  v1::Game record;
+};
+
+// `index` is for a game whose tags give none. Throws `InputError`, naming the game.
+ImportedGame ImportPgn(board::PgnPlayer& player, const board::PgnGame& game,
+                       const std::filesystem::path& path, uint64_t index);
+
+}  // namespace alea
