@@ -12,7 +12,13 @@ namespace alea::board {
 namespace {
 
 constexpr size_t kMaxMoves = 100'000;
+// Far more than any move takes. The rest of a longer word is dropped.
+constexpr size_t kMaxMoveBytes = 64;
 constexpr size_t kMaxTags = 200;
+constexpr size_t kMaxTagNameBytes = 255;
+// Of all of a game's tags together.
+constexpr size_t kMaxTagBytes = size_t{1} << 20;
+constexpr size_t kMaxVariationDepth = 1000;
 constexpr std::string_view kStepCommand = "[%step ";
 
 void Fail(PgnGame& game, std::string problem) {
@@ -70,12 +76,14 @@ bool PgnReader::NextLine() {
 std::optional<PgnGame> PgnReader::Next() {
   PgnGame game;
   variation_depth_ = 0;
+  tag_bytes_ = 0;
   const auto has_begun = [&] {
     return !game.tags.empty() || !game.moves.empty() || !game.problem.empty();
   };
   for (bool more = true; more;) {
     rest_ = Trim(rest_);
-    if (!has_begun()) game.line = lines_.number();
+    // A result that stands between games belongs to neither.
+    if (!has_begun()) game = {.line = lines_.number()};
     more = rest_.empty() ? NextLine() : ReadToken(game) || !has_begun();
   }
   if (!has_begun()) return std::nullopt;
@@ -94,11 +102,16 @@ bool PgnReader::ReadToken(PgnGame& game) {
       rest_ = {};
       return true;
     case '(':
-      ++variation_depth_;
+      if (++variation_depth_ == kMaxVariationDepth + 1) {
+        Fail(game, fmt::format("its variations are nested more than {} deep", kMaxVariationDepth));
+      }
       break;
     case ')':
-      if (variation_depth_ == 0) Fail(game, "a ')' closes no variation");
-      variation_depth_ = std::max(variation_depth_ - 1, 0);
+      if (variation_depth_ == 0) {
+        Fail(game, "a ')' closes no variation");
+      } else {
+        --variation_depth_;
+      }
       break;
     default:
       return ReadWord(game);
@@ -126,15 +139,26 @@ bool PgnReader::ReadTag(PgnGame& game) {
     if (rest_.substr(at, 2) == "\\\"" || rest_.substr(at, 2) == "\\\\") ++at;
     tag.value += rest_[at];
   }
-  if (at >= rest_.size() || Words(tag.name).size() != 1) {
+  if (at >= rest_.size() || tag.name.size() > kMaxTagNameBytes || Words(tag.name).size() != 1) {
     Fail(game, fmt::format("{} is not a tag such as [White \"Name\"]", Quoted(rest_)));
     rest_ = {};
     return true;
   }
   rest_ = rest_.substr(rest_.find(']', at) + 1);
-  if (game.tags.size() == kMaxTags) Fail(game, fmt::format("it has more than {} tags", kMaxTags));
-  if (game.tags.size() < kMaxTags) game.tags.push_back(std::move(tag));
+  AddTag(std::move(tag), game);
   return true;
+}
+
+void PgnReader::AddTag(PgnTag tag, PgnGame& game) {
+  tag_bytes_ += tag.name.size() + tag.value.size();
+  if (game.tags.size() == kMaxTags || tag_bytes_ > kMaxTagBytes) {
+    return Fail(game, fmt::format("it has more than {} tags, or {} MiB of them", kMaxTags,
+                                  kMaxTagBytes >> 20));
+  }
+  if (const auto result = AsResult(Trim(tag.value)); result && Lower(tag.name) == "result") {
+    tag.value = std::string(*result);
+  }
+  game.tags.push_back(std::move(tag));
 }
 
 bool PgnReader::ReadComment(PgnGame& game) {
@@ -144,7 +168,7 @@ bool PgnReader::ReadComment(PgnGame& game) {
     if (const size_t command = comment.find(kStepCommand);
         command != comment.npos && variation_depth_ == 0 && !game.moves.empty()) {
       const std::string_view step = comment.substr(command + kStepCommand.size());
-      game.moves.back().text = Trim(step.substr(0, step.find(']')));
+      game.moves.back().text = Trim(step.substr(0, step.find(']'))).substr(0, kMaxMoveBytes);
     }
     if (end != std::string_view::npos) {
       rest_.remove_prefix(end + 1);
@@ -178,7 +202,7 @@ bool PgnReader::ReadWord(PgnGame& game) {
   if (game.moves.size() == kMaxMoves)
     Fail(game, fmt::format("it has more than {} plies", kMaxMoves));
   if (game.moves.size() < kMaxMoves)
-    game.moves.push_back({std::string(move.substr(0, 64)), lines_.number()});
+    game.moves.push_back({std::string(move.substr(0, kMaxMoveBytes)), lines_.number()});
   return true;
 }
 

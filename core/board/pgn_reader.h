@@ -57,13 +57,15 @@ class PgnReader {
   bool ReadTag(PgnGame& game);
   bool ReadComment(PgnGame& game);
   bool ReadWord(PgnGame& game);
+  void AddTag(PgnTag tag, PgnGame& game);
 
   LineReader lines_;
   std::string line_;
   std::string_view rest_;
   size_t games_ = 0;
   // Of the game being read.
-  int variation_depth_ = 0;
+  size_t variation_depth_ = 0;
+  size_t tag_bytes_ = 0;
 };
 
 }  // namespace alea::board
