@@ -20,12 +20,12 @@ std::vector<std::string> Table::Names(Settings& settings, const std::string& sec
   std::vector<std::string> names = settings.Children(section);
   for (size_t i = 0; i < names.size(); ++i) {
     const Table table(settings, section + '.' + names[i]);
-    if (settings.Children(table.path_).empty()) table.FailWhole("must be a table");
     if (!IsName(names[i])) {
-      table.FailWhole(fmt::format(
-          "needs a name of at most {} letters, digits and hyphens that starts with a letter",
-          kMaxNameLength));
+      throw InputError(
+          "{}{} needs a name of at most {} letters, digits and hyphens that starts with a letter",
+          table.Origin(), Quoted(table.path_), kMaxNameLength);
     }
+    if (settings.Children(table.path_).empty()) table.FailWhole("must be a table");
     if (std::cmp_equal(i, limit)) {
       table.FailWhole(fmt::format("is too many: there may be {} {}", limit, section));
     }
@@ -40,7 +40,7 @@ size_t Table::Choice(std::string_view key, Settings::Names names) const {
 
 Weights Table::WeightsByFloor(std::string_view key) const {
   Weights weights;
-  for (const Setting& entry : List(key)) {
+  for (const Setting& entry : ListByFloor(key)) {
     const std::optional<int> weight = ParseNumber<int>(entry.text);
     if (!weight || *weight < 0 || *weight > kMaxWeight) {
       FailAt(entry, key,
@@ -54,7 +54,7 @@ Weights Table::WeightsByFloor(std::string_view key) const {
 
 ByFloor<Range> Table::RangesByFloor(std::string_view key, int max) const {
   ByFloor<Range> ranges;
-  for (const Setting& entry : List(key)) {
+  for (const Setting& entry : ListByFloor(key)) {
     const std::vector<std::string_view> ends = Split(entry.text, '-');
     const std::optional<int> low = ParseNumber<int>(Trim(ends.front()));
     const std::optional<int> high = ParseNumber<int>(Trim(ends.back()));
@@ -73,6 +73,12 @@ void Table::Require(std::string_view key) const {
   if (!Has(key)) FailWhole(fmt::format("needs the key '{}'", key));
 }
 
+std::vector<Setting> Table::ListByFloor(std::string_view key) const {
+  std::vector<Setting> entries = List(key);
+  if (entries.size() > kMaxFloors) Fail(key, fmt::format("lists more than {} floors", kMaxFloors));
+  return entries;
+}
+
 void Table::Fail(std::string_view key, std::string_view problem) const {
   if (!Has(key)) FailWhole(fmt::format("lacks '{}', which {}", key, problem));
   settings_.Fail(Key(key), problem);
@@ -83,11 +89,15 @@ void Table::FailAt(const Setting& entry, std::string_view key, std::string_view 
 }
 
 void Table::FailWhole(std::string_view problem) const {
+  throw InputError("{}{} {}", Origin(), path_, problem);
+}
+
+std::string Table::Origin() const {
   // A table has no line of its own, so one of its keys stands for it.
   std::string key = path_;
   while (!settings_.Children(key).empty()) key += '.' + settings_.Children(key).front();
   const std::optional<Setting> first = settings_.Take(key);
-  throw InputError("{}{} {}", first ? first->origin + ": " : "", path_, problem);
+  return first ? first->origin + ": " : "";
 }
 
 }  // namespace alea::dungeon

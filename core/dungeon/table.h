@@ -70,6 +70,9 @@ class Table {
 
  private:
   void Require(std::string_view key) const;
+  std::vector<Setting> ListByFloor(std::string_view key) const;
+  // The table's file and line with a colon, if they are known.
+  std::string Origin() const;
 
   Settings& settings_;
   std::string path_;

@@ -91,6 +91,8 @@ TEST(DungeonContent, IsRefusedWithFileAndLine) {
       {"[units.bat]\nitems = ['gold']", "mine.toml:3", "cannot hold 'gold'"},
       {"[units.bat]\nhp = 0", "mine.toml:3", "from 1 to 99"},
       {"[units.'a b']\nweights = 1", "mine.toml:3", "needs a name"},
+      {R"(units."a\u001b" = 1)", "mine.toml:2", R"('units.a\x1b' needs a name)"},
+      {"units.bat.weights = '" + std::string(99, ',') + "'", "mine.toml:2", "more than 99 floors"},
       {"units.rat = 1", "mine.toml:2", "must be a table"},
       {"[items.trap]\ntype = 'instant'\neffect = 'slay'", "mine.toml:4", "in an instant item"},
       {"run.hero = 'bat'", "mine.toml:2", "rank = \"hero\""},
