@@ -1,6 +1,7 @@
 #include "alea/core/endgame/table_file.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string_view>
 
 #include <crc32c/crc32c.h>
@@ -13,7 +14,8 @@ namespace alea::endgame {
 namespace {
 
 constexpr std::string_view kFormat = "alea endgame 1\n";
-constexpr size_t kLargestFile = size_t{1} << 30;
+// A table in which every value changed at every ply would take 213 MB.
+constexpr size_t kLargestFile = size_t{256} << 20;
 
 template <typename T>
 void Append(const std::vector<T>& items, std::string& bytes) {
@@ -30,6 +32,11 @@ bool Take(size_t count, std::string_view& bytes, std::vector<T>& items) {
   return true;
 }
 
+bool IsValue(ClockValues::Change change) {
+  constexpr float kRounding = 1e-3f;
+  return std::abs(change.value) <= 1 + kRounding;
+}
+
 bool Read(std::string_view bytes, Table& table) {
   if (!bytes.starts_with(kFormat)) return false;
   bytes.remove_prefix(kFormat.size());
@@ -39,7 +46,8 @@ bool Read(std::string_view bytes, Table& table) {
   }
   for (ClockValues& slice : table.slices()) {
     if (!Take(table.NodesPerSlice() + 1, bytes, slice.starts) ||
-        !std::ranges::is_sorted(slice.starts) || !Take(slice.starts.back(), bytes, slice.changes)) {
+        !std::ranges::is_sorted(slice.starts) || !Take(slice.starts.back(), bytes, slice.changes) ||
+        !std::ranges::all_of(slice.changes, IsValue)) {
       return false;
     }
   }
