@@ -4,6 +4,8 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "alea/core/rules/settings.h"
 
@@ -14,7 +16,9 @@ inline constexpr std::string_view kRemoteKind = "remote";
 
 // In lower case.
 std::string KindOf(std::string_view text);
-// Throws `InputError`.
+// The keys in lower case with their values, in the order written. Throws `InputError`.
+std::vector<std::pair<std::string, std::string>> SplitKeys(std::string_view text);
+// Also refuses a key that is given twice.
 Settings ReadKeys(std::string_view text);
 
 }  // namespace alea

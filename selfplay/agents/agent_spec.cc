@@ -35,27 +35,6 @@ constexpr std::array kKinds = {Kind{"random", ReadRandom}, Kind{"minimax", ReadM
 
 }  // namespace
 
-std::string KindOf(std::string_view text) { return Lower(Trim(text.substr(0, text.find(':')))); }
-
-Settings ReadKeys(std::string_view text) {
-  Settings keys;
-  const size_t colon = text.find(':');
-  if (colon == std::string_view::npos) return keys;
-  const std::string origin = "agent " + Quoted(text);
-  for (const std::string_view pair : Split(text.substr(colon + 1), ',')) {
-    if (Trim(pair).empty()) continue;
-    const size_t equals = pair.find('=');
-    if (equals == std::string_view::npos) {
-      throw InputError("{}: {} is not key=value", origin, Quoted(pair));
-    }
-    const std::string key = Lower(Trim(pair.substr(0, equals)));
-    if (!keys.Add(key, {.text = std::string(Trim(pair.substr(equals + 1))), .origin = origin})) {
-      throw InputError("{}: {} is given twice", origin, Quoted(key));
-    }
-  }
-  return keys;
-}
-
 AgentSpec ParseAgent(std::string_view text, const Variant& variant, const AgentContext& context) {
   const std::string name = KindOf(text);
   const auto* kind = std::ranges::find(kKinds, name, &Kind::name);

@@ -53,7 +53,7 @@ AgentSpec ParseAgent(std::string_view text, const Variant& variant,
 // The model file or run's folder that a spec's `eval` names, if it names one that exists.
 std::optional<std::filesystem::path> ModelPathOf(std::string_view text);
 
-// The HOST:PORT that a spec's `eval` names, if it names a server.
+// The HOST:PORT of a `remote` agent, or of the server that a spec's `eval` names.
 std::optional<std::string> ServerOf(std::string_view text);
 
 // An agent together with its queue, for a caller that has one position at a time.

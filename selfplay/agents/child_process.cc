@@ -19,7 +19,7 @@ namespace alea {
 namespace {
 
 constexpr int kPollMilliseconds = 50;
-constexpr size_t kMaxLineBytes = size_t{1} << 20;
+constexpr size_t kMaxLineBytes = size_t{64} << 10;
 
 // Returns an error number.
 int Spawn(std::vector<std::string>& command, int socket, pid_t& pid) {
@@ -78,7 +78,8 @@ std::optional<std::string> ChildProcess::ReadLine(Deadline deadline, const std::
       unread_.erase(0, end + 1);
       return line;
     }
-    if (unread_.size() > kMaxLineBytes) unread_.clear();
+    // Its start is kept, or what follows would pass for a line of its own.
+    if (unread_.size() > kMaxLineBytes) unread_.resize(kMaxLineBytes);
     pollfd waiting = {.fd = socket_, .events = POLLIN};
     if (::poll(&waiting, 1, kPollMilliseconds) <= 0) continue;
     std::array<char, 4096> bytes{};

@@ -25,7 +25,8 @@ class ChildProcess {
 
   // Never waits. A failure shows in the next `ReadLine`.
   void WriteLine(std::string_view line);
-  // Nothing at the deadline, on `stop`, or once the program has ended.
+  // Nothing at the deadline, on `stop`, or once the program has ended. A line loses its middle if
+  // it is longer than 64 KiB.
   std::optional<std::string> ReadLine(Deadline deadline, const std::stop_token& stop);
 
   bool ended() const { return ended_; }

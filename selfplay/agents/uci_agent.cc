@@ -114,13 +114,13 @@ class UciAgent final : public Agent {
 
   bool Prepare(const std::stop_token& stop) {
     if (!engine_) {
+      in_game_ = false;
       try {
-        engine_.emplace(setup_->config);
+        if (!engine_.emplace(setup_->config).Greet(stop)) return false;
       } catch (const Error&) {
+        engine_.reset();
         return false;  // It ran when the spec was read, so this counts as a crash.
       }
-      in_game_ = false;
-      if (!engine_->Greet(stop)) return false;
     }
     return std::exchange(in_game_, true) || engine_->NewGame(stop);
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 
 namespace alea {
@@ -11,6 +12,8 @@ namespace {
 // user would wait to hear that a program is no engine.
 constexpr double kGreetingSeconds = 10;
 constexpr std::string_view kOptionPrefix = "option name ";
+// Of all their names together.
+constexpr size_t kMaxOptionBytes = size_t{64} << 10;
 
 }  // namespace
 
@@ -48,12 +51,20 @@ std::optional<std::string> UciEngine::Ask(std::string_view request, std::string_
     const std::string_view text = Trim(*line);
     if (text.starts_with(word)) return line;
     if (word == "uciok" && text.starts_with(kOptionPrefix)) {
-      const std::string_view rest = text.substr(kOptionPrefix.size());
-      const std::string_view name = rest.substr(0, rest.find(" type "));
-      options_.emplace(Lower(name), name);
+      AddOption(text.substr(kOptionPrefix.size()));
     }
   }
   return std::nullopt;
+}
+
+void UciEngine::AddOption(std::string_view description) {
+  const std::string_view name = description.substr(0, description.find(" type "));
+  option_bytes_ += name.size();
+  if (option_bytes_ > kMaxOptionBytes) {
+    throw InputError("{} lists options whose names are over the limit of {} KiB",
+                     Quoted(config_.command[0]), kMaxOptionBytes >> 10);
+  }
+  options_.emplace(Lower(name), name);
 }
 
 }  // namespace alea

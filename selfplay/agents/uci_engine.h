@@ -27,7 +27,8 @@ class UciEngine {
   // `config` must outlive the engine. Throws `InputError` if the program cannot be started.
   explicit UciEngine(const EngineConfig& config) : config_(config), process_(config.command) {}
 
-  // Learns the engine's options, and sets those of the configuration that it has.
+  // Learns the engine's options, and sets those of the configuration that it has. Throws
+  // `InputError` if it lists too many.
   bool Greet(const std::stop_token& stop);
   bool NewGame(const std::stop_token& stop);
   // `position` is what follows "position". The move is empty if the engine named none.
@@ -42,10 +43,12 @@ class UciEngine {
   // Sends `request`, and returns the first line that starts with `word`.
   std::optional<std::string> Ask(std::string_view request, std::string_view word, double seconds,
                                  const std::stop_token& stop);
+  void AddOption(std::string_view description);
 
   const EngineConfig& config_;
   ChildProcess process_;
   std::map<std::string, std::string> options_;
+  size_t option_bytes_ = 0;
 };
 
 }  // namespace alea

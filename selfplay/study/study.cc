@@ -8,6 +8,7 @@
 
 #include "alea/core/board/board_family.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/agents/search_spec.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/match/match.h"
@@ -205,23 +206,18 @@ std::optional<Findings> RunStudy(const Study& study, const std::stop_token& stop
 }
 
 std::optional<std::string> WithDoubledBudget(std::string_view spec) {
-  const size_t colon = spec.find(':');
-  const std::string_view kind = spec.substr(0, colon);
-  const std::string_view keys = colon == std::string_view::npos ? "" : spec.substr(colon + 1);
   std::vector<std::string> pairs;
   bool doubled = false;
-  for (const std::string_view pair : Split(keys, ',')) {
-    if (Trim(pair).empty()) continue;
-    const std::vector<std::string_view> halves = Split(pair, '=');
-    const std::string key = Lower(Trim(halves.front()));
+  for (const auto& [key, value] : SplitKeys(spec)) {
     const bool is_budget = key == "sims" || key == "nodes" || key == "ms";
-    const auto budget = is_budget ? ParseNumber<double>(Trim(halves.back())) : std::nullopt;
-    pairs.push_back(budget ? fmt::format("{}={}", key, 2 * *budget) : std::string(pair));
+    const auto budget = is_budget ? ParseNumber<double>(value) : std::nullopt;
+    pairs.push_back(budget ? fmt::format("{}={}", key, 2 * *budget)
+                           : fmt::format("{}={}", key, value));
     doubled = doubled || budget.has_value();
   }
-  if (!doubled && Lower(Trim(kind)) != "mcts") return std::nullopt;
+  if (!doubled && KindOf(spec) != "mcts") return std::nullopt;
   if (!doubled) pairs.push_back(fmt::format("sims={}", 2 * kDefaultSimulations));
-  return fmt::format("{}:{}", kind, fmt::join(pairs, ","));
+  return fmt::format("{}:{}", KindOf(spec), fmt::join(pairs, ","));
 }
 
 }  // namespace alea

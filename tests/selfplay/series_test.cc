@@ -62,6 +62,8 @@ TEST(AgentSpec, MistakesAreNamed) {
       {"minimax:eval=materal", "nearest is 'material'"},
       {"random:depth=1", "takes none"}};
   for (const auto& bad : cases) EXPECT_THAT([&] { ParseAgent(bad[0], *variant); }, Refuses(bad[1]));
+  EXPECT_THAT([&] { ParseAgent("random:" + std::string(4096, ','), *variant); },
+              Refuses("limit of 4,096 bytes"));
 }
 
 TEST(Threads, FollowTheTightestQuota) {
