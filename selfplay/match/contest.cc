@@ -2,7 +2,8 @@
 
 #include <map>
 #include <optional>
-#include <vector>
+#include <string>
+#include <utility>
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -10,39 +11,45 @@
 #include "alea/selfplay/records/game_record.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_writer.h"
+#include "alea/selfplay/records/shard.h"
 
 namespace alea {
 namespace {
 
 namespace fs = std::filesystem;
 
+constexpr size_t kMaxEarlyBytes = size_t{256} << 20;
+
 // Passes games on in the order of their indices.
 class Queue {
  public:
   Queue(uint64_t games, const std::function<bool(const v1::Game&)>& receive)
-      : games_(games), receive_(receive) {}
+      : games_(games), receive_(receive), unseen_({}, games) {}
 
   void Add(const v1::Game& game) {
-    if (done() || game.index() < next_ || game.index() >= games_) return;
+    if (done() || !unseen_.MarkPlayed(game.index())) return;
     if (game.index() > next_) {
-      early_.emplace(game.index(), game);
+      early_bytes_ += (early_[game.index()] = game.SerializeAsString()).size();
       return;
     }
     Pass(game);
-    while (!done() && early_.contains(next_)) Pass(early_.extract(next_).mapped());
+    while (!done() && early_.contains(next_)) Pass(TakeEarly());
   }
 
   bool done() const { return satisfied_ || next_ == games_; }
   uint64_t next() const { return next_; }
-  // The rising indices of the games that wait behind a gap.
-  std::vector<uint64_t> Early() const {
-    std::vector<uint64_t> indices;
-    indices.reserve(early_.size());
-    for (const auto& [index, game] : early_) indices.push_back(index);
-    return indices;
-  }
+  const Backlog& unseen() const { return unseen_; }
+  size_t early_bytes() const { return early_bytes_; }
 
  private:
+  v1::Game TakeEarly() {
+    const std::string bytes = std::move(early_.extract(next_).mapped());
+    early_bytes_ -= bytes.size();
+    v1::Game game;
+    if (!game.ParseFromString(bytes)) throw Error("game {} cannot be read back", next_);
+    return game;
+  }
+
   void Pass(const v1::Game& game) {
     satisfied_ = !receive_(game);
     ++next_;
@@ -50,9 +57,12 @@ class Queue {
 
   const uint64_t games_;
   const std::function<bool(const v1::Game&)>& receive_;
+  Backlog unseen_;
   uint64_t next_ = 0;
   bool satisfied_ = false;
-  std::map<uint64_t, v1::Game> early_;
+  // The games that wait behind a gap, packed.
+  std::map<uint64_t, std::string> early_;
+  size_t early_bytes_ = 0;
 };
 
 // How a stored game differs from the one that `series` would play. Empty if it does not.
@@ -84,6 +94,12 @@ void ReadKeptGames(const Contest& contest, const std::string& referee, Queue& qu
                        Quoted(contest.folder.string()), difference);
     }
     queue.Add(*game);
+    if (queue.early_bytes() > kMaxEarlyBytes) {
+      throw InputError(
+          "{} lacks game {}, and the games after it are over the limit of {} MiB; choose another "
+          "folder, or remove it",
+          Quoted(contest.folder.string()), queue.next(), kMaxEarlyBytes >> 20);
+    }
   }
 }
 
@@ -97,12 +113,9 @@ fs::path FreeRecordFile(const fs::path& folder) {
 // The games of `series` that the queue has not seen.
 Series Missing(const Series& series, const Queue& queue) {
   Series missing = series;
-  std::vector<uint64_t> early = queue.Early();
-  missing.games -= queue.next() + early.size();
-  missing.fixture = [&series, first = queue.next(), early = std::move(early)](uint64_t n) {
-    uint64_t index = first + n;
-    for (size_t i = 0; i < early.size() && early[i] <= index; ++i) ++index;
-    return series.fixture(index);
+  missing.games = queue.unseen().left();
+  missing.fixture = [&series, unseen = queue.unseen()](uint64_t n) {
+    return series.fixture(unseen.IndexOf(n));
   };
   return missing;
 }

@@ -19,7 +19,8 @@ struct Contest {
 
 // Gives `receive` game 0, game 1 and so on without a gap, until it returns false. What it sees thus
 // depends neither on the threads nor on interruptions, and quick games are not favoured. Returns
-// false if `stop` came first. Throws `InputError` if the folder is in use or holds other games.
+// false if `stop` came first. Throws `InputError` if the folder is in use, holds other games, or
+// holds too many behind a gap.
 bool PlayContest(const Contest& contest, const std::stop_token& stop,
                  const std::function<bool(const v1::Game&)>& receive);
 

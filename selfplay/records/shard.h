@@ -1,15 +1,11 @@
 #pragma once
 
-// One series of games, split over processes that share only a folder and may stop at any time.
+// Which games of a series fall to one process, and which of those are left.
 
 #include <cstdint>
-#include <filesystem>
-#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
-#include <vector>
-
-#include "alea/selfplay/records/record_writer.h"
 
 namespace alea {
 
@@ -24,16 +20,8 @@ struct Shard {
   std::string FileName() const;
 };
 
-// What the shards of a folder must agree on to be parts of one series.
-struct ShardPlan {
-  std::string rules;
-  std::string white;
-  std::string black;
-  std::string white_model;
-  std::string black_model;
-  uint64_t seed = 0;
-  uint64_t shards = 1;
-};
+// How the name of each file of a series in that many shards ends.
+std::string ShardFileSuffix(uint64_t shards);
 
 // The games that a shard has yet to play, in rising order.
 class Backlog {
@@ -44,27 +32,19 @@ class Backlog {
   // False, with nothing changed, if the game is not one of those left.
   bool MarkPlayed(uint64_t index);
 
-  // The index of the nth game that is left.
+  // The index of the nth game that is left, for n below `left()`.
   uint64_t IndexOf(uint64_t n) const;
-  uint64_t left() const { return gaps_.size() + size_ - next_; }
-  uint64_t played() const { return size_ - left(); }
+  uint64_t left() const { return size_ - played_; }
+  uint64_t played() const { return played_; }
   const Shard& shard() const { return shard_; }
 
  private:
   Shard shard_;
-  // These count within the shard. All from `next_` on are left, and so are the sorted `gaps_`.
+  // These count within the shard.
   uint64_t size_;
-  uint64_t next_ = 0;
-  std::vector<uint64_t> gaps_;
+  uint64_t played_ = 0;
+  // The first game of each stretch that is left, by the number after its last.
+  std::map<uint64_t, uint64_t> stretches_;
 };
-
-// Throws `InputError` if `folder`, which may be missing, holds games of anything but `plan`.
-void CheckShardFolder(const std::filesystem::path& folder, const ShardPlan& plan);
-
-// Claims `folder` for `plan`, locks the shard's file, and takes the games in it off `backlog`. Cuts
-// off a torn end, and tells `warn` of any damage. Throws as `CheckShardFolder` does, and if the
-// shard is running elsewhere.
-RecordWriter OpenShard(const std::filesystem::path& folder, const ShardPlan& plan, Backlog& backlog,
-                       const std::function<void(std::string_view)>& warn);
 
 }  // namespace alea

@@ -79,6 +79,26 @@ TEST_F(MatchTest, RefusesTheFolderOfAnotherMatch) {
   EXPECT_THAT([&] { PlayMatch(swapped, {}); }, test::Refuses("the agent"));
 }
 
+TEST_F(MatchTest, RefusesToHoldEndlessGamesBehindAGap) {
+  Match match = Plan(temp_.path());
+  match.games = 1000;
+  match.referee = nullptr;
+  RecordWriter writer(NewRecordFile(temp_.path(), "games-00000.alea"));
+  v1::Game game;
+  game.set_seed(match.seed);
+  game.mutable_actions()->Resize(100'000, UINT32_MAX);
+  game.mutable_outcomes()->Resize(100'000, UINT32_MAX);
+  game.mutable_white()->set_agent(first_.text);
+  game.mutable_black()->set_agent(second_.text);
+  for (uint64_t index = 2; index < 600; index += 2) {
+    game.set_index(index);
+    game.set_start(StartOf(*variant_, match.seed, index / 2)->Text());
+    writer.Add(variant_->rules(), game);
+  }
+  writer.Sync();
+  EXPECT_THAT([&] { PlayMatch(match, {}); }, test::Refuses("lacks game 0", "256 MiB"));
+}
+
 TEST_F(MatchTest, LuckIsTheValueOfWhatHappenedLessTheMean) {
   // The queen slays the king at 3/8. After a miss, the judge sees an even game.
   const AgentSpec judge = ParseAgent("minimax:depth=1,plain=true,eval=uniform", *variant_);

@@ -7,7 +7,7 @@
 #include "alea/selfplay/play/series.h"
 #include "alea/selfplay/records/record_stats.h"
 #include "alea/selfplay/records/record_writer.h"
-#include "alea/selfplay/records/shard.h"
+#include "alea/selfplay/records/shard_folder.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
