@@ -4,7 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/records/game_record.h"
 
 namespace alea {
@@ -77,8 +79,10 @@ std::unique_ptr<SoloAgent> Referee::TakeAgent() {
 
 double WhiteLuckOf(const v1::Game& game) {
   const std::string text = TagOf(game, kLuckTag);
-  const double luck = text.empty() ? 0 : ParseNumber<double>(text).value_or(0);
-  return std::isfinite(luck) ? luck : 0;
+  const double luck = text.empty() ? 0 : ParseNumber<double>(text).value_or(NAN);
+  // No roll is worth more than a point.
+  if (std::abs(luck) <= game.actions_size()) return luck;
+  throw InputError("game {} cannot have {} as its {}", game.index(), Quoted(text), kLuckTag);
 }
 
 std::string RefereeOf(const v1::Game& game) { return TagOf(game, kRefereeTag); }
@@ -88,7 +92,8 @@ std::string DefaultReferee(const std::vector<std::string>& players) {
     // The referee asks for one leaf at a time, for which a resnet is too slow.
     const auto model = ModelPathOf(player);
     if (model && Model::Load(*model).info.architecture == sparse::kArchitecture) {
-      return "mcts:sims=64,noise=0,transfer=true,eval=" + model->string();
+      // As it was written: the full path may hold a comma, and changes if the folder is moved.
+      return "mcts:sims=64,noise=0,transfer=true,eval=" + ReadKeys(player).Text("eval", "");
     }
   }
   return "minimax:nodes=200";

@@ -34,7 +34,8 @@ class Referee {
   std::vector<std::unique_ptr<SoloAgent>> idle_;
 };
 
-// In points, where a win is 1. Zero for a game without a referee.
+// In points, where a win is 1. Zero for a game without a referee. Throws `InputError` for a tag
+// that no referee could have written.
 double WhiteLuckOf(const v1::Game& game);
 // Empty for a game without one.
 std::string RefereeOf(const v1::Game& game);

@@ -113,6 +113,22 @@ TEST_F(MatchTest, LuckIsTheValueOfWhatHappenedLessTheMean) {
   }
 }
 
+TEST(RefereeTest, RefusesLuckThatNoGameCouldHave) {
+  v1::Game game;
+  game.add_actions(0);
+  game.add_tags()->set_name("WhiteLuck");
+  for (const char* luck : {"1e300", "nan", "much"}) {
+    game.mutable_tags(0)->set_value(luck);
+    EXPECT_THAT([&] { WhiteLuckOf(game); }, test::Refuses(luck, "WhiteLuck"));
+  }
+}
+
+TEST_F(MatchTest, TheDefaultRefereeNamesAModelAsItsPlayerDoes) {
+  const std::string model = std::filesystem::relative(
+      temp_.Write("net.safetensors", test::RandomModel(*variant_, 1).Serialize()));
+  EXPECT_THAT(DefaultReferee({"random", "mcts:eval=" + model}), testing::EndsWith('=' + model));
+}
+
 ChessView View(std::string_view game, std::string_view position, EngineLimits limits = {}) {
   return ViewAsChess(*LoadVariant(game)->Parse(position), limits);
 }
