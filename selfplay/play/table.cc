@@ -1,11 +1,15 @@
 #include "alea/selfplay/play/table.h"
 
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
 #include "alea/selfplay/records/game_record.h"
 
 namespace alea {
 namespace {
 
 constexpr int kUsualPlies = 256;
+// A game's own rules should end it long before.
+constexpr int kMaxPlies = 1'000'000;
 
 void Describe(const AgentSpec& spec, v1::Player& player) {
   player.set_agent(spec.text);
@@ -43,6 +47,10 @@ void Table::Start(const Fixture& fixture) {
 bool Table::Advance(const std::stop_token& stop) {
   OutcomeList outcomes;
   while (!position_->Actions().empty()) {
+    if (game_.record.actions_size() == kMaxPlies) {
+      throw InputError("game {} is not over at the limit of {} plies; its rules must end it sooner",
+                       game_.record.index(), WithCommas(kMaxPlies));
+    }
     const int player = Index(position_->ToAct());
     if (!agents_[player ^ white_]->Decide({*position_, search_[player], stop}, decision_) ||
         stop.stop_requested()) {

@@ -39,7 +39,7 @@ class Table {
 
   void Start(const Fixture& fixture);
   // Plays on. True when the game is over; false when an agent waits for its queue, or on `stop`,
-  // after which the game cannot be continued.
+  // after which the game cannot be continued. Throws `InputError` for a game that does not end.
   bool Advance(const std::stop_token& stop);
   // Call once the game is over.
   PlayedGame TakeGame() { return std::move(game_); }

@@ -19,6 +19,8 @@ constexpr int kPliesBetweenSamples = 9;
 // Later positions come from a few long games, most of them dead draws.
 constexpr int kLastPly = 120;
 constexpr size_t kLeastGames = 30;
+// Each takes about 3 KB.
+constexpr size_t kMostGames = 50'000;
 // A ratio's interval is only as good as its denominator is clear of zero, here in standard errors.
 constexpr double kClearPawn = 4;
 
@@ -43,6 +45,7 @@ std::vector<double> OneMore(size_t piece) {
 }  // namespace
 
 void PieceValues::Add(const Variant& variant, const v1::Game& game) {
+  if (games_ == kMostGames) return;
   int next = 0;
   bool after_attack = false;
   Replay(variant, game, [&](const Position& position, int ply, Step step) {

@@ -12,6 +12,7 @@ namespace alea {
 // Fits the result of a board game to the material on the board.
 class PieceValues {
  public:
+  // Ignores the games after the first 50,000.
   void Add(const Variant& variant, const v1::Game& game);
   // Leaves out a piece of which one side too seldom had more.
   std::vector<Figure> Figures() const;

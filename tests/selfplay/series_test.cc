@@ -49,6 +49,15 @@ TEST(Series, AFailureEndsItAndIsPassedOn) {
                Error);
 }
 
+TEST(Series, AnEndlessGameIsRefused) {
+  // Nobody can move, so each of 27 battles lasts until it is drawn.
+  const auto variant =
+      LoadVariant("pawngeon", {"content.builtin=false", "units.me.rank=hero", "units.rat.weights=1",
+                               "units.king={rank='boss', weights=1}", "rooms.battle.monsters=1",
+                               "run={hero='me', rooms=32}", "rules.max_plies=60000"});
+  EXPECT_THAT([&] { test::PlayGames(*variant, "random", 1); }, Refuses("1,000,000 plies"));
+}
+
 TEST(AgentSpec, MistakesAreNamed) {
   const auto variant = LoadVariant("riisfeldt");
   const std::vector<std::array<const char*, 2>> cases = {
