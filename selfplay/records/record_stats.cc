@@ -1,17 +1,33 @@
 #include "alea/selfplay/records/record_stats.h"
 
 namespace alea {
+namespace {
+
+constexpr size_t kMaxNames = 1000;
+constexpr size_t kMaxNameBytes = 256;
+
+void Tally(const std::string& name, std::map<std::string, int64_t>& counts) {
+  const bool fits =
+      name.size() <= kMaxNameBytes && (counts.size() < kMaxNames || counts.contains(name));
+  ++(fits ? counts[name] : counts["(others)"]);
+}
+
+}  // namespace
 
 void RecordStats::Add(const Variant& variant, const v1::Game& game) {
   ++games;
   plies += game.actions_size();
-  for (const uint32_t code : game.outcomes()) {
-    attacks += code != Outcome::None().Code() ? 1 : 0;
-    misses += code % 256 == Outcome::Damage(0).Code() ? 1 : 0;
+  const auto [has_attacks, is_new] = has_attacks_.try_emplace(variant.rules().setup);
+  if (is_new) has_attacks->second = !variant.AttackTables().empty();
+  if (has_attacks->second) {
+    for (const uint32_t code : game.outcomes()) {
+      attacks += code != Outcome::None().Code() ? 1 : 0;
+      misses += code % 256 == Outcome::Damage(0).Code() ? 1 : 0;
+    }
   }
   ++results[game.result()];
-  ++reasons[game.reason()];
-  ++variants[variant.rules().name];
+  Tally(game.reason(), reasons);
+  Tally(variant.rules().name, variants);
 }
 
 }  // namespace alea

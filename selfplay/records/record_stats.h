@@ -11,20 +11,27 @@
 namespace alea {
 
 // Counts that need no replay.
-struct RecordStats {
+class RecordStats {
+ public:
   int64_t games = 0;
   int64_t plies = 0;
+  // The rolls of a game without attacks are not among them.
   int64_t attacks = 0;
   // Attacks that did no damage.
   int64_t misses = 0;
   // By `Result`.
   std::array<int64_t, 4> results{};
-  // Games, by why they ended and by the name of their rules.
+  // Games, by why they ended and by the name of their rules. A name of more than 256 bytes, or
+  // one after the first 1,000, counts as "(others)".
   std::map<std::string, int64_t> reasons;
   std::map<std::string, int64_t> variants;
 
   void Add(const Variant& variant, const v1::Game& game);
   int64_t Count(Result result) const { return results[static_cast<size_t>(result)]; }
+
+ private:
+  // By setup. Finding out takes too long to do for each game.
+  std::map<std::string, bool> has_attacks_;
 };
 
 }  // namespace alea

@@ -99,7 +99,9 @@ std::string StudyHtml(Variants variants, uint64_t seed) {
     html += fmt::format("<section id=\"{}\"><h2>{}</h2><p>{}</p>\n{}</section>\n", kTopics[i].name,
                         kTopics[i].title, kTopics[i].explanation, ToSvg(plot));
   }
-  html += "<h2>Games</h2><p>The first game with each result. An attack shows its damage.</p>\n";
+  html +=
+      "<h2>Games</h2><p>The first game with each result. The number after an action is its damage "
+      "or its roll.</p>\n";
   for (const Findings& variant : variants) {
     html += fmt::format("<details{}><summary>{}</summary><div class=\"games\">\n",
                         &variant == variants.data() ? " open" : "", EscapeMarkup(variant.name));

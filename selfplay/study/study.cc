@@ -41,6 +41,7 @@ Exhibit ExhibitOf(const Variant& variant, const v1::Game& game) {
   const auto show = [&](const Position& position) {
     exhibit.frames.push_back({caption, exhibit.on_board ? position.Text() : position.Draw(false)});
   };
+  const bool has_attacks = !variant.AttackTables().empty();
   OutcomeList outcomes;
   show(*Replay(variant, game, [&](const Position& position, int ply, Step step) {
     if (ply >= game.actions_size() - kMaxFrames) show(position);
@@ -49,8 +50,8 @@ Exhibit ExhibitOf(const Variant& variant, const v1::Game& game) {
     position.Outcomes(step.action, outcomes);
     for (const Branch& branch : outcomes) {
       if (outcomes.size() == 1 || branch.outcome != step.outcome) continue;
-      caption += fmt::format(", {} at {:.0f}%", step.outcome.damage == 0 ? "a miss" : "a hit",
-                             100 * branch.probability);
+      const char* what = !has_attacks ? "rolled" : step.outcome.damage == 0 ? "a miss" : "a hit";
+      caption += fmt::format(", {} at {:.0f}%", what, 100 * branch.probability);
     }
   }));
   return exhibit;
