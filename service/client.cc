@@ -32,6 +32,9 @@ std::shared_ptr<grpc::Channel> OpenChannel(const Address& address, const ClientS
   SetUpGrpc();
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // gRPC has no limit on what a compressed answer unpacks to.
+  arguments.SetInt(GRPC_COMPRESSION_CHANNEL_ENABLED_ALGORITHMS_BITSET, 1 << GRPC_COMPRESS_NONE);
+  arguments.SetInt(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
   // Without this a new channel would inherit the old one's connection and back-off.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // Despite its name, how long one attempt to connect may take.
@@ -178,8 +181,13 @@ Model Client::FetchModel(const std::string& id, const std::stop_token& stop) con
   const std::string name = Call(300, stop, [&](const Connection& server, ClientContext* context) {
     const auto reader = server.models->FetchModel(context, request);
     for (v1::FetchModelResponse response; reader->Read(&response);) {
+      if (file.size() + response.chunk().size() > kMaxDownloadBytes) {
+        context->TryCancel();
+        reader->Finish();
+        throw InputError("the model at {} is above the limit of {} MiB for a download", server.name,
+                         kMaxDownloadBytes >> 20);
+      }
       file += response.chunk();
-      if (file.size() > kMaxTensorFileBytes) context->TryCancel();
     }
     return reader->Finish();
   });

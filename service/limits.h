@@ -12,6 +12,13 @@ namespace alea {
 
 // In either direction. Models travel in chunks, so they may be larger.
 inline constexpr int kMaxMessageBytes = 16 << 20;
+// At any depth. Each entry of a list counts, but a packed list of numbers is one. A game has 18.
+inline constexpr size_t kMaxRequestFields = size_t{1} << 19;
+// Of a model that a client fetches. A checkpoint holds each weight four times, so no run makes
+// more.
+inline constexpr size_t kMaxDownloadBytes = size_t{256} << 20;
+// In one of a worker's batches.
+inline constexpr int kMaxBatchGames = 4096;
 inline constexpr size_t kMaxBatchLeaves = 65'536;
 inline constexpr size_t kMaxBatchActions = 3'000'000;
 inline constexpr size_t kMaxQueuedLeaves = 4 * kMaxBatchLeaves;

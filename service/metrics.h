@@ -13,11 +13,13 @@ namespace alea {
 
 // One number, as of a scrape. It is a counter if its name ends in "_total", and else a gauge.
 struct Reading {
+  using Labels = std::vector<std::pair<std::string, std::string>>;
+
   std::string_view name;
   std::string_view help;
   double value = 0;
   // Tells apart the readings of one name.
-  std::vector<std::pair<std::string, std::string>> labels;
+  Labels labels;
 };
 
 // Serves Prometheus metrics over HTTP, at /metrics. Thread-safe.

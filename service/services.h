@@ -1,56 +1,13 @@
 #pragma once
 
-#include <atomic>
-#include <cstdint>
-#include <memory>
-#include <stop_token>
-#include <vector>
+#include <deque>
 
-#include "alea/service/analyst.h"
-#include "alea/service/batcher.h"
-#include "alea/service/front_desk.h"
-#include "alea/service/game_catalog.h"
-#include "alea/service/model_shelf.h"
-#include "alea/service/roster.h"
-
-namespace grpc {
-class Service;
-}
+#include "alea/service/backend.h"
+#include "alea/service/raw_service.h"
 
 namespace alea {
 
-class GameIntake;
-
-// What the services share.
-struct Backend {
-  Backend(const ServerOptions& options, const ModelShelf& shelf, GameIntake* learner)
-      : log(options.log),
-        models(shelf),
-        intake(learner),
-        desk(options),
-        // On a GPU, one thread packs its pass while the device runs the other's.
-        batcher([&] { return shelf.UsesGpu() ? 2 : options.limits.searches; }),
-        games(shelf),
-        analyst(games, shelf, batcher, options.limits) {}
-
-  const Logger log;
-  const ModelShelf& models;
-  // Null unless a learner serves.
-  GameIntake* const intake;
-  FrontDesk desk;
-  Batcher batcher;
-  GameCatalog games;
-  Analyst analyst;
-  Roster roster;
-  // Ends the endless streams.
-  std::stop_source draining;
-  std::atomic<int64_t> evaluated_leaves = 0;
-  std::atomic<int64_t> duplicate_games = 0;
-  std::atomic<int64_t> submitted_bytes = 0;
-  std::atomic<int64_t> model_bytes = 0;
-};
-
 // The services of `alea.v1`. `backend` must outlive them.
-std::vector<std::unique_ptr<grpc::Service>> MakeServices(Backend& backend);
+std::deque<RawService> MakeServices(Backend& backend);
 
 }  // namespace alea

@@ -7,6 +7,7 @@
 #include "alea/selfplay/play/series.h"
 #include "alea/service/batched_play.h"
 #include "alea/service/call_errors.h"
+#include "alea/service/limits.h"
 #include "alea/service/stop_after.h"
 
 namespace alea {
@@ -162,7 +163,9 @@ void Worker::Seat(const v1::FetchWorkResponse& work, const Equipment& equipment,
                                  const std::stop_token& stop) {
       client_.Evaluate(leaves, predictions, "", stop);
     };
-    const size_t seats = options_.batch_games > 0 ? options_.batch_games : work.batch_games();
+    const size_t seats = options_.batch_games > 0
+                             ? options_.batch_games
+                             : std::min<size_t>(work.batch_games(), kMaxBatchGames);
     desk.games_ = std::make_shared<BatchedPlay>(equipment.variant, seats, evaluate, stop_);
     desk.envelope_ = EnvelopeFor(work);
   }

@@ -6,6 +6,7 @@
 
 #include "alea/core/util/text.h"
 #include "alea/selfplay/play/threads.h"
+#include "alea/service/limits.h"
 #include "alea/service/metrics.h"
 #include "alea/service/stop_after.h"
 #include "alea/tools/cli/common_flags.h"
@@ -38,7 +39,7 @@ class WorkerCommand final : public Command {
         .Range(0, 1e9);
     flags.Add("--name NAME", name_, "Its name at the learner; the default is HOST-PID");
     flags.Add("--batch N", batch_, "For a resnet: games in each batch; 0 lets the learner choose")
-        .Range(0, 4096);
+        .Range(0, kMaxBatchGames);
     flags.Add("--token-file FILE", security_.token_file,
               "The learner's token; or ALEA_TOKEN_FILE, or ALEA_TOKEN itself");
     flags.Add("--tls-ca FILE", security_.tls_ca,
