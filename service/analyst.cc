@@ -10,7 +10,7 @@
 #include "alea/core/util/stopwatch.h"
 #include "alea/selfplay/agents/analysis.h"
 #include "alea/service/batched_agent.h"
-#include "alea/service/request_agent.h"
+#include "alea/service/model_choice.h"
 #include "alea/service/stop_after.h"
 
 namespace alea {
@@ -70,6 +70,17 @@ v1::Analysis Search(const AgentSpec& spec, const Position& position,
   return analysis;
 }
 
+// Null if the agent is to use none.
+ModelShelf::Entry DefaultFor(const ModelShelf& shelf, const Variant& variant,
+                             const RequestAgent& agent) {
+  const std::vector<ModelShelf::Entry> models = shelf.All();
+  std::vector<ModelInfo> infos;
+  infos.reserve(models.size());
+  for (const ModelShelf::Entry& model : models) infos.push_back(model->info());
+  const std::optional<size_t> best = DefaultModel(infos, variant, agent);
+  return best ? models[*best] : nullptr;
+}
+
 // Leaves time for the answer to travel.
 double SecondsToSearch(const Caller& caller, double limit) {
   const double left = caller.seconds_left();
@@ -119,15 +130,12 @@ v1::Analysis Analyst::Analyse(const v1::AnalyseRequest& request, const Caller& c
 AgentSpec Analyst::AgentFor(const v1::AnalyseRequest& request, const Variant& variant,
                             const Caller& caller) const {
   const RequestAgent agent = RequestAgent::Check(request.agent(), variant, limits_);
-  ModelShelf::Entry model;
-  if (!request.model_id().empty()) {
-    if (agent.has_eval) throw InputError("give model_id or the agent's eval, not both");
-    model = models_.Find(request.model_id());
-  } else if (!agent.has_eval) {
-    model = BestModelFor(variant);
-    // Minimax cannot wait for batches, so it does without such a model.
-    if (model && !model->net && agent.kind != "mcts") model = nullptr;
+  const bool names_model = !request.model_id().empty();
+  if (names_model && agent.has_eval) {
+    throw InputError("give model_id or the agent's eval, not both");
   }
+  const ModelShelf::Entry model =
+      names_model ? models_.Find(request.model_id()) : DefaultFor(models_, variant, agent);
   if (!model || model->net) {
     return ParseAgent(agent.Text(), variant, {.default_net = model ? model->net : nullptr});
   }
@@ -142,15 +150,6 @@ AgentSpec Analyst::AgentFor(const v1::AnalyseRequest& request, const Variant& va
         batcher_.Evaluate(*model->evaluator, leaves, predictions, caller);
       });
   return spec;
-}
-
-ModelShelf::Entry Analyst::BestModelFor(const Variant& variant) const {
-  const std::vector<ModelShelf::Entry> models = models_.All();
-  std::vector<ModelInfo> infos;
-  infos.reserve(models.size());
-  for (const ModelShelf::Entry& model : models) infos.push_back(model->info());
-  const std::optional<size_t> best = BestFit(infos, variant);
-  return best ? models[*best] : nullptr;
 }
 
 }  // namespace alea

@@ -39,8 +39,6 @@ class Analyst {
  private:
   AgentSpec AgentFor(const v1::AnalyseRequest& request, const Variant& variant,
                      const Caller& caller) const;
-  // Null if none fits.
-  ModelShelf::Entry BestModelFor(const Variant& variant) const;
 
   const GameCatalog& games_;
   const ModelShelf& models_;

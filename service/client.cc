@@ -12,7 +12,6 @@
 #include "alea/service/call_errors.h"
 #include "alea/service/grpc_setup.h"
 #include "alea/service/limits.h"
-#include "alea/service/model_shelf.h"
 #include "alea/service/stop_after.h"
 #include "alea/service/wire.h"
 #include "alea/v1/analysis_service.grpc.pb.h"
@@ -91,28 +90,6 @@ void CheckSize(const google::protobuf::Message& request) {
     throw InputError("a message may be {} bytes, not {}", kMaxMessageBytes, bytes);
   }
 }
-
-class ServerModel final : public RemoteModel {
- public:
-  ServerModel(const Address& address, const Variant* variant)
-      : client_(Endpoint::At(address, ClientSecurity::Read())) {
-    const std::vector<ModelInfo> models = client_.ListModels();
-    if (models.empty()) throw InputError("the server at {} has no model", address.ToString());
-    info_ = models[variant == nullptr ? 0 : BestFit(models, *variant).value_or(0)];
-  }
-
-  const ModelInfo& info() const override { return info_; }
-  std::shared_ptr<const SparseNet> Download() const override {
-    return std::make_shared<SparseNet>(client_.FetchModel(info_.id));
-  }
-  void Evaluate(const LeafBatch& leaves, Predictions& predictions) const override {
-    Persist([&] { client_.Evaluate(leaves, predictions, info_.id); });
-  }
-
- private:
-  Client client_;
-  ModelInfo info_;
-};
 
 }  // namespace
 
@@ -264,11 +241,6 @@ void Persist(const std::function<void()>& call, const std::stop_token& stop) {
     if (!backoff) backoff.emplace();
     backoff->Fail();
   } while (!WaitFor(stop, backoff->SecondsLeft()));
-}
-
-std::shared_ptr<const RemoteModel> ConnectToModel(std::string_view address,
-                                                  const Variant* variant) {
-  return std::make_shared<ServerModel>(Address::Parse(address), variant);
 }
 
 }  // namespace alea

@@ -5,12 +5,10 @@
 #include <mutex>
 #include <stop_token>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "alea/core/eval/model.h"
 #include "alea/core/game/encoding.h"
-#include "alea/selfplay/agents/agent_spec.h"
 #include "alea/service/endpoint.h"
 #include "alea/v1/self_play_service.pb.h"
 
@@ -63,10 +61,5 @@ class Client {
 // Runs `call` again while the server is busy, for a minute, or away, for three seconds. It returns
 // early on `stop`.
 void Persist(const std::function<void()>& call, const std::stop_token& stop = {});
-
-// For `AgentContext::connect`: the server's model that best fits `variant`, or else its default.
-// The token and TLS settings come from the environment.
-std::shared_ptr<const RemoteModel> ConnectToModel(std::string_view address,
-                                                  const Variant* variant = nullptr);
 
 }  // namespace alea

@@ -7,20 +7,6 @@
 #include "alea/training/torch_module.h"
 
 namespace alea {
-namespace {
-
-// 0 for a model that does not fit.
-int Closeness(const ModelInfo& model, const Variant& variant) {
-  try {
-    model.CheckFits(variant, false);
-  } catch (const InputError&) {
-    return 0;
-  }
-  if (model.rules.toml == variant.rules().toml) return 3;
-  return model.rules.setup == variant.rules().setup ? 2 : 1;
-}
-
-}  // namespace
 
 void ModelShelf::Publish(const Model& model) {
   Entry served = std::make_shared<const ServedModel>(model, device_);
@@ -69,13 +55,5 @@ ModelShelf::Entry ModelShelf::Find(std::string_view id) const {
 }
 
 bool ModelShelf::UsesGpu() const { return UsesCuda(device_); }
-
-std::optional<size_t> BestFit(std::span<const ModelInfo> models, const Variant& variant) {
-  std::vector<int> closeness;
-  for (const ModelInfo& model : models) closeness.push_back(Closeness(model, variant));
-  const auto best = std::ranges::max_element(closeness);
-  if (best == closeness.end() || *best == 0) return std::nullopt;
-  return best - closeness.begin();
-}
 
 }  // namespace alea

@@ -4,8 +4,6 @@
 #include <deque>
 #include <memory>
 #include <mutex>
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -68,9 +66,5 @@ class ModelShelf {
   // The least recently used first.
   mutable std::deque<Entry> pinned_;
 };
-
-// Which of `models` to play `variant` with: one that learned the very rules, else the same setup,
-// else any that fits. The first of equals wins.
-std::optional<size_t> BestFit(std::span<const ModelInfo> models, const Variant& variant);
 
 }  // namespace alea

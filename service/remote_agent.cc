@@ -15,7 +15,7 @@
 #include "alea/selfplay/agents/agent_keys.h"
 #include "alea/service/client.h"
 #include "alea/service/game_catalog.h"
-#include "alea/service/request_agent.h"
+#include "alea/service/model_choice.h"
 #include "alea/v1/analysis_service.pb.h"
 
 namespace alea {
@@ -165,14 +165,11 @@ AgentSpec ParseRemoteAgent(std::string_view text, const Variant& variant) {
   Settings keys = ReadKeys(text);
   const std::string server = keys.Text("server", "");
   if (server.empty()) throw InputError("a remote agent needs its server: remote:server=HOST:PORT");
-  std::string search;
-  for (const std::string_view key : kRequestKeys) {
-    if (keys.Has(key)) search += fmt::format(",{}={}", key, keys.Text(key, ""));
-  }
-  const std::string kind = Lower(keys.Text("kind", search.empty() ? "" : "mcts"));
+  RequestAgent agent = RequestAgent::Read(keys.Text("kind", ""), keys);
+  if (agent.kind.empty() && !agent.keys.empty()) agent.kind = "mcts";
   v1::StreamAnalysisRequest request;
   request.mutable_game()->set_toml(WithoutBook(variant.rules()));
-  request.set_agent(AsUtf8(search.empty() ? kind : kind + ':' + search.substr(1)));
+  request.set_agent(AsUtf8(agent.Text()));
   request.set_model_id(AsUtf8(keys.Text("model", "")));
   keys.RejectUnread("remote");
 
@@ -180,11 +177,8 @@ AgentSpec ParseRemoteAgent(std::string_view text, const Variant& variant) {
       std::make_shared<const Client>(Endpoint::At(Address::Parse(server), ClientSecurity::Read()));
   // Naming the model keeps a series with it while the server moves on.
   const std::vector<ModelInfo> models = client->ListModels();
-  const std::optional<size_t> best = BestFit(models, variant);
-  if (request.model_id().empty() && !keys.Has("eval") && best && kind != "random" &&
-      (kind != "minimax" || models[*best].architecture == sparse::kArchitecture)) {
-    request.set_model_id(models[*best].id);
-  }
+  const std::optional<size_t> best = DefaultModel(models, variant, agent);
+  if (request.model_id().empty() && best) request.set_model_id(models[*best].id);
   return {
       .text = AsUtf8(text), .model_id = request.model_id(), .make = [client, request](LeafQueue*) {
         return std::make_unique<RemoteAgent>(client, request);

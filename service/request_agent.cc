@@ -1,19 +1,27 @@
 #include "alea/service/request_agent.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <vector>
 
 #include <fmt/ranges.h>
 
+#include "alea/core/eval/builtin_nets.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
 
 namespace alea {
 namespace {
 
 constexpr std::string_view kDefaultAgent = "mcts:sims=800,noise=0";
 constexpr std::array<std::string_view, 3> kKinds = {"mcts", "minimax", "random"};
+// A key that is not listed is refused, so a new one that takes a path, or spends the server's
+// threads or memory, is safe until someone adds it here.
+constexpr std::array<std::string_view, 15> kKeys = {
+    "depth",       "nodes", "sims",  "ms",     "eval",  "transfer", "plain",     "prune",
+    "exploration", "scale", "noise", "policy", "reuse", "batch",    "considered"};
 
 void CheckAmong(std::string_view what, std::string_view name,
                 std::span<const std::string_view> names) {
@@ -23,8 +31,9 @@ void CheckAmong(std::string_view what, std::string_view name,
   }
 }
 
-void CheckBudget(std::string_view key, std::string_view value, double limit) {
-  const std::optional<double> number = value.empty() ? std::nullopt : ParseNumber<double>(value);
+void CheckBudget(Settings& keys, std::string_view key, double limit) {
+  const std::string value = keys.Text(key, "0");
+  const std::optional<double> number = ParseNumber<double>(value);
   if (!number || !(*number <= limit)) {
     throw InputError("{} must be a number up to {:.0f} on this server, not {}", key, limit,
                      Quoted(value));
@@ -33,35 +42,36 @@ void CheckBudget(std::string_view key, std::string_view value, double limit) {
 
 }  // namespace
 
+RequestAgent RequestAgent::Read(std::string_view kind, Settings& keys) {
+  RequestAgent agent{.kind = Lower(kind)};
+  // The spec is written out again from what was read, so its next reader can see nothing else.
+  for (const std::string_view key : kKeys) {
+    if (!keys.Has(key)) continue;
+    agent.keys +=
+        Lower(fmt::format("{}{}={}", agent.keys.empty() ? "" : ",", key, keys.Text(key, "")));
+  }
+  agent.has_eval = keys.Has("eval");
+  agent.rolls_out = Lower(keys.Text("policy", "")) == "uct";
+  agent.transfer = keys.Bool("transfer", false);
+  return agent;
+}
+
 RequestAgent RequestAgent::Check(std::string_view text, const Variant& variant,
                                  const Limits& limits) {
   CheckLength("agent", text, kMaxPhraseBytes);
-  const std::string lower = Lower(Trim(text).empty() ? kDefaultAgent : text);
-  const std::string_view spec = lower;
-  const size_t colon = std::min(spec.find(':'), spec.size());
-  RequestAgent agent{.kind = std::string(Trim(spec.substr(0, colon)))};
-  CheckAmong("an agent", agent.kind, kKinds);
-
-  // The spec is written out again from what was checked, so its reader can see nothing else.
-  for (const std::string_view pair : Split(spec.substr(std::min(colon + 1, spec.size())), ',')) {
-    if (Trim(pair).empty()) continue;
-    const size_t equals = pair.find('=');
-    if (equals == std::string_view::npos) throw InputError("{} is not key=value", Quoted(pair));
-    const std::string_view key = Trim(pair.substr(0, equals));
-    const std::string_view value = Trim(pair.substr(equals + 1));
-    CheckAmong("an agent's key", key, kRequestKeys);
-    if (key == "eval") {
-      std::vector<std::string_view> evaluators = variant.Heuristics();
-      evaluators.emplace_back("builtin");
-      CheckAmong("eval", value, evaluators);
-      agent.has_eval = true;
-    }
-    if (key == "transfer") agent.transfer = value == "true";
-    if (key == "ms") CheckBudget(key, value, 1000 * limits.search_seconds);
-    if (key == "nodes" || key == "sims") {
-      CheckBudget(key, value, static_cast<double>(limits.search_nodes));
-    }
-    agent.keys += fmt::format("{}{}={}", agent.keys.empty() ? "" : ",", key, value);
+  if (Trim(text).empty()) text = kDefaultAgent;
+  CheckAmong("an agent", KindOf(text), kKinds);
+  Settings keys = ReadKeys(text);
+  RequestAgent agent = Read(KindOf(text), keys);
+  keys.RejectUnread("an agent in a request");
+  if (agent.has_eval) {
+    std::vector<std::string_view> evaluators = variant.Heuristics();
+    evaluators.push_back(kBuiltinEvaluator);
+    CheckAmong("eval", Lower(keys.Text("eval", "")), evaluators);
+  }
+  CheckBudget(keys, "ms", 1000 * limits.search_seconds);
+  for (const char* key : {"nodes", "sims"}) {
+    CheckBudget(keys, key, static_cast<double>(limits.search_nodes));
   }
   return agent;
 }

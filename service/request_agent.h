@@ -1,32 +1,31 @@
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 
 #include "alea/core/game/variant.h"
+#include "alea/core/rules/settings.h"
 #include "alea/service/limits.h"
 
 namespace alea {
 
-// The keys that a request's agent may have. A key that is not listed is refused, so a new one that
-// takes a path, or spends the server's threads or memory, is safe until someone adds it here.
-inline constexpr std::array<std::string_view, 15> kRequestKeys = {
-    "depth",       "nodes", "sims",  "ms",     "eval",  "transfer", "plain",     "prune",
-    "exploration", "scale", "noise", "policy", "reuse", "batch",    "considered"};
-
-// An agent that came over the network, known to name no file, command or host.
+// An agent as it travels in a request.
 struct RequestAgent {
   std::string kind;
   // "key=value,...", in lower case.
   std::string keys;
   bool has_eval = false;
+  // It is plain UCT, whose own evaluator is the rollout.
+  bool rolls_out = false;
   bool transfer = false;
 
-  // Throws `InputError` for any other, and for a budget above `limits`.
+  // Reads those of `keys` that a request may have, and leaves the rest.
+  static RequestAgent Read(std::string_view kind, Settings& keys);
+  // For a server. Throws `InputError` for an agent that could name a file, a command or a host, and
+  // for a budget above `limits`.
   static RequestAgent Check(std::string_view text, const Variant& variant, const Limits& limits);
 
-  std::string Text() const { return kind + ':' + keys; }
+  std::string Text() const { return keys.empty() ? kind : kind + ':' + keys; }
 };
 
 }  // namespace alea

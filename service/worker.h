@@ -10,6 +10,7 @@
 #include <string>
 #include <thread>
 
+#include "alea/core/eval/sparse_net.h"
 #include "alea/core/util/stopwatch.h"
 #include "alea/service/backoff.h"
 #include "alea/service/client.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "alea/core/eval/builtin_nets.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
@@ -17,7 +18,8 @@ std::optional<AgentSpec> ParseResnetAgent(std::string_view text, const Variant& 
   Settings keys = ReadKeys(text);
   // A name wins over a file that happens to have it.
   const std::string eval = Lower(keys.Text("eval", ""));
-  if (eval == "builtin" || std::ranges::count(variant.Heuristics(), eval) > 0) return std::nullopt;
+  if (eval == kBuiltinEvaluator || std::ranges::count(variant.Heuristics(), eval) > 0)
+    return std::nullopt;
   const std::optional<std::filesystem::path> path = ModelPathOf(text);
   if (!path) return std::nullopt;
   const Model model = Model::Load(*path);

@@ -5,6 +5,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/records/game_record.h"
 
 namespace alea {
@@ -23,8 +24,7 @@ StrengthProbe::StrengthProbe(const Variant& variant, const Recipe& recipe, uint6
   if (recipe.strength_share == 0 || recipe.opponents.empty()) return;
   share_ =
       std::max(recipe.strength_share, std::min(recipe.strength_share * threads, kMostOfOneThread));
-  const std::string agent = Lower(recipe.strength_agent);
-  if (!agent.starts_with("mcts") || agent.find("eval") != std::string::npos) {
+  if (KindOf(recipe.strength_agent) != "mcts" || ReadKeys(recipe.strength_agent).Has("eval")) {
     throw InputError("metrics.agent must be an mcts agent without eval, not {}",
                      Quoted(recipe.strength_agent));
   }

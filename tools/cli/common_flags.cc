@@ -14,8 +14,8 @@
 #include "alea/selfplay/play/threads.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_writer.h"
-#include "alea/service/client.h"
 #include "alea/service/remote_agent.h"
+#include "alea/service/server_model.h"
 #include "alea/tools/cli/output.h"
 #include "alea/training/resnet_agent.h"
 
@@ -93,7 +93,7 @@ std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
 AgentSpec LoadAgent(const std::string& spec, const Variant& variant) {
   if (KindOf(spec) == kRemoteKind) return ParseRemoteAgent(spec, variant);
   if (std::optional<AgentSpec> resnet = ParseResnetAgent(spec, variant)) return std::move(*resnet);
-  const auto connect = [&](std::string_view address) { return ConnectToModel(address, &variant); };
+  const auto connect = [&](std::string_view address) { return ConnectToModel(address, variant); };
   return ParseAgent(spec, variant, {.connect = connect, .warn = Note});
 }
 

@@ -62,7 +62,7 @@ class ServeCommand final : public Command {
     if (!common_.json) return;
     const std::optional<Address> metrics = server.metrics_address();
     PrintJson({{"address", address},
-               {"model_id", model ? Json(model->info().id) : Json()},
+               {"model_id", model->info().id},
                {"metrics", metrics ? Json(metrics->ToString()) : Json()}});
     std::fflush(stdout);
   }
