@@ -6,6 +6,7 @@
 
 #include "alea/core/util/portable_math.h"
 #include "alea/core/util/stopwatch.h"
+#include "alea/training/targets.h"
 
 namespace alea {
 
@@ -24,15 +25,15 @@ Learner::Learner(const Variant& variant, const RunFolder& folder, const Recipe& 
     resumed_ = std::move(*checkpoint);
   }
   steps_ = published_steps_ = resumed_.steps;
-  intake_.ReadEarlierGames(recipe.MostWindowPositions(positions_), stop,
-                           [&](const Samples& game) { AddToWindow(game); });
-  if (resumed_.positions >= 0 && positions_ > 0) {
-    // The games that came after the checkpoint earn their steps again, as far as the window holds
-    // them.
-    const int64_t later = std::clamp<int64_t>(positions_ - resumed_.positions, 0,
-                                              static_cast<int64_t>(window_.positions()));
-    credit_ = resumed_.credit + recipe.reuse * static_cast<double>(later);
-  }
+  records().ReadEarlierGames(
+      recipe.MostWindowPositions(positions_), stop, [&](const v1::Game& game) {
+        AddToWindow(SamplesOf(variant, game, static_cast<float>(recipe.lambda)));
+      });
+  // The games that came after the checkpoint earn their steps again, as far as the window holds
+  // them.
+  const int64_t later = std::clamp<int64_t>(positions_ - resumed_.positions, 0,
+                                            static_cast<int64_t>(window_.positions()));
+  credit_ = resumed_.credit + recipe.reuse * static_cast<double>(later);
   shelf_.Publish(AverageModel());
 }
 
@@ -79,7 +80,7 @@ void Learner::Step(size_t batch_size, double progress) {
 }
 
 std::filesystem::path Learner::Save(const RunClock& clock, uint64_t metrics_bytes) {
-  intake_.Sync();
+  records().Sync();
   if (games_since_model_ > 0 || steps_ > published_steps_) Publish();
   folder_.SaveCheckpoint({steps_, positions_, credit_, clock, metrics_bytes, trainer_->Save()});
   return folder_.SaveModel(AverageModel(), recipe_.keep_models);
@@ -90,7 +91,7 @@ std::shared_ptr<const ModelEvaluator> Learner::NewestEvaluator() const {
 }
 
 void Learner::Publish() {
-  intake_.TendRecords();
+  records().Tend();
   games_since_model_ = 0;
   published_steps_ = steps_;
   // Agents play a moving average of the weights, which is steadier than the weights themselves.

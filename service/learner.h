@@ -51,6 +51,7 @@ class Learner {
   std::shared_ptr<const ModelEvaluator> NewestEvaluator() const;
 
   GameIntake& intake() { return intake_; }
+  RunRecords& records() { return intake_.records(); }
   const ModelShelf& shelf() const { return shelf_; }
   const ReplayWindow& window() const { return window_; }
   // The counters of the checkpoint that it started from.

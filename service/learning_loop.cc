@@ -30,36 +30,64 @@ RunClock BeginStretch(RunClock clock, double seconds) {
   return clock;
 }
 
-Recipe ResolveRecipe(const LearnOptions& options, const Model* start, std::string& toml) {
+// Null unless the run is new and has a model to start from.
+std::unique_ptr<Model> StartingModel(const LearnOptions& options) {
+  if (options.init.empty() || RunFolder::HasCheckpoint(options.run)) return nullptr;
+  return std::make_unique<Model>(Model::Load(options.init));
+}
+
+Settings SettingsOf(const LearnOptions& options) {
+  RunFolder::Check(options.run, options.variant.rules());
   Settings settings = RunFolder::StoredRecipeOf(options.run);
   settings.Merge(options.recipe);
-  const Recipe recipe = Recipe::Read(settings, start);
-  toml = settings.ResolvedToml();
-  return recipe;
+  return settings;
+}
+
+// What the options come to. Making one checks them, and writes nothing.
+struct Plan {
+  explicit Plan(const LearnOptions& options)
+      : settings(SettingsOf(options)),
+        start(StartingModel(options)),
+        recipe(Recipe::Read(settings, start.get())),
+        trainer(recipe.TrainerFor(options.variant, options.seed, options.device, start.get())),
+        threads(options.plays ? options.threads : 1),
+        probe(options.variant, recipe, options.seed, threads) {}
+
+  Settings settings;
+  const std::unique_ptr<Model> start;
+  const Recipe recipe;
+  const TrainerOptions trainer;
+  const int threads;
+  StrengthProbe probe;
+};
+
+// For use on the way out with another error, which says more than a second would.
+void TryToSave(const std::function<void()>& save, const Logger& log) {
+  try {
+    save();
+  } catch (const std::exception& error) {
+    log.Warn("the run will go on from its previous save", {{"error", error.what()}});
+  }
 }
 
 }  // namespace
 
+void CheckLearnOptions(const LearnOptions& options) { const Plan plan(options); }
+
 LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
                   const std::function<void(const LearnStatus&)>& observe) {
-  const bool inits = !options.init.empty() && !RunFolder::HasCheckpoint(options.run);
-  const auto start = inits ? std::make_unique<Model>(Model::Load(options.init)) : nullptr;
-  std::string recipe_toml;
-  const Recipe recipe = ResolveRecipe(options, start.get(), recipe_toml);
-  const TrainerOptions trainer =
-      recipe.TrainerFor(options.variant, options.seed, options.device, start.get());
-  const int threads = options.plays ? options.threads : 1;
-  StrengthProbe probe(options.variant, recipe, options.seed, threads);
+  Plan plan(options);
+  const Recipe& recipe = plan.recipe;
   const RunFolder folder(options.run, options.variant.rules());
-  Learner learner(options.variant, folder, recipe, trainer, stop);
-  folder.SaveRecipe(recipe_toml);
+  Learner learner(options.variant, folder, recipe, plan.trainer, stop);
+  folder.SaveRecipe(plan.settings.ResolvedToml());
   std::optional<Server> server(std::in_place, options.server, learner.shelf(), &learner.intake());
 
-  RunMonitor monitor(folder, recipe, learner, probe);
+  RunMonitor monitor(folder, recipe, learner, plan.probe);
   const RunClock begun = BeginStretch(learner.resumed().clock, options.seconds);
   LearnStatus status{.address = server->address(),
                      .model = learner.Save(begun, monitor.bytes_written()),
-                     .warnings = learner.intake().warnings()};
+                     .warnings = learner.records().warnings()};
   const Stopwatch stopwatch;
   const auto update = [&] {
     const GameIntake::Totals totals = learner.intake().totals();
@@ -101,23 +129,23 @@ LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
   };
   try {
     RunOnThreads(
-        threads, [&](int thread) { thread == 0 ? lead() : worker.Run(); },
+        plan.threads, [&](int thread) { thread == 0 ? lead() : worker.Run(); },
         [&] { halt.request_stop(); });
     worker.Finish();
+    status.workers = server->Workers();
+    server.reset();
+    learner.records().ThrowIfFailed();
+    update();
+    monitor.WriteProgress(status.run_seconds);
   } catch (const Diverged& error) {
     // The weights that led here are not worth keeping, even if they are finite.
-    learner.intake().Sync();
+    learner.records().Sync();
     throw Diverged("{}. The run stands at its last good model, {}", error.what(),
                    status.model.string());
   } catch (...) {
-    save();
+    TryToSave(save, options.server.log);
     throw;
   }
-
-  status.workers = server->Workers();
-  server.reset();
-  update();
-  monitor.WriteProgress(status.run_seconds);
   save();
   return status;
 }

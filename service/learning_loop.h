@@ -55,6 +55,10 @@ struct LearnStatus {
   std::vector<std::string> warnings;
 };
 
+// Throws the `InputError` that `Learn` would for its recipe, its folder or its model to start from.
+// It writes nothing, and asks for no device or port.
+void CheckLearnOptions(const LearnOptions& options);
+
 // Runs a learner, its gRPC server and local workers, which are that server's clients like any
 // other, until the time is up or `stop`. It then saves, so the same call goes on with the run.
 //

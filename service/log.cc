@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdio>
 #include <string>
 
 #include <nlohmann/json.hpp>
@@ -69,7 +70,7 @@ void Logger::Write(Level level, std::string_view message, Fields fields) const {
 
 void Logger::Say(std::string_view sentence, Fields fields) const {
   if (json_) return Info(sentence, fields);
-  if (logger_) fmt::print(stderr, "{}\n", sentence);
+  if (logger_) std::fputs(fmt::format("{}\n", sentence).c_str(), stderr);
 }
 
 }  // namespace alea

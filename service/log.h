@@ -13,7 +13,8 @@ class logger;  // NOLINT(readability-identifier-naming): the name is spdlog's.
 namespace alea {
 
 // Events with named fields, one to a line on standard error, as text or JSON. Values are escaped,
-// so a client's text cannot forge a line. Thread-safe, and cheap to copy.
+// so a client's text cannot forge a line. A line that cannot be written is dropped. Thread-safe,
+// and cheap to copy.
 class Logger {
  public:
   enum class Level : uint8_t { kDebug, kInfo, kWarn, kError };

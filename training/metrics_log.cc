@@ -4,10 +4,8 @@
 #include <array>
 #include <vector>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
-
-#include "alea/core/util/error.h"
-#include "alea/core/util/text.h"
 
 namespace alea {
 namespace {
@@ -25,14 +23,10 @@ nlohmann::ordered_json LineOf(const char* kind, const Moment& moment) {
 }  // namespace
 
 MetricsLog::MetricsLog(const RunFolder& folder, const Checkpoint& resumed)
-    : path_(folder.path() / "metrics.jsonl"),
+    : lines_(File::Lock(folder.path() / "metrics.jsonl", "another learner")),
+      bytes_(std::min<uint64_t>(fs::file_size(lines_.path()), resumed.metrics_bytes)),
       events_(folder.path() / "tensorboard", folder.session(), resumed.steps + 1) {
-  if (std::error_code error; fs::exists(path_, error)) {
-    bytes_ = std::min<uint64_t>(fs::file_size(path_), resumed.metrics_bytes);
-    fs::resize_file(path_, bytes_);
-  }
-  lines_.open(path_, std::ios::app | std::ios::binary);
-  if (!lines_) throw Error("cannot write {}", Quoted(path_.string()));
+  fs::resize_file(lines_.path(), bytes_);
 }
 
 void MetricsLog::Write(const Moment& moment, std::span<const Metric> metrics) {
@@ -63,9 +57,7 @@ void MetricsLog::Write(const Moment& moment, const Strength& strength) {
 }
 
 void MetricsLog::WriteLine(const std::string& json) {
-  if (!(lines_ << json << '\n' << std::flush)) {
-    throw Error("cannot write {}", Quoted(path_.string()));
-  }
+  lines_.Write(json + '\n');
   bytes_ += json.size() + 1;
 }
 

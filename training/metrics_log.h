@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
-#include <fstream>
 #include <span>
 #include <string>
 #include <string_view>
@@ -49,9 +47,8 @@ class MetricsLog {
  private:
   void WriteLine(const std::string& json);
 
-  std::filesystem::path path_;
-  uint64_t bytes_ = 0;
-  std::ofstream lines_;
+  File lines_;
+  uint64_t bytes_;
   EventFile events_;
 };
 

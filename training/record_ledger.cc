@@ -15,7 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kLedger = "ledger.txt";
-constexpr size_t kMaxLedgerBytes = size_t{64} << 20;
+// A line of 50 bytes stands for a file of 64 MiB.
+constexpr size_t kMaxLedgerBytes = size_t{8} << 20;
 
 }  // namespace
 
@@ -37,7 +38,8 @@ RecordLedger::RecordLedger(fs::path records) : records_(std::move(records)) {
 
 RecordLedger::Mark RecordLedger::Settled(int64_t positions) const {
   for (const Mark& mark : std::views::reverse(marks_)) {
-    if (this->positions() - mark.positions >= positions || !fs::exists(records_ / mark.file)) {
+    if (marks_.back().positions - mark.positions >= positions ||
+        !fs::exists(records_ / mark.file)) {
       return mark;
     }
   }
@@ -58,17 +60,25 @@ bool RecordLedger::IsOwn(const fs::path& file) const {
 }
 
 void RecordLedger::Add(const std::vector<fs::path>& files, int64_t games, int64_t positions) {
-  std::string last;
+  std::string newest;
   for (const fs::path& file : files) {
-    if (IsOwn(file)) last = std::max(last, file.filename().string());
+    if (IsOwn(file)) newest = std::max(newest, file.filename().string());
   }
-  if (last <= (marks_.empty() ? "" : marks_.back().file)) return;
-  marks_.push_back({std::move(last), games, positions});
+  if (newest <= last().file) return;
+  // `Settled` never looks behind a file that is gone.
+  std::vector<Mark> marks;
+  for (const Mark& mark : marks_) {
+    if (!fs::exists(records_ / mark.file)) marks.clear();
+    marks.push_back(mark);
+  }
+  marks.push_back({std::move(newest), games, positions});
   std::string text;
-  for (const Mark& each : marks_) {
-    text += fmt::format("{} {} {}\n", each.file, each.games, each.positions);
+  for (const Mark& mark : marks) {
+    text += fmt::format("{} {} {}\n", mark.file, mark.games, mark.positions);
   }
   WriteFileAtomically(records_ / kLedger, text);
+  // Only now may `Prune` delete what the new mark covers.
+  marks_ = std::move(marks);
 }
 
 void RecordLedger::Prune(uint64_t bytes) const {

@@ -27,7 +27,8 @@ class RecordLedger {
   Mark Settled(int64_t positions) const;
   // The record files that a mark does not cover.
   std::vector<std::filesystem::path> FilesAfter(const Mark& mark) const;
-  int64_t positions() const { return marks_.empty() ? 0 : marks_.back().positions; }
+  // It has no name and no games if there is none.
+  Mark last() const { return marks_.empty() ? Mark() : marks_.back(); }
 
   // Marks the last of the learner's own among `files`, unless it is marked already. They must be
   // finished and on disk.

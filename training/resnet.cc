@@ -13,6 +13,9 @@
 namespace alea::resnet {
 namespace {
 
+// For one position. A batch is hundreds of them, and a small file can describe a huge layer.
+constexpr int64_t kMaxLayerSize = 1 << 17;
+
 int64_t CountOf(const std::vector<int64_t>& shape) {
   return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies());
 }
@@ -92,6 +95,12 @@ Shape Shape::Of(const Model& model) {
               .classes = size("policy.class", 0)};
   while (model.weights.contains(fmt::format("blocks.{}.conv1.weight", shape.blocks))) {
     ++shape.blocks;
+  }
+  const int64_t largest = std::max({shape.Inputs(), shape.Outputs(), shape.head_width,
+                                    std::max(shape.width, shape.head_planes) * shape.Cells()});
+  if (largest > kMaxLayerSize) {
+    throw InputError("model {} has a layer of {} numbers for each position; the limit is {}",
+                     model.info.id, WithCommas(largest), WithCommas(kMaxLayerSize));
   }
   const auto shapes = shape.TensorShapes();
   for (const auto& [name, wanted] : shapes) {

@@ -1,6 +1,7 @@
 #include "alea/training/run_folder.h"
 
 #include <algorithm>
+#include <random>
 #include <utility>
 
 #include "alea/core/rules/load_variant.h"
@@ -9,6 +10,7 @@
 #include "alea/core/util/text.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_writer.h"
+#include "alea/training/record_ledger.h"
 
 namespace alea {
 namespace {
@@ -22,6 +24,10 @@ constexpr const char* kRules = "rules.toml";
 constexpr const char* kRecipe = "recipe.toml";
 constexpr const char* kCheckpoint = "checkpoint.safetensors";
 constexpr const char* kLock = "learner.lock";
+constexpr const char* kId = "id";
+constexpr const char* kCheckpointFormat = "alea-checkpoint";
+// Far beyond any run, and sums of such counters cannot overflow.
+constexpr double kMostCounted = 1e18;
 
 bool Exists(const fs::path& path) {
   std::error_code error;
@@ -29,12 +35,19 @@ bool Exists(const fs::path& path) {
 }
 
 // The lock file also marks a folder whose first learner died before it wrote the marker.
-File Claim(const fs::path& path) {
-  CreateFolder(path);
-  if (!Exists(path / kMarker) && !Exists(path / kLock) && !fs::is_empty(path)) {
+void RefuseOtherFiles(const fs::path& path) {
+  std::error_code error;
+  if (!Exists(path) || Exists(path / kMarker) || Exists(path / kLock)) return;
+  if (!fs::is_directory(path, error)) throw InputError("{} is not a folder", Quoted(path.string()));
+  if (!fs::is_empty(path, error) && !error) {
     throw InputError("{} already holds files that are not a run; choose a new or empty folder",
                      Quoted(path.string()));
   }
+}
+
+File Claim(const fs::path& path) {
+  RefuseOtherFiles(path);
+  CreateFolder(path);
   return File::Lock(path / kLock, "another learner");
 }
 
@@ -53,6 +66,29 @@ void CheckSameRun(const fs::path& path, const RuleSet& rules) {
         "--set to go on with it, or choose a new folder",
         Quoted(path.string()), Quoted(stored->rules().name), kRules);
   }
+}
+
+// Not derived from the seed, which two runs may share.
+std::string IdIn(const fs::path& file) {
+  if (!Exists(file)) {
+    std::random_device random;
+    WriteFileAtomically(file, fmt::format("{:08x}{:08x}\n", random(), random()));
+  }
+  return AsUtf8(Trim(ReadTextFile(file, 256)));
+}
+
+// The ledger counts too, since its files may have been deleted to make room.
+int NextSession(const fs::path& records) {
+  std::vector<fs::path> files = RecordFilesUnder(records);
+  if (const std::string last = RecordLedger(records).last().file; !last.empty()) {
+    files.emplace_back(last);
+  }
+  int session = 0;
+  for (const fs::path& file : files) {
+    const std::string stem = file.stem().string();
+    session = std::max(session, ParseNumber<uint16_t>(Split(stem, '_')[0]).value_or(0) + 1);
+  }
+  return session;
 }
 
 void ForEachCounter(Checkpoint& checkpoint, const auto& visit) {
@@ -85,10 +121,13 @@ RunFolder::RunFolder(const fs::path& path, const RuleSet& rules) : path_(path), 
     }
   }
   CreateFolder(records());
-  for (const fs::path& file : RecordFilesUnder(records())) {
-    const std::string stem = file.stem().string();
-    session_ = std::max(session_, ParseNumber<uint16_t>(Split(stem, '_')[0]).value_or(0) + 1);
-  }
+  id_ = IdIn(path_ / kId);
+  session_ = NextSession(records());
+}
+
+void RunFolder::Check(const fs::path& path, const RuleSet& rules) {
+  RefuseOtherFiles(path);
+  if (Exists(path / kMarker)) CheckSameRun(path, rules);
 }
 
 std::optional<fs::path> RunFolder::RulesFileOf(const fs::path& path) {
@@ -120,17 +159,24 @@ std::optional<Checkpoint> RunFolder::LoadCheckpoint() const {
         Quoted(path.string()));
   }
   TensorFile file = ParseTensors(ReadTensorBytes(path), Quoted(path.string()));
-  const std::optional<int64_t> steps = ParseNumber<int64_t>(file.metadata["steps"]);
-  if (!steps) throw InputError("{} is not a checkpoint", Quoted(path.string()));
-  Checkpoint checkpoint{.steps = *steps, .trainer = std::move(file.tensors)};
+  if (file.metadata["format"] != kCheckpointFormat) {
+    throw InputError("{} is not a checkpoint", Quoted(path.string()));
+  }
+  Checkpoint checkpoint{.trainer = std::move(file.tensors)};
   ForEachCounter(checkpoint, [&]<typename T>(const char* name, T& value) {
-    value = ParseNumber<T>(file.metadata[name]).value_or(value);
+    const std::optional<T> number = ParseNumber<T>(file.metadata[name]);
+    const double size = number ? static_cast<double>(*number) : -1;
+    if (!(size >= 0 && size <= kMostCounted)) {
+      throw InputError("{} is damaged: its {} is {}", Quoted(path.string()), name,
+                       Quoted(file.metadata[name]));
+    }
+    value = *number;
   });
   return checkpoint;
 }
 
 void RunFolder::SaveCheckpoint(Checkpoint checkpoint) const {
-  TensorFile file{{{"format", "alea-checkpoint"}}, std::move(checkpoint.trainer)};
+  TensorFile file{{{"format", kCheckpointFormat}}, std::move(checkpoint.trainer)};
   ForEachCounter(checkpoint, [&](const char* name, auto value) {
     file.metadata[name] = fmt::format("{}", value);
   });

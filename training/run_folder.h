@@ -22,8 +22,8 @@ struct RunClock {
 // All that a learner keeps besides its records.
 struct Checkpoint {
   int64_t steps = 0;
-  // The positions that the learner had taken in; negative if not known.
-  int64_t positions = -1;
+  // The positions that the learner had taken in.
+  int64_t positions = 0;
   // Samples that they had earned and no step had drawn.
   double credit = 0;
   RunClock clock;
@@ -40,6 +40,8 @@ class RunFolder {
   // if it holds something else, a run of other rules or a later format, or is in use.
   RunFolder(const std::filesystem::path& path, const RuleSet& rules);
 
+  // Throws as the constructor would, but writes nothing and lets the run be in use.
+  static void Check(const std::filesystem::path& path, const RuleSet& rules);
   // The file of a run's rules, or nothing if `path` holds no run.
   static std::optional<std::filesystem::path> RulesFileOf(const std::filesystem::path& path);
   static bool HasCheckpoint(const std::filesystem::path& path);
@@ -48,6 +50,8 @@ class RunFolder {
 
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path records() const { return path_ / "records"; }
+  // A random name, the same for every session.
+  const std::string& id() const { return id_; }
   // Each start of the learner is a session, numbered from 0, with record files of its own.
   int session() const { return session_; }
   std::filesystem::path SessionRecordFile(int part = 0) const;
@@ -61,6 +65,7 @@ class RunFolder {
  private:
   std::filesystem::path path_;
   File lock_;
+  std::string id_;
   int session_ = 0;
 };
 

@@ -1,6 +1,5 @@
 #include <filesystem>
 
-#include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/service/learning_loop.h"
 #include "alea/tools/cli/common_flags.h"
@@ -11,7 +10,6 @@
 #include "alea/tools/cli/recipe_flags.h"
 #include "alea/tools/cli/signals.h"
 #include "alea/tools/cli/worker_report.h"
-#include "alea/training/recipe.h"
 #include "alea/training/run_folder.h"
 
 namespace alea::cli {
@@ -37,17 +35,21 @@ class LearnCommand final : public Command {
     const std::optional<std::filesystem::path> stored_rules = RunFolder::RulesFileOf(run_);
     if (stored_rules && !common_.game) common_.game = stored_rules->string();
     const std::shared_ptr<const Variant> variant = common_.LoadGame();
-    if (dry_run_) return DryRun(*variant, stored_rules);
     const LearnOptions options{.variant = *variant,
                                .run = run_,
                                .recipe = recipe_.Read(),
                                .init = recipe_.init.value_or(""),
-                               .device = recipe_.ReadDevice(),
+                               // A dry run may be on another machine than the run will.
+                               .device = dry_run_ ? Device::kCpu : recipe_.ReadDevice(),
                                .seed = common_.seed,
                                .seconds = 60 * minutes_,
                                .threads = common_.threads,
                                .plays = !remote_only_,
                                .server = listen_.Read(common_.threads)};
+    if (dry_run_) {
+      CheckLearnOptions(options);
+      return kExitOk;
+    }
     const Logger& log = options.server.log;
     Progress progress("learn");
     bool announced = false;
@@ -78,21 +80,6 @@ class LearnCommand final : public Command {
   }
 
  private:
-  // It may be on another machine than the run will, so it asks for no device or port.
-  int DryRun(const Variant& variant, const std::optional<std::filesystem::path>& stored) const {
-    listen_.Read(common_.threads);
-    Settings recipe = RunFolder::StoredRecipeOf(run_);
-    recipe.Merge(recipe_.Read());
-    Recipe::Read(recipe);
-    if (stored && LoadAnyGame(stored->string(), {})->rules().toml != variant.rules().toml) {
-      throw InputError("{} holds a run under other rules", Quoted(run_));
-    }
-    if (std::error_code error; !stored && !std::filesystem::is_empty(run_, error) && !error) {
-      throw InputError("{} already holds files that are not a run", Quoted(run_));
-    }
-    return kExitOk;
-  }
-
   void Report(const Variant& variant, const LearnStatus& status) const {
     if (common_.json) {
       return PrintJson({{"game", variant.rules().name},

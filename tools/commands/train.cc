@@ -1,5 +1,7 @@
 #include <filesystem>
 
+#include <unistd.h>
+
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/tools/cli/common_flags.h"
@@ -53,18 +55,18 @@ class TrainCommand final : public Command {
       });
     });
     progress.Clear();
+    const bool interrupted = stop.stop_requested();
     // Half-trained weights must not take the place of a finished model.
-    if (stop.stop_requested()) out_ = fs::path(out_).replace_extension(".partial.safetensors");
+    if (interrupted) out_ = fs::path(out_).replace_extension(".partial.safetensors");
     WriteFileAtomically(out_, result.model.Serialize());
     for (const Damage& damage : result.torn) Note("warning: " + damage.Describe());
-    if (stop.stop_requested())
-      Note("Interrupted; the model is written as it stood, under another name.");
+    if (interrupted) Note("Interrupted; the model is written as it stood, under another name.");
     Report(result, stopwatch.Seconds());
-    return stop.stop_requested() ? kExitFailure : kExitOk;
+    return interrupted ? kExitFailure : kExitOk;
   }
 
  private:
-  // Before the training, which an unusable path would waste.
+  // Before the training, which an unusable path or a full disk would waste.
   void CheckOut() const {
     std::error_code error;
     if (fs::is_directory(out_, error)) throw InputError("--out {} is a folder", Quoted(out_));
@@ -72,8 +74,8 @@ class TrainCommand final : public Command {
       throw InputError("{} already exists; choose another --out, or add --force", Quoted(out_));
     }
     CreateFolder(fs::absolute(out_).parent_path());
-    const std::string probe = out_ + ".probe";
-    File::Create(probe);
+    const std::string probe = fmt::format("{}.probe{}", out_, ::getpid());
+    WriteFileAtomically(probe, "\n");
     fs::remove(probe, error);
   }
 
