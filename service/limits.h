@@ -12,7 +12,7 @@ namespace alea {
 
 // In either direction. Models travel in chunks, so they may be larger.
 inline constexpr int kMaxMessageBytes = 16 << 20;
-// At any depth. Each entry of a list counts, but a packed list of numbers is one. A game has 18.
+// As `WireFields` counts them. A game has about 18.
 inline constexpr size_t kMaxRequestFields = size_t{1} << 19;
 // Of a model that a client fetches. A checkpoint holds each weight four times, so no run makes
 // more.

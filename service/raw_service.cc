@@ -3,18 +3,24 @@
 #include <grpcpp/impl/proto_utils.h>
 #include <grpcpp/support/method_handler.h>
 
+#include "alea/selfplay/records/wire_fields.h"
 #include "alea/service/call_errors.h"
-#include "alea/service/parse_request.h"
+#include "alea/service/limits.h"
 
 namespace alea {
 
 bool Call::ReadNext(Message& request) {
   grpc::ByteBuffer buffer;
-  grpc::Slice bytes;
+  grpc::Slice slice;
   if (!stream_.Read(&buffer)) return false;
-  if (!buffer.DumpToSingleSlice(&bytes).ok()) throw Error("cannot read the request");
+  if (!buffer.DumpToSingleSlice(&slice).ok()) throw Error("cannot read the request");
   buffer.Clear();
-  ParseRequest({reinterpret_cast<const char*>(bytes.begin()), bytes.size()}, request);
+  const std::string_view bytes(reinterpret_cast<const char*>(slice.begin()), slice.size());
+  CheckCount("the request's fields", CountWireFields(bytes, *request.GetDescriptor()).all,
+             kMaxRequestFields);
+  if (!request.ParseFromString(bytes)) {
+    throw InputError("the request is not a well-formed {}", request.GetTypeName());
+  }
   return true;
 }
 

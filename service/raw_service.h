@@ -23,7 +23,7 @@ class Call {
   Call(grpc::ServerContext& context, Stream& stream, const Caller& caller)
       : context_(context), stream_(stream), caller_(caller) {}
 
-  // False at the end of the requests. Throws as `ParseRequest` does.
+  // False at the end of the requests. Throws `InputError` for a malformed or oversized one.
   bool ReadNext(Message& request);
   // As above, for a call that has one request.
   void Read(Message& request);
