@@ -5,18 +5,16 @@ import os
 import random
 import re
 import shutil
-import struct
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
-import google_crc32c
 import numpy as np
 import pytest
 import torch
-import zstandard
 from conftest import ROOT, Alea
+from record_blocks import block
 
 from alea import (
     Client,
@@ -53,14 +51,6 @@ def play(alea: Alea, games: int, *flags: object) -> Path:
     return Path(
         alea.folder, alea.json("selfplay", *flags, "--games", games, "--out", "games")["records"]
     )
-
-
-def block(batch: record_pb2.GameBatch, version: int = 1, size: int | None = None) -> bytes:
-    message = batch.SerializeToString()
-    payload = zstandard.compress(message)
-    sizes = len(payload), size or len(message)
-    header = struct.pack("<4s4I", b"ALEA", version, *sizes, google_crc32c.value(payload))
-    return header + struct.pack("<I", google_crc32c.value(header)) + payload
 
 
 def test_games_are_read_as_the_program_reads_them(alea: Alea) -> None:
@@ -131,7 +121,7 @@ def test_unsound_records_are_refused_by_both(
 ) -> None:
     rules = next(read_games(play(alea, 1))).rules
     batch = record_pb2.GameBatch(rules=rules, games=[record_pb2.Game(**game)])
-    (alea.folder / "bad.alea").write_bytes(block(batch, **header))
+    (alea.folder / "bad.alea").write_bytes(block(batch.SerializeToString(), **header))
     assert cause in alea.refuses("records", "stats", "bad.alea")
     with pytest.raises(InputError, match=cause):
         list(read_games(alea.folder / "bad.alea"))

@@ -1,4 +1,4 @@
-"""Finding files, and reading safetensors."""
+"""Finding and reading files."""
 
 import json
 import os
@@ -13,6 +13,10 @@ from numpy.typing import NDArray
 from alea.errors import InputError
 
 StrPath = str | os.PathLike[str]
+
+_MAX_PIPE_BYTES = 64 << 20
+_MAX_HEADER_BYTES = 16 << 20
+_MAX_TENSORS = 4096
 
 
 def find_files(paths: StrPath | Iterable[StrPath], extension: str) -> list[Path]:
@@ -30,16 +34,35 @@ def find_files(paths: StrPath | Iterable[StrPath], extension: str) -> list[Path]
     return files
 
 
+def read_file(path: StrPath, limit: int) -> bytes:
+    """Refuses a file of more than `limit` bytes. A pipe, which tells no size, has a lower limit."""
+    file = Path(path)
+    try:
+        if not file.is_file():
+            limit = min(limit, _MAX_PIPE_BYTES)
+        if (size := file.stat().st_size if file.is_file() else limit) <= limit:
+            with file.open("rb") as stream:
+                if len(data := stream.read(size + 1)) <= limit:
+                    return data
+    except OSError as error:
+        raise InputError(f"cannot read '{path}': {error.strerror}") from None
+    raise InputError(f"'{path}' is larger than the limit of {limit:,} bytes")
+
+
 def parse_tensors(
     data: bytes, kind: str, source: str
 ) -> tuple[dict[str, str], dict[str, NDArray[Any]]]:
     """The metadata and tensors of a file whose format is "alea-KIND", in version 1."""
     try:
+        if (header_bytes := int.from_bytes(data[:8], "little")) > _MAX_HEADER_BYTES:
+            raise ValueError(f"its header claims more than {_MAX_HEADER_BYTES >> 20} MiB")
         tensors = safetensors.numpy.load(data)
-    except (safetensors.SafetensorError, KeyError) as error:
+        if len(tensors) > _MAX_TENSORS:
+            raise ValueError(f"it is over the limit of {_MAX_TENSORS:,} tensors")
+        # The library gives the metadata of files only, not of bytes.
+        header = json.loads(data[8 : 8 + header_bytes])
+    except (safetensors.SafetensorError, KeyError, ValueError) as error:
         raise InputError(f"cannot read {source} as a safetensors file: {error}") from None
-    # The library gives the metadata of files only, not of bytes.
-    header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
     metadata = header.get("__metadata__") or {}
     if metadata.get("format") != f"alea-{kind}":
         raise InputError(f"{source} is not an Alea {kind} file")

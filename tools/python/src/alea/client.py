@@ -1,8 +1,9 @@
 """The client of `alea serve` and `alea learn`. Its answers are the messages of `alea.v1`."""
 
+import contextlib
+import io
 import os
 from collections.abc import Generator, Iterator, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
 import grpc
@@ -10,7 +11,7 @@ import numpy as np
 from google.protobuf.message import Message
 from numpy.typing import NDArray
 
-from alea._files import StrPath
+from alea._files import StrPath, read_file
 from alea.errors import InputError
 from alea.leaves import Leaves
 from alea.model import Model
@@ -23,6 +24,8 @@ from alea.v1 import rules_service_pb2 as rules
 _Response = TypeVar("_Response", bound=Message)
 
 _MAX_MESSAGE_BYTES = 16 << 20
+_MAX_DOWNLOAD_BYTES = 256 << 20
+_MAX_SECRET_BYTES = 4 << 20
 _LEAVES_A_MESSAGE = 1024
 
 
@@ -63,6 +66,9 @@ class Client:
         target = "dns:///" + address.removeprefix("grpc://")
         options: list[tuple[str, int | str]] = [
             ("grpc.max_receive_message_length", _MAX_MESSAGE_BYTES),
+            # gRPC has no limit on what a compressed answer unpacks to.
+            ("grpc.compression_enabled_algorithms_bitset", 1),
+            ("grpc.per_message_decompression", 0),
             ("grpc.max_reconnect_backoff_ms", 2000),
             ("grpc.enable_http_proxy", 0),
         ]
@@ -72,6 +78,8 @@ class Client:
             roots = None if tls_ca == "system" else _read_certificates(tls_ca)
             credentials = grpc.ssl_channel_credentials(roots)
             self._channel = grpc.secure_channel(target, credentials, options)
+        elif tls_name:
+            raise InputError("tls_name needs tls_ca, which is a file or 'system'")
         else:
             self._channel = grpc.insecure_channel(target, options)
 
@@ -139,7 +147,14 @@ class Client:
         parts = self._stream(
             "ModelService/FetchModel", request, models.FetchModelResponse, self._timeout
         )
-        return Model.from_bytes(b"".join(part.chunk for part in parts), "the server's model")
+        data = io.BytesIO()
+        with contextlib.closing(parts):
+            for part in parts:
+                data.write(part.chunk)
+                if data.tell() > _MAX_DOWNLOAD_BYTES:
+                    limit = f"{_MAX_DOWNLOAD_BYTES >> 20} MiB"
+                    raise InputError(f"the server's model is above the limit of {limit}")
+        return Model.from_bytes(data.getvalue(), "the server's model")
 
     def watch_models(self) -> Iterator[models.ModelInfo]:
         """The default model, and then each that replaces it."""
@@ -237,14 +252,14 @@ class Game:
 def _token_from_environment() -> str:
     for name in ("ALEA_TOKEN", "ALEA_QUERY_TOKEN"):
         if file := os.environ.get(f"{name}_FILE"):
-            return Path(file).read_text(encoding="utf-8-sig", errors="replace")
+            return read_file(file, _MAX_SECRET_BYTES).decode("utf-8-sig", errors="replace")
         if token := os.environ.get(name):
             return token
     return ""
 
 
 def _read_certificates(path: StrPath) -> bytes:
-    pem = Path(path).read_bytes()
+    pem = read_file(path, _MAX_SECRET_BYTES)
     if b"-----BEGIN CERTIFICATE-----" not in pem:
         raise InputError(f"'{path}' holds no PEM certificate")
     return pem

@@ -10,11 +10,14 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from alea._files import StrPath, parse_tensors
+from alea._files import StrPath, parse_tensors, read_file
 from alea.errors import InputError
 
 Weights = dict[str, NDArray[np.float32]]
 
+_MAX_FILE_BYTES = 1 << 30
+# Each part of a name becomes a module in `alea.nets`.
+_MAX_NAME_PARTS = 8
 _NEEDED = ("id", "architecture", "encoding", "encoding_version", "game", "rules", "steps")
 
 
@@ -45,7 +48,7 @@ class Model:
             file = max(models, key=lambda model: (len(model.name), model.name))
         elif not file.exists():
             raise InputError(f"there is no file or folder '{path}'")
-        return Model.from_bytes(file.read_bytes(), f"'{file}'")
+        return Model.from_bytes(read_file(file, _MAX_FILE_BYTES), f"'{file}'")
 
     @staticmethod
     def from_bytes(data: bytes, source: str = "the data") -> "Model":
@@ -82,6 +85,8 @@ class Model:
 
 def _check_weights(weights: Mapping[str, NDArray[np.float32]], source: str) -> None:
     for name, tensor in weights.items():
+        if name.count(".") >= _MAX_NAME_PARTS:
+            raise InputError(f"{source} has a tensor's name of over {_MAX_NAME_PARTS} parts")
         if tensor.dtype != np.float32 or not np.isfinite(tensor).all():
             raise InputError(f"tensor '{name}' of {source} must hold finite 32-bit floats")
 

@@ -15,6 +15,7 @@ from google.protobuf.message import DecodeError
 from numpy.typing import NDArray
 
 from alea._files import StrPath, find_files
+from alea._wire import has_more_fields
 from alea.errors import InputError
 from alea.leaves import starts_of
 from alea.v1 import record_pb2
@@ -23,6 +24,8 @@ _MAGIC = b"ALEA"
 _HEADER = struct.Struct("<4s5I")
 _VERSION = 1
 _MAX_BLOCK_BYTES = 32 << 20
+_MAX_BLOCK_GAMES = 1 << 16
+_MAX_BLOCK_FIELDS = 1 << 21
 _POLICY_SCALE = 1000
 _WHITE_RESULTS = {
     record_pb2.RESULT_UNSPECIFIED: None,
@@ -104,7 +107,8 @@ def read_games(
     """Streams the games of record files, or of the folders that hold them.
 
     Damage costs only the blocks that it touches. `on_damage` hears of it, and may raise.
-    Raises `InputError` for a missing path, a later format, or a game whose columns are unsound.
+    Raises `InputError` for a missing path, a later format, a block over the limits, or a game
+    whose columns are unsound.
     """
     files = find_files(paths, ".alea")
     return (
@@ -137,7 +141,8 @@ def _read_blocks(
                 payload = file.read(stored_size)
                 torn = len(payload) < stored_size
                 resume = offset + _HEADER.size
-                if not torn and (batch := _unpack(payload, message_size, checksum)) is not None:
+                batch = None if torn else _unpack(payload, message_size, checksum, path)
+                if batch is not None:
                     if damage:
                         on_damage(damage)
                     damage = None
@@ -178,15 +183,29 @@ def _find_magic(file: BinaryIO, offset: int, end: int) -> int:
     return end
 
 
-def _unpack(payload: bytes, size: int, checksum: int) -> record_pb2.GameBatch | None:
+def _unpack(payload: bytes, size: int, checksum: int, path: Path) -> record_pb2.GameBatch | None:
     if google_crc32c.value(payload) != checksum:
         return None
     try:
         # As a stream, since the frame could claim any size.
         message = zstandard.ZstdDecompressor().stream_reader(payload).read(size + 1)
-        return record_pb2.GameBatch.FromString(message) if len(message) == size else None
+        if len(message) != size:
+            return None
+        _check_fields(message, path)
+        return record_pb2.GameBatch.FromString(message)
     except (zstandard.ZstdError, DecodeError):
         return None
+
+
+def _check_fields(message: bytes, path: Path) -> None:
+    # One of the block's own fields is its rules.
+    if has_more_fields(message, _MAX_BLOCK_GAMES + 1) or has_more_fields(
+        message, _MAX_BLOCK_FIELDS, record_pb2.GameBatch.DESCRIPTOR
+    ):
+        raise InputError(
+            f"{path}: a block is over the limit of {_MAX_BLOCK_GAMES:,} games "
+            f"or {_MAX_BLOCK_FIELDS:,} fields"
+        )
 
 
 def _to_record(rules: record_pb2.Rules, game: record_pb2.Game, path: Path) -> GameRecord:

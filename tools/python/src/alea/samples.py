@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alea._files import StrPath, find_files, parse_tensors
+from alea._files import StrPath, find_files, parse_tensors, read_file
 from alea.errors import InputError
 from alea.leaves import Leaves, Rows, entries_of
 
+_MAX_FILE_BYTES = 8 << 30
 _OF_POSITION = ("mover_values", "mover_results", "white_to_act", "played", "game_indices", "plies")
 _OF_ACTION = ("actions", "policy")
 
@@ -61,7 +63,7 @@ def read_samples(paths: StrPath | Iterable[StrPath]) -> Iterator[Samples]:
 
 
 def _read_file(path: Path) -> Samples:
-    metadata, tensors = parse_tensors(path.read_bytes(), "samples", f"'{path}'")
+    metadata, tensors = parse_tensors(read_file(path, _MAX_FILE_BYTES), "samples", f"'{path}'")
     try:
         leaves = Leaves(
             tensors["features"],
@@ -70,8 +72,27 @@ def _read_file(path: Path) -> Samples:
             tensors["classes"],
             tensors["action_starts"].astype(np.int64),
         )
-        return Samples(
+        samples = Samples(
             metadata, leaves, **{name: tensors[name] for name in _OF_POSITION + _OF_ACTION}
         )
     except KeyError as error:
         raise InputError(f"'{path}' lacks the tensor {error}") from None
+    of_actions = [tensors[name] for name in ("slots", "classes", *_OF_ACTION)]
+    if not (
+        _divides(leaves.feature_starts, [leaves.features])
+        and _divides(leaves.action_starts, of_actions)
+        and leaves.action_starts.shape == leaves.feature_starts.shape
+        and all(tensors[name].shape == (len(leaves),) for name in _OF_POSITION)
+    ):
+        raise InputError(f"the tensors of '{path}' do not line up")
+    return samples
+
+
+def _divides(starts: NDArray[np.int64], columns: list[NDArray[Any]]) -> bool:
+    """Whether `starts` cut each of the columns into runs, from its start to its end."""
+    return (
+        starts.ndim == 1
+        and starts[:1].tolist() == [0]
+        and bool((starts[:-1] <= starts[1:]).all())
+        and all(column.shape == (starts[-1],) for column in columns)
+    )
