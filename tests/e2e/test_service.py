@@ -151,6 +151,7 @@ def test_analysis_is_the_command_lines_and_counts_repetition(alea):
     assert (saved.best, saved.white_value) == ("f6g8", 0)
     where["position"] = saved.state.position
     assert api("Analysis.Analyse", **where).analysis.white_value > 0.3
+    assert not api("Analysis.Analyse", game={"name": "pawngeon"}, agent="mcts").analysis.model_id
     over = api("Analysis.Analyse", game=CHESS, history=2 * SHUFFLE).analysis
     assert (over.best, over.state.reason) == ("", "repetition")
 
@@ -192,8 +193,9 @@ def test_a_request_is_only_data(alea):
         ({"agent": f"mcts:eval=grpc://{api.address}"}, "eval cannot be"),
         ({"agent": f"remote:server={api.address}"}, "an agent cannot be"),
         ({"agent": "uci:cmd=true"}, "an agent cannot be"),
-        ({"agent": "minimax:threads=8"}, "key cannot be"),
-        ({"agent": "mcts:memory_mb=9999"}, "key cannot be"),
+        ({"agent": "minimax:threads=8"}, "has no key"),
+        ({"agent": "mcts:memory_mb=9999"}, "has no key"),
+        ({"agent": "mcts:eval=uniform,EVAL=mine"}, "given twice"),
         ({"agent": "mcts:ms=60000"}, "up to 10000"),
         ({"agent": "mcts:sims=1000000000"}, "up to 100000000"),
         ({"position": "nonsense"}, "bad position"),
@@ -213,6 +215,34 @@ def test_a_request_is_only_data(alea):
     # A remote agent keeps its book's name to itself.
     remote = f"remote:server={api.address},sims=4"
     alea.run("analyse", "--game", "book", "--set", "setup.file=book.epd", "--agent", remote)
+
+
+def test_a_small_request_cannot_unpack_to_a_huge_one(alea):
+    learner, address = alea.listen("learn", "--run", "run", "--remote-only", "--minutes", 10)
+    api = Api(address)
+
+    def peak_mb():
+        status = Path(f"/proc/{learner.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
+    before = peak_mb()
+    # Field 2, of 2**23 bytes, is four million empty games.
+    games = b"\x12\x80\x80\x80\x04" + b"\x12\x00" * 2**22
+    leaves = {"leaves": {"feature_counts": [0] * 10**6, "action_counts": [0] * 10**6}}
+    for method, request in [
+        ("SelfPlay.SubmitGames", {"raw": games}),
+        ("Rules.ListActions", {"raw": b"\x1a\x00" * 2**22}),
+        ("Evaluation.Evaluate", leaves),
+    ]:
+        with pytest.raises(grpc.RpcError, match="(?s)INVALID_ARGUMENT.*above the limit"):
+            api(method, **request)
+    for method in ("alea.v1.RulesService/ListActions", "grpc.health.v1.Health/Check"):
+        for compression in (grpc.Compression.Gzip, grpc.Compression.Deflate):
+            size = 2**27 if compression == grpc.Compression.Gzip else 2**10
+            with pytest.raises(grpc.RpcError, match="(?s)UNIMPLEMENTED.*is disabled"):
+                api.channel.unary_unary(f"/{method}")(bytes(size), compression=compression)
+    assert peak_mb() - before < 100
+    assert api.status("SelfPlay.FetchWork") == StatusCode.OK
 
 
 def test_evaluation_streams_go_on_while_the_model_is_replaced(alea):
@@ -294,6 +324,9 @@ def test_tokens_and_tls_guard_a_learner(alea, monkeypatch):
     [
         ("serve --token-file junk", "must hold one token"),
         ("serve --token-file word --query-token-file word", "must differ"),
+        ("serve --token-file /dev/zero", "larger than the limit"),
+        ("serve --tls-cert /dev/zero --tls-key junk", "larger than the limit"),
+        ("worker --server-file junk --tls-ca /dev/zero", "larger than the limit"),
         ("serve --tls-cert junk", "--tls-key"),
         ("serve --tls-cert junk --tls-key junk", "no certificate"),
         ("serve --model junk --metrics 0.0.0.0:0", "--insecure"),

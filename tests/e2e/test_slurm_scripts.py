@@ -26,6 +26,8 @@ def test_the_printed_scripts_pass_shellcheck(alea: Alea, command: str) -> None:
         (f"{LEARN} --game shex", "nearest is 'shecs'"),
         (f"{LEARN} --minutes soon", "--minutes must be a number"),
         (f"{LEARN} --tune net.widht=32", "nearest is 'net.width'"),
+        (f"{LEARN} --init gone", "cannot read 'gone'"),
+        (f"{LEARN} --tune metrics.opponents=randm", "nearest is 'random'"),
         (f"{LEARN} --token-file gone", "cannot read 'gone'"),
         (f"{LEARN} --patience soon", "--patience must be a number"),
         (f"{LEARN} --tls-ca gone", "cannot read 'gone'"),

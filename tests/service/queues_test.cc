@@ -1,16 +1,26 @@
+#include <array>
+#include <atomic>
 #include <future>
 #include <latch>
 #include <thread>
 #include <vector>
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
+#include "alea/service/batched_agent.h"
 #include "alea/service/batcher.h"
 #include "alea/service/gate.h"
 #include "alea/service/limits.h"
+#include "alea/service/outbox.h"
+#include "alea/tests/service/together.h"
 
 namespace alea {
 namespace {
+
+using test::kThreads;
+using test::Together;
+
+constexpr double kForever = 1e6;
 
 const Caller& Gone() {
   static const Caller gone{[] { return true; }};
@@ -26,6 +36,7 @@ void WaitUntil(Condition condition) {
 struct Echo final : BatchEvaluator {
   void Evaluate(const LeafBatch& leaves, Predictions& predictions) const override {
     open.wait();
+    answered += leaves.size();
     predictions = {};
     for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
       predictions.mover_values.push_back(leaves.FeaturesOf(leaf).front());
@@ -34,6 +45,7 @@ struct Echo final : BatchEvaluator {
   }
 
   std::latch open{1};
+  mutable std::atomic<size_t> answered = 0;
 };
 
 // `count` leaves, whose one feature and two slots are all `mark`.
@@ -89,6 +101,56 @@ TEST_F(Batches, LeaveWithTheirCallerAndAreRefusedByAFullQueue) {
   Finish();
 }
 
+TEST(Batcher, GivesEachOfManyCallersItsOwnAnswersOrItsOwnFailure) {
+  constexpr int kCalls = 300;
+  std::array<Echo, 2> echoes;
+  for (Echo& echo : echoes) echo.open.count_down();
+  const EvaluateWith broken([](const LeafBatch&, Predictions&) { throw Error("broken"); });
+  Batcher batcher([] { return 2; });
+  std::atomic<size_t> asked = 0;
+  Together([&](int thread) {
+    for (int call = 0; call < kCalls; ++call) {
+      const auto mark = static_cast<uint16_t>(call * kThreads + thread);
+      const LeafBatch leaves = Leaves(1 + call % 5, mark);
+      Predictions answers;
+      if (call % 10 == thread) {
+        EXPECT_THROW(batcher.Evaluate(broken, leaves, answers, {}), Error);
+        continue;
+      }
+      asked += leaves.size();
+      batcher.Evaluate(echoes[call % 2], leaves, answers, {});
+      EXPECT_EQ(answers.mover_values, std::vector<float>(leaves.size(), mark));
+      EXPECT_EQ(answers.logits, std::vector<float>(leaves.keys.size(), mark));
+    }
+  });
+  EXPECT_EQ(batcher.totals().requests, kThreads * kCalls);
+  EXPECT_EQ(batcher.totals().queued_leaves, 0U);
+  EXPECT_EQ(echoes[0].answered + echoes[1].answered, asked);
+}
+
+TEST(Gate, LetsOneInAtATimeAndKeepsNoPlaceForThoseWhoLeft) {
+  constexpr int kTries = 300;
+  Gate gate("searches", 1, kThreads / 2);
+  // Only the gate guards it.
+  int admitted = 0;
+  std::atomic<int> turned_away = 0;
+  Together([&](int thread) {
+    for (int n = 0; n < kTries; ++n) {
+      try {
+        const Gate::Pass pass = gate.Enter(thread == 0 ? Gone() : Caller());
+        const int before = admitted;
+        std::this_thread::yield();
+        admitted = before + 1;
+      } catch (const Error&) {
+        ++turned_away;
+      }
+    }
+  });
+  EXPECT_GT(admitted, 0);
+  EXPECT_EQ(admitted + turned_away, kThreads * kTries);
+  EXPECT_EQ(gate.inside() + gate.waiting(), 0);
+}
+
 TEST(Gate, QueuesSomeAndRefusesTheRest) {
   Gate gate("searches", 1, 1);
   Gate::Pass first = gate.Enter({});
@@ -99,6 +161,52 @@ TEST(Gate, QueuesSomeAndRefusesTheRest) {
   first.reset();
   EXPECT_NE(second.get(), nullptr);
   EXPECT_EQ(gate.inside(), 0);
+}
+
+TEST(Outbox, HasNoRoomWhileItIsFullOrStalled) {
+  v1::SubmitGamesRequest games;
+  for (int i = 0; i < Outbox::kMostGames; ++i) {
+    games.mutable_batch()->add_games()->mutable_actions()->Resize(100, 0);
+  }
+  Outbox outbox;
+  outbox.Add(games);
+  EXPECT_FALSE(outbox.WaitForRoom(0, {}));
+  const int first = outbox.Next({})->batch().games_size();
+  EXPECT_LT(first, Outbox::kMostGames);
+  EXPECT_EQ(outbox.held(), Outbox::kMostGames);
+  outbox.Settle(first);
+  EXPECT_TRUE(outbox.WaitForRoom(0, {}));
+  outbox.Stall();
+  EXPECT_FALSE(outbox.WaitForRoom(0, {}));
+}
+
+TEST(Outbox, HandsOverEachGameOnceAndUnderItsOwnRun) {
+  constexpr int kGames = 400;
+  Outbox outbox;
+  std::vector<int> received(kThreads * kGames);
+  std::jthread sender([&](const std::stop_token& stop) {
+    for (int parcels = 0; const auto parcel = outbox.Next(stop); ++parcels) {
+      for (const v1::Game& game : parcel->batch().games()) {
+        EXPECT_EQ(parcel->run_id(), std::to_string(game.index() % 2));
+        ++received.at(game.index());
+      }
+      if (parcels % 3 == 0) outbox.Stall();
+      outbox.Settle(parcel->batch().games_size());
+    }
+  });
+  Together([&](int thread) {
+    for (int n = 0; n < kGames; ++n) {
+      EXPECT_TRUE(outbox.WaitForRoom(kForever, {}));
+      v1::SubmitGamesRequest games;
+      games.set_run_id(std::to_string(thread % 2));
+      games.mutable_batch()->add_games()->set_index(n * kThreads + thread);
+      outbox.Add(games);
+      EXPECT_LT(outbox.held(), Outbox::kMostGames + kThreads);
+    }
+  });
+  EXPECT_TRUE(outbox.WaitUntilEmpty(kForever, {}));
+  sender = {};
+  EXPECT_THAT(received, testing::Each(1));
 }
 
 }  // namespace

@@ -1,25 +1,27 @@
 #include <algorithm>
-#include <atomic>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include <gtest/gtest.h>
 
 #include "alea/core/rules/load_variant.h"
 #include "alea/selfplay/records/record_reader.h"
-#include "alea/service/batched_play.h"
 #include "alea/service/call_errors.h"
 #include "alea/service/client.h"
 #include "alea/service/game_intake.h"
 #include "alea/service/remote_agent.h"
 #include "alea/service/server.h"
+#include "alea/service/server_model.h"
 #include "alea/service/worker.h"
+#include "alea/tests/service/same_games.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
 
 namespace alea {
 namespace {
 
+using test::ExpectSameGames;
 using test::Refuses;
 
 class Service : public testing::Test {
@@ -96,22 +98,14 @@ class Service : public testing::Test {
   std::optional<Client> client_;
 };
 
-void ExpectSameGames(std::vector<v1::Game> there, const std::vector<v1::Game>& here) {
-  ASSERT_EQ(there.size(), here.size());
-  for (size_t i = 0; i < here.size(); ++i) {
-    there[i].mutable_white()->set_agent(here[i].white().agent());
-    there[i].mutable_black()->set_agent(here[i].black().agent());
-    EXPECT_TRUE(there[i].SerializeAsString() == here[i].SerializeAsString())
-        << here[i].white().agent();
-  }
-}
-
 TEST_F(Service, RemoteEvaluationGivesTheSameGamesAsTheNetAtHand) {
   const AgentContext local{.default_net = std::make_shared<SparseNet>(model_)};
   for (const std::string agent : {"mcts:sims=24", "minimax:depth=1,plain=true"}) {
     const auto here = test::PlayGames(*variant_, ParseAgent(agent, *variant_, local), 12);
     const std::string remote = agent + ",eval=grpc://" + server_->address().ToString();
-    const auto connect = [](std::string_view address) { return ConnectToModel(address); };
+    const auto connect = [&](std::string_view address) {
+      return ConnectToModel(address, *variant_);
+    };
     ExpectSameGames(
         test::PlayGames(*variant_, ParseAgent(remote, *variant_, {.connect = connect}), 12, 2),
         here);
@@ -127,41 +121,20 @@ TEST_F(Service, ARemoteAgentPlaysAsALocalOneAndSeesRepetitions) {
   ExpectSameGames(test::PlayGames(*chess, ParseRemoteAgent(remote, *chess), 4), here);
 }
 
-TEST_F(Service, BatchedPlayGivesTheSameGamesThoughEvaluationsFail) {
-  const auto net = std::make_shared<SparseNet>(model_);
-  const auto here =
-      test::PlayGames(*variant_, ParseAgent("mcts:sims=4", *variant_, {.default_net = net}), 9);
-  std::atomic<int> calls = 0;
-  BatchedPlay play(variant_, 3,
-                   [&](const LeafBatch& leaves, Predictions& answers, const std::stop_token&) {
-                     if (++calls % 7 == 0) throw Unreachable("away");
-                     net->Evaluate(leaves, answers);
-                   },
-                   {});
-  const auto agent = std::make_shared<AgentSpec>(BatchedMcts("sims=4", *variant_, model_.info.id));
-  for (uint64_t n = 0; n < here.size(); ++n)
-    play.Add({.seed = 1, .index = n, .start_index = n}, agent);
-  std::vector<v1::Game> there(here.size());
-  int failures = 0;
-  while (!play.IsIdle()) {
-    try {
-      for (const v1::Game& game : play.Advance()) there[game.index()] = game;
-    } catch (const Unreachable&) {
-      ++failures;
-    }
-  }
-  EXPECT_GT(failures, 0);
-  ExpectSameGames(there, here);
-}
-
 TEST_F(Service, ALargeModelTravelsInChunks) {
   model_.weights["ballast"] = Tensor::Of({50 << 18});
   shelf_.Publish(model_);
   EXPECT_TRUE(client_->FetchModel().weights == model_.weights);
 }
 
+TEST_F(Service, AModelAboveTheLimitIsNotDownloaded) {
+  model_.weights["ballast"] = Tensor::Of({kMaxDownloadBytes / sizeof(float)});
+  shelf_.Publish(std::exchange(model_, {}));
+  EXPECT_THAT([&] { client_->FetchModel(); }, Refuses("limit of 256 MiB"));
+}
+
 TEST_F(Service, AnAgentStaysWithItsModelWhenANewerOneComes) {
-  const auto remote = ConnectToModel(server_->address().ToString());
+  const auto remote = ConnectToModel(server_->address().ToString(), *variant_);
   for (int seed = 2; seed < 22; ++seed) {
     shelf_.Publish(test::RandomModel(*variant_, seed, 16));
     shelf_.Pin();
@@ -247,23 +220,6 @@ TEST_F(Service, AWorkerGivesUpWhenItsPatienceIsSpent) {
   server_.reset();
   Worker worker(ServerFile(), {.patience_seconds = 0.1}, {});
   EXPECT_THROW(worker.Run(), Unreachable);
-}
-
-TEST(Outbox, HasNoRoomWhileItIsFullOrStalled) {
-  v1::SubmitGamesRequest games;
-  for (int i = 0; i < Outbox::kMostGames; ++i) {
-    games.mutable_batch()->add_games()->mutable_actions()->Resize(100, 0);
-  }
-  Outbox outbox;
-  outbox.Add(games);
-  EXPECT_FALSE(outbox.WaitForRoom(0, {}));
-  const int first = outbox.Next({})->batch().games_size();
-  EXPECT_LT(first, Outbox::kMostGames);
-  EXPECT_EQ(outbox.held(), Outbox::kMostGames);
-  outbox.Settle(first);
-  EXPECT_TRUE(outbox.WaitForRoom(0, {}));
-  outbox.Stall();
-  EXPECT_FALSE(outbox.WaitForRoom(0, {}));
 }
 
 TEST_F(Service, ASecondServerCannotTakeThePort) {

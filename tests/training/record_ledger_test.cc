@@ -34,6 +34,11 @@ TEST(RecordLedger, CoversWhatIsOldOrGone) {
   ledger.Prune(0);
   EXPECT_EQ(ledger.Settled(1000).games, 3);
   EXPECT_THAT(FilesUnder(temp.path(), ".alea"), testing::ElementsAre(open, foreign));
+
+  // It does not grow with the files that are gone.
+  written.Add({open}, 4, 40);
+  EXPECT_EQ(ReadFile(temp.path() / "ledger.txt", 1000),
+            "00002_000001.alea 3 30\n00002_000002.alea 4 40\n");
 }
 
 }  // namespace

@@ -176,6 +176,9 @@ TEST_P(Resnet, RefusesBadModelsAndLeaves) {
   bad = good;
   bad.weights.erase("blocks.1.norm2.bias");
   EXPECT_THAT(load, Refuses("blocks.1.norm2.bias"));
+  bad = good;
+  bad.weights["stem.conv.weight"] = Tensor::Of({10, 10'000, 3, 3});
+  EXPECT_THAT(load, Refuses("the limit is 131,072"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Families, Resnet, testing::Values("chess960+wounds", "pawngeon-room"));

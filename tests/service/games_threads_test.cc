@@ -1,0 +1,103 @@
+// Games on their way from a worker's seats to the learner, through several threads.
+
+#include <atomic>
+#include <set>
+#include <thread>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include "alea/core/rules/load_variant.h"
+#include "alea/selfplay/records/record_reader.h"
+#include "alea/service/batched_play.h"
+#include "alea/service/call_errors.h"
+#include "alea/service/game_intake.h"
+#include "alea/tests/service/same_games.h"
+#include "alea/tests/service/together.h"
+#include "alea/tests/support/games.h"
+#include "alea/tests/support/helpers.h"
+
+namespace alea {
+namespace {
+
+std::shared_ptr<const Variant> ShortGame() {
+  return LoadVariant("d-chess+xd6h", {"rules.max_plies=30"});
+}
+
+TEST(BatchedPlay, GivesTheSameGamesThoughEvaluationsFail) {
+  const auto variant = ShortGame();
+  const Model model = test::RandomModel(*variant, 1);
+  const auto net = std::make_shared<SparseNet>(model);
+  const auto here =
+      test::PlayGames(*variant, ParseAgent("mcts:sims=4", *variant, {.default_net = net}), 9);
+  std::atomic<int> calls = 0;
+  BatchedPlay play(variant, 3,
+                   [&](const LeafBatch& leaves, Predictions& answers, const std::stop_token&) {
+                     if (++calls % 7 == 0) throw Unreachable("away");
+                     net->Evaluate(leaves, answers);
+                   },
+                   {});
+  const auto agent = std::make_shared<AgentSpec>(BatchedMcts("sims=4", *variant, model.info.id));
+  for (uint64_t n = 0; n < here.size(); ++n)
+    play.Add({.seed = 1, .index = n, .start_index = n}, agent);
+  std::vector<v1::Game> there(here.size());
+  int failures = 0;
+  while (!play.IsIdle()) {
+    try {
+      for (const v1::Game& game : play.Advance()) {
+        EXPECT_EQ(there[game.index()].actions_size(), 0);
+        there[game.index()] = game;
+      }
+    } catch (const Unreachable&) {
+      ++failures;
+    }
+  }
+  EXPECT_GT(failures, 0);
+  test::ExpectSameGames(there, here);
+}
+
+TEST(GameIntake, StoresAndQueuesEachGameOnceWhileItsFilesTurnOver) {
+  constexpr int kUploads = 12;
+  constexpr int kGamesEach = 3;
+  constexpr int kGames = test::kThreads * kUploads * kGamesEach;
+  const auto variant = ShortGame();
+  const v1::Game played = test::PlayGames(*variant, "random", 1).front();
+  const test::TempFolder temp;
+  const RunFolder folder(temp.path(), variant->rules());
+  // A file is full after a few uploads, and all of them together are kept.
+  const Recipe recipe{.keep_record_bytes = 80'000};
+  GameIntake intake(*variant, folder, recipe, played.seed());
+
+  std::jthread learner([&] {
+    for (int taken = 0; taken < kGames; intake.records().Tend()) {
+      taken += std::ssize(intake.Take(std::chrono::milliseconds(10)));
+    }
+  });
+  std::atomic<int64_t> accepted = 0;
+  test::Together([&](int /*thread*/) {
+    for (int upload = 0; upload < kUploads; ++upload) {
+      const v1::FetchWorkResponse work = intake.Assign(kGamesEach);
+      v1::SubmitGamesRequest request;
+      *request.mutable_batch()->mutable_rules() = work.rules();
+      // It also sends the games before its own, which another thread may be sending.
+      const uint64_t first = work.first_index() - std::min<uint64_t>(work.first_index(), 2);
+      for (uint64_t index = first; index < work.first_index() + kGamesEach; ++index) {
+        (*request.mutable_batch()->add_games() = played).set_index(index);
+      }
+      accepted += intake.Submit(request).accepted.games;
+    }
+  });
+  learner.join();
+
+  EXPECT_EQ(accepted, kGames);
+  EXPECT_EQ(intake.totals().positions, kGames * played.actions_size());
+  EXPECT_EQ(intake.queued_positions(), 0U);
+  EXPECT_GT(RecordFilesUnder(folder.records()).size(), 1U);
+  std::set<uint64_t> indices;
+  GameReader reader(RecordFilesUnder(folder.records()));
+  while (const v1::Game* game = reader.Next()) EXPECT_TRUE(indices.insert(game->index()).second);
+  EXPECT_EQ(std::ssize(indices), kGames);
+}
+
+}  // namespace
+}  // namespace alea
