@@ -3,11 +3,9 @@
 #include <filesystem>
 
 #include "alea/core/eval/model.h"
-#include "alea/core/game/steps.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
-#include "alea/core/util/lines.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/agents/agent_spec.h"
@@ -95,30 +93,6 @@ AgentSpec LoadAgent(const std::string& spec, const Variant& variant) {
   if (std::optional<AgentSpec> resnet = ParseResnetAgent(spec, variant)) return std::move(*resnet);
   const auto connect = [&](std::string_view address) { return ConnectToModel(address, variant); };
   return ParseAgent(spec, variant, {.connect = connect, .warn = Note});
-}
-
-void PositionFlags::Declare(Flags& flags) {
-  flags.Add("--position P", position, "A position as text; the default is the start for --seed");
-  flags.Add("--positions FILE", file, "A file with a position on each line; - is standard input")
-      .Excludes("--position");
-  flags.Add("--after ACTIONS", after, "Plays these first, as in \"e2e4 d7d5 e4d5:0\"");
-}
-
-void PositionFlags::ForEach(const Variant& variant, uint64_t seed,
-                            const std::function<void(std::unique_ptr<Position>)>& visit) const {
-  const auto play_and_visit = [&](std::unique_ptr<Position> start) {
-    PlaySteps(*start, after);
-    visit(std::move(start));
-  };
-  if (!file && position != "-") {
-    return play_and_visit(position ? variant.Parse(*position) : StartOf(variant, seed, 0));
-  }
-  bool found = false;
-  ForEachLine(file.value_or("-"), [&](std::string_view line) {
-    found = true;
-    play_and_visit(variant.Parse(line));
-  });
-  if (!found) throw InputError("{} holds no position", Quoted(file.value_or("standard input")));
 }
 
 }  // namespace alea::cli

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -39,18 +38,5 @@ std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
 
 // As `ParseAgent`, with access to servers.
 AgentSpec LoadAgent(const std::string& spec, const Variant& variant);
-
-// --position, --positions and --after.
-struct PositionFlags {
-  std::optional<std::string> position;
-  std::optional<std::string> file;
-  std::string after;
-
-  void Declare(Flags& flags);
-
-  // Visits each position, streaming a file. With neither flag it is the start for `seed`.
-  void ForEach(const Variant& variant, uint64_t seed,
-               const std::function<void(std::unique_ptr<Position>)>& visit) const;
-};
 
 }  // namespace alea::cli

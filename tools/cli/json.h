@@ -3,10 +3,10 @@
 #include <cmath>
 #include <string>
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "alea/core/game/verdict.h"
+#include "alea/tools/cli/output.h"
 
 namespace alea::cli {
 
@@ -16,7 +16,7 @@ inline std::string JsonLine(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-inline void PrintJson(const Json& json) { fmt::print("{}", JsonLine(json)); }
+inline void PrintJson(const Json& json) { WriteOutput(JsonLine(json)); }
 
 // To six places, which is all that a float's value holds.
 inline double Rounded(double value) { return std::round(value * 1e6) / 1e6 + 0.0; }

@@ -1,13 +1,34 @@
 #include "alea/tools/cli/output.h"
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
 #include <cstdlib>
+#include <system_error>
 
 #include <unistd.h>
 
-namespace alea::cli {
+#include "alea/core/util/error.h"
 
-void Note(std::string_view message) { fmt::print(stderr, "{}\n", message); }
+namespace alea::cli {
+namespace {
+
+[[noreturn]] void FailOutput() {
+  throw Error("cannot write to standard output: {}", std::generic_category().message(errno));
+}
+
+}  // namespace
+
+void WriteOutput(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) FailOutput();
+}
+
+void FlushOutput() {
+  if (std::fflush(stdout) != 0) FailOutput();
+  if (std::ferror(stdout) != 0) throw Error("cannot write to standard output");
+}
+
+void Note(std::string_view message) { std::fputs(fmt::format("{}\n", message).c_str(), stderr); }
 
 bool UseColour() {
   const char* no_colour = std::getenv("NO_COLOR");

@@ -2,13 +2,24 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
 namespace alea::cli {
 
-// A line on standard error.
+// Writes to standard output, and throws `Error` if that fails. `fmt::print` would hide the failure,
+// and can then write outside the stream's buffer.
+void WriteOutput(std::string_view text);
+template <typename... Args>
+void PrintText(fmt::format_string<Args...> format, Args&&... args) {
+  WriteOutput(fmt::format(format, std::forward<Args>(args)...));
+}
+// Also throws `Error` if any earlier write was lost.
+void FlushOutput();
+
+// A line on standard error. One that cannot be written is no reason to end the work.
 void Note(std::string_view message);
 
 // True if standard output is a terminal and NO_COLOR is not set.

@@ -1,6 +1,7 @@
 #include "alea/tools/cli/progress.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <sstream>
 #include <utility>
 
@@ -38,7 +39,8 @@ void Progress::Update(double done, const std::function<std::string()>& detail) {
   if (done >= 0) line += fmt::format(" {:3.0f}%", 100 * std::min(done, 1.0));
   line += "  " + detail();
   // With wrapping off, a line too long for the terminal cannot leave a trail.
-  fmt::print(stderr, fmt::runtime(on_terminal_ ? "\r\x1b[?7l{}\x1b[K\x1b[?7h" : "{}\n"), line);
+  line = on_terminal_ ? "\r\x1b[?7l" + line + "\x1b[K\x1b[?7h" : line + '\n';
+  std::fputs(line.c_str(), stderr);
   showing_ = on_terminal_;
 }
 

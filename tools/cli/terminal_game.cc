@@ -1,7 +1,5 @@
 #include "alea/tools/cli/terminal_game.h"
 
-#include <iostream>
-
 #include <fmt/ranges.h>
 
 #include "alea/core/util/text.h"
@@ -60,9 +58,7 @@ class Sitting {
 
  private:
   void Show(std::string_view text) const {
-    if (game_.stand_in != nullptr) return;
-    fmt::print(game_.screen, "{}", text);
-    std::fflush(game_.screen);
+    if (game_.stand_in == nullptr) game_.show(text);
   }
 
   void ShowPosition() const {
@@ -80,8 +76,8 @@ class Sitting {
     ShowPosition();
     std::vector<std::string> legal(position_->Actions().size());
     for (size_t i = 0; i < legal.size(); ++i) legal[i] = position_->ActionText(i);
-    for (std::string line; Show("> "), std::getline(std::cin, line);) {
-      const std::string_view typed = Trim(line);
+    for (std::optional<std::string_view> line; Show("> "), (line = game_.keyboard.Next());) {
+      const std::string_view typed = *line;
       const std::string word = Lower(typed);
       resigned_ = word == "resign";
       if (resigned_ || word == "quit") return std::nullopt;

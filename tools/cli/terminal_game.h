@@ -1,13 +1,15 @@
 #pragma once
 
-#include <cstdio>
+#include <functional>
 #include <optional>
+#include <string_view>
 
+#include "alea/core/util/lines.h"
 #include "alea/selfplay/agents/agent_spec.h"
 
 namespace alea::cli {
 
-// One game of a person, who types on standard input, against an agent.
+// One game of a person against an agent.
 struct TerminalGame {
   const Variant& variant;
   const AgentSpec& opponent;
@@ -16,7 +18,9 @@ struct TerminalGame {
   Player side = Player::kWhite;
   uint64_t seed = 0;
   uint64_t index = 0;
-  std::FILE* screen = stdout;
+  // It outlasts the game, since it may have read ahead into the next.
+  LineReader& keyboard;
+  std::function<void(std::string_view text)> show;
   bool colour = false;
 };
 

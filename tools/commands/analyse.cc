@@ -9,6 +9,7 @@
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
+#include "alea/tools/cli/position_flags.h"
 
 namespace alea::cli {
 namespace {
@@ -44,16 +45,13 @@ Json ToJson(const Position& position, const Decision& decision, std::span<const 
 void Print(const Position& position, const Decision& decision, std::span<const Line> lines,
            double seconds) {
   constexpr size_t kMostRows = 9;
-  fmt::print("{}\n", position.Text());
-  if (const Verdict verdict = position.Judge(); verdict.IsOver()) {
-    fmt::print("The game is over: {} ({})\n", Name(verdict.result), verdict.reason);
-    return;
-  }
-  fmt::print("best {}, value for White {:+.3f}, {} nodes in {:.3f} s\n",
-             position.ActionText(decision.action), decision.white_value,
-             WithCommas(static_cast<long long>(decision.nodes)), seconds);
+  PrintHeading(position);
+  if (position.Judge().IsOver()) return;
+  PrintText("best {}, value for White {:+.3f}, {} nodes in {:.3f} s\n",
+            position.ActionText(decision.action), decision.white_value,
+            WithCommas(static_cast<long long>(decision.nodes)), seconds);
   for (const Line& line : lines) {
-    fmt::print("  {:+.3f}  {}\n", line.white_value, fmt::join(StepsOf(position, line), " "));
+    PrintText("  {:+.3f}  {}\n", line.white_value, fmt::join(StepsOf(position, line), " "));
   }
   std::vector<std::vector<std::string>> rows = {{"  action", "value", "policy", "visits"}};
   for (const size_t action : Ranking(decision)) {
@@ -62,7 +60,7 @@ void Print(const Position& position, const Decision& decision, std::span<const L
     rows.push_back({"  " + position.ActionText(action), fmt::format("{:+.3f}", report.white_value),
                     Percent(report.policy), WithCommas(report.visits)});
   }
-  if (rows.size() > 2) fmt::print("{}", FormatTable(rows));
+  if (rows.size() > 2) WriteOutput(FormatTable(rows));
 }
 
 class AnalyseCommand final : public Command {
@@ -91,7 +89,6 @@ class AnalyseCommand final : public Command {
       const double seconds = stopwatch.Seconds();
       common_.json ? PrintJson(ToJson(*position, decision, lines_, seconds))
                    : Print(*position, decision, lines_, seconds);
-      std::fflush(stdout);
     });
     return kExitOk;
   }

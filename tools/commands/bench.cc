@@ -99,7 +99,7 @@ class BenchCommand final : public Command {
     total.AddTo(json);
     json["positions"] = kPositions;
     json["searches"] = searches;
-    common_.json ? PrintJson(json) : fmt::print("{}", FormatTable(rows, "llr"));
+    common_.json ? PrintJson(json) : WriteOutput(FormatTable(rows, "llr"));
     return kExitOk;
   }
 

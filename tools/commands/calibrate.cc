@@ -88,15 +88,15 @@ class CalibrateCommand final : public Command {
   }
 
   void Print(const Variant& variant, const Calibration& result) const {
-    fmt::print("{} as White against {}, in {} games of {}\n", Printable(first_), Printable(second_),
-               WithCommas(played_), Printable(variant.rules().name));
+    PrintText("{} as White against {}, in {} games of {}\n", Printable(first_), Printable(second_),
+              WithCommas(played_), Printable(variant.rules().name));
     const auto [value, low, high] = result.difficulty;
     if (result.reachable) {
-      fmt::print("It scores {} at --set setup.difficulty={:.3f} (95%: {:.3f} to {:.3f})\n",
-                 Percent(target_), value, low, high);
+      PrintText("It scores {} at --set setup.difficulty={:.3f} (95%: {:.3f} to {:.3f})\n",
+                Percent(target_), value, low, high);
     } else {
-      fmt::print("No difficulty gives it {}: even at {} it scores {}\n", Percent(target_), value,
-                 value < 0.5 ? "less" : "more");
+      PrintText("No difficulty gives it {}: even at {} it scores {}\n", Percent(target_), value,
+                value < 0.5 ? "less" : "more");
     }
   }
 

@@ -32,7 +32,7 @@ class GamesCommand final : public Command {
 
  private:
   void PrintOne(const RuleSet& rules) const {
-    if (!common_.json) return fmt::print("{}", rules.toml);
+    if (!common_.json) return WriteOutput(rules.toml);
     PrintJson({{"name", rules.name},
                {"setup", rules.setup},
                {"combat", rules.combat},
@@ -57,7 +57,7 @@ class GamesCommand final : public Command {
       json["combats"].push_back({{"name", kCombatNames[i]}, {"summary", kCombatSummaries[i]}});
     }
     if (common_.json) return PrintJson(json);
-    fmt::print(
+    PrintText(
         "{}\nA game is SETUP+COMBAT, either half alone, `chess`, or a rule file.\n"
         "`alea games NAME` prints one as a rule file to start from.\n",
         FormatTable(rows, "l"));

@@ -105,18 +105,18 @@ class MatchCommand final : public Command {
   }
 
   void Print(const Variant& variant, const MatchScore& score) const {
-    fmt::print("{} against {}, in {}\n", Printable(first_), Printable(second_),
-               Printable(variant.rules().name));
-    fmt::print("{} games: {} won, {} drawn, {} lost\n\n", score.games(), score.wins, score.draws,
-               score.losses);
+    PrintText("{} against {}, in {}\n", Printable(first_), Printable(second_),
+              Printable(variant.rules().name));
+    PrintText("{} games: {} won, {} drawn, {} lost\n\n", score.games(), score.wins, score.draws,
+              score.losses);
     const Adjustment& luck = score.luck;
     std::vector<std::vector<std::string>> rows = {
         {"", "score (95%)", "Elo (95%)"},
         {"raw", FormatShare(luck.raw), FormatElo(EloOf(luck.raw))},
         {"less luck", FormatShare(luck.adjusted), FormatElo(EloOf(luck.adjusted))}};
-    fmt::print("{}\nThe raw score has {:.2f} times the variance.\n", FormatTable(rows),
-               luck.variance_ratio);
-    if (score.sprt) fmt::print("{}\n", FormatSprt(*score.sprt));
+    PrintText("{}\nThe raw score has {:.2f} times the variance.\n", FormatTable(rows),
+              luck.variance_ratio);
+    if (score.sprt) PrintText("{}\n", FormatSprt(*score.sprt));
   }
 
   CommonFlags common_;

@@ -1,6 +1,7 @@
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
+#include "alea/tools/cli/position_flags.h"
 
 namespace alea::cli {
 namespace {
@@ -44,12 +45,9 @@ Json ToJson(const Variant& variant, const Position& position) {
 }
 
 void Print(const Position& position) {
-  fmt::print("{}\n", position.Text());
-  if (const Verdict verdict = position.Judge(); verdict.IsOver()) {
-    fmt::print("The game is over: {} ({})\n", Name(verdict.result), verdict.reason);
-    return;
-  }
-  fmt::print("{} has {} actions\n", Name(position.ToAct()), position.Actions().size());
+  PrintHeading(position);
+  if (position.Judge().IsOver()) return;
+  PrintText("{} has {} actions\n", Name(position.ToAct()), position.Actions().size());
   std::vector<std::vector<std::string>> rows;
   for (size_t action = 0; action < position.Actions().size(); ++action) {
     for (const auto& [outcome, chance, next] : OutcomesOf(position, action)) {
@@ -57,7 +55,7 @@ void Print(const Position& position) {
           {"  " + position.ActionText(action) + outcome.Suffix(), chance.ToString(), next});
     }
   }
-  fmt::print("{}", FormatTable(rows, "lrl"));
+  WriteOutput(FormatTable(rows, "lrl"));
 }
 
 class MovesCommand final : public Command {
@@ -71,8 +69,6 @@ class MovesCommand final : public Command {
     const std::shared_ptr<const Variant> variant = common_.LoadGame();
     positions_.ForEach(*variant, common_.seed, [&](std::unique_ptr<Position> position) {
       common_.json ? PrintJson(ToJson(*variant, *position)) : Print(*position);
-      // A program that feeds us positions through a pipe waits for each answer.
-      std::fflush(stdout);
     });
     return kExitOk;
   }

@@ -61,7 +61,7 @@ class OddsCommand final : public Command {
     } else {
       json = Pools();
     }
-    common_.json ? PrintJson(json) : fmt::print("{}", text_.substr(text_.empty() ? 0 : 1));
+    common_.json ? PrintJson(json) : WriteOutput(text_.substr(text_.empty() ? 0 : 1));
     return kExitOk;
   }
 

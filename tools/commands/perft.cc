@@ -8,6 +8,7 @@
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
+#include "alea/tools/cli/position_flags.h"
 #include "alea/tools/cli/progress.h"
 
 namespace alea::cli {
@@ -77,10 +78,11 @@ class PerftCommand final : public Command {
       if (divide_) json["divide"] = divided;
       return PrintJson(json);
     }
-    for (const auto& [step, count] : divided.items())
-      fmt::print("{} {}\n", step, count.get<uint64_t>());
-    fmt::print("{} nodes at depth {} in {:.3f} s ({:.0f} million a second)\n", nodes, depth_,
-               seconds, static_cast<double>(nodes) / seconds / 1e6);
+    for (const auto& [step, count] : divided.items()) {
+      PrintText("{} {}\n", step, count.get<uint64_t>());
+    }
+    PrintText("{} nodes at depth {} in {:.3f} s ({:.0f} million a second)\n", nodes, depth_,
+              seconds, static_cast<double>(nodes) / seconds / 1e6);
   }
 
   CommonFlags common_;

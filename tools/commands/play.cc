@@ -4,6 +4,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/files.h"
+#include "alea/core/util/lines.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/match/difficulty.h"
 #include "alea/tools/cli/common_flags.h"
@@ -77,7 +78,7 @@ class PlayCommand final : public Command {
     flags.Add("--agent AGENT", opponent_,
               fmt::format("Your opponent; the default is the game's own, or {}", kDefaultOpponent));
     flags.Add("--side SIDE", side_, "The side that you play").OneOf({"white", "black"});
-    flags.Add("--games N", games_, "How many in a row").Range(1, 1e9);
+    flags.Add("--games N", games_, "How many in a row").Range(1, 1e5);
     flags.Add("--adaptive", adaptive_, "Moves the Shecs difficulty after each game, and keeps it");
     flags.Add("--profile FILE", profile_path_,
               "Where --adaptive keeps it; the default is ~/.local/state/alea/levels.json");
@@ -107,27 +108,24 @@ class PlayCommand final : public Command {
       profile->Save(*level_);
     }
 
+    LineReader keyboard("-");
     Json results = Json::array();
     for (uint64_t index = 0; index < games_; ++index) {
-      const std::optional<Verdict> verdict = PlayOne(index);
+      const std::optional<Verdict> verdict = PlayOne(index, keyboard);
       if (!verdict) break;
       const double points = (1 + ValueFor(Side(), WhiteValue(verdict->result))) / 2;
       results.push_back({{"result", ResultJson(verdict->result)},
                          {"reason", verdict->reason},
                          {"points", points},
                          {"difficulty", level_ ? Json(level_->difficulty) : Json()}});
-      fmt::print(Screen(), "You {} ({}).",
-                 points == 1   ? "win"
-                 : points == 0 ? "lose"
-                               : "draw",
-                 verdict->reason);
+      const char* fate = points == 1 ? "win" : points == 0 ? "lose" : "draw";
+      Show(fmt::format("You {} ({}).", fate, verdict->reason));
       if (level_) {
         level_->Update(points);
         profile->Save(*level_);
-        fmt::print(Screen(), " Your difficulty is now {:.3f}.", level_->difficulty);
+        Show(fmt::format(" Your difficulty is now {:.3f}.", level_->difficulty));
       }
-      fmt::print(Screen(), "\n");
-      std::fflush(Screen());
+      Show("\n");
     }
     Report(results);
     return kExitOk;
@@ -135,7 +133,15 @@ class PlayCommand final : public Command {
 
  private:
   Player Side() const { return side_ == "white" ? Player::kWhite : Player::kBlack; }
-  std::FILE* Screen() const { return common_.json ? stderr : stdout; }
+
+  void Show(std::string_view text) const {
+    if (common_.json) {
+      std::fwrite(text.data(), 1, text.size(), stderr);
+      return;
+    }
+    WriteOutput(text);
+    FlushOutput();
+  }
 
   // An agent in the person's place must not move the person's level.
   std::string Key() const {
@@ -144,7 +150,7 @@ class PlayCommand final : public Command {
     return AsUtf8(fmt::format("{}: {} against {}", game, stand_in_.value_or("you"), *opponent_));
   }
 
-  std::optional<Verdict> PlayOne(uint64_t index) {
+  std::optional<Verdict> PlayOne(uint64_t index, LineReader& keyboard) {
     if (level_) {
       const double for_white =
           Side() == Player::kWhite ? level_->difficulty : 1 - level_->difficulty;
@@ -153,13 +159,14 @@ class PlayCommand final : public Command {
     const AgentSpec opponent = LoadAgent(*opponent_, *variant_);
     const AgentSpec stand_in = stand_in_ ? LoadAgent(*stand_in_, *variant_) : AgentSpec();
     if (!stand_in_) {
-      fmt::print(Screen(), "{} against {}, seed {}{}\n", Printable(variant_->rules().name),
-                 Printable(*opponent_), *seed_,
-                 level_ ? fmt::format(", your difficulty {:.3f}", level_->difficulty) : "");
+      Show(fmt::format("{} against {}, seed {}{}\n", Printable(variant_->rules().name),
+                       Printable(*opponent_), *seed_,
+                       level_ ? fmt::format(", your difficulty {:.3f}", level_->difficulty) : ""));
     }
     const std::optional<Verdict> verdict = PlayInTerminal(
         {*variant_, opponent, stand_in_ ? &stand_in : nullptr, Side(),
-         static_cast<uint64_t>(*seed_), index, Screen(), !common_.json && UseColour()});
+         static_cast<uint64_t>(*seed_), index, keyboard,
+         [this](std::string_view text) { Show(text); }, !common_.json && UseColour()});
     for (const AgentSpec* agent : {&opponent, &stand_in}) ReportEngine(*agent, engines_);
     return verdict;
   }
@@ -176,7 +183,7 @@ class PlayCommand final : public Command {
                  {"results", results},
                  {"engines", engines_}});
     } else if (results.size() > 1) {
-      fmt::print("You scored {} of {}.\n", points, results.size());
+      PrintText("You scored {} of {}.\n", points, results.size());
     }
   }
 

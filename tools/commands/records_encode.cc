@@ -9,6 +9,7 @@
 #include "alea/selfplay/records/game_record.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
 #include "alea/tools/cli/record_input.h"
 #include "alea/tools/cli/signals.h"
 #include "alea/training/recipe.h"
@@ -154,8 +155,8 @@ class RecordsEncodeCommand final : public Command {
     if (common_.json) {
       PrintJson({{"games", games_}, {"plies", plies_}, {"files", files_}});
     } else {
-      fmt::print("Encoded {} positions of {} games into {}\n", WithCommas(plies_),
-                 WithCommas(games_), out_);
+      PrintText("Encoded {} positions of {} games into {}\n", WithCommas(plies_),
+                WithCommas(games_), out_);
     }
     return stop.stop_requested() ? kExitFailure : input_.ExitStatus();
   }

@@ -3,6 +3,7 @@
 #include "alea/selfplay/records/pgn_export.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
 #include "alea/tools/cli/record_input.h"
 
 namespace alea::cli {
@@ -46,8 +47,7 @@ class RecordsExportCommand final : public Command {
     if (common_.json && format_ == "pgn") throw InputError("--json cannot go with --format pgn");
     PgnExporter pgn;
     input_.ForEachGame([&](const Variant& variant, const v1::Game& game) {
-      fmt::print("{}",
-                 format_ == "pgn" ? pgn.Export(variant, game) : JsonLine(ToJson(variant, game)));
+      WriteOutput(format_ == "pgn" ? pgn.Export(variant, game) : JsonLine(ToJson(variant, game)));
       return true;
     });
     return input_.ExitStatus();

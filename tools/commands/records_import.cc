@@ -52,8 +52,8 @@ class RecordsImportCommand final : public Command {
                  {"problems", problems_},
                  {"records", writer.path().string()}});
     } else {
-      fmt::print("Imported {} games and {} plies into {}; problems: {}\n", WithCommas(games_),
-                 WithCommas(plies_), writer.path().string(), problems_);
+      PrintText("Imported {} games and {} plies into {}; problems: {}\n", WithCommas(games_),
+                WithCommas(plies_), writer.path().string(), problems_);
     }
     return stop.stop_requested() ? kExitFailure : problems_ > 0 ? kExitBadInput : kExitOk;
   }

@@ -42,7 +42,7 @@ class RecordsShowCommand final : public Command {
     input_.ForEachGame([&](const Variant& variant, const v1::Game& game) {
       if (games == 0 && index_ && std::cmp_not_equal(game.index(), *index_)) return true;
       text += Describe(variant, game);
-      if (!common_.json) fmt::print("{}", std::exchange(text, "\n"));
+      if (!common_.json) WriteOutput(std::exchange(text, "\n"));
       plies += game.actions_size();
       return ++games < count_;
     });

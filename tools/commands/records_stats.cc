@@ -25,13 +25,13 @@ Json ToJson(const RecordStats& stats, const RecordInput& input) {
 }
 
 void Print(const RecordStats& stats) {
-  fmt::print("{} games and {} plies\n", WithCommas(stats.games), WithCommas(stats.plies));
+  PrintText("{} games and {} plies\n", WithCommas(stats.games), WithCommas(stats.plies));
   if (stats.games == 0) return;
   const auto per_game = [&](int64_t count) {
     return static_cast<double>(count) / static_cast<double>(stats.games);
   };
-  fmt::print("A game has {:.1f} plies and {:.1f} attacks, of which {:.1f} miss\n",
-             per_game(stats.plies), per_game(stats.attacks), per_game(stats.misses));
+  PrintText("A game has {:.1f} plies and {:.1f} attacks, of which {:.1f} miss\n",
+            per_game(stats.plies), per_game(stats.attacks), per_game(stats.misses));
   std::vector<std::vector<std::string>> rows;
   const auto section = [&](const char* title, const auto& counts) {
     rows.insert(rows.end(), {{}, {title}});
@@ -47,7 +47,7 @@ void Print(const RecordStats& stats) {
   section("game", stats.variants);
   section("result", results);
   section("ended by", stats.reasons);
-  fmt::print("{}", FormatTable(rows));
+  WriteOutput(FormatTable(rows));
 }
 
 class RecordsStatsCommand final : public Command {
@@ -71,7 +71,7 @@ class RecordsStatsCommand final : public Command {
       PrintJson(json);
     } else {
       Print(stats);
-      if (runs.runs > 0) fmt::print("{}", RunsText(runs));
+      if (runs.runs > 0) WriteOutput(RunsText(runs));
     }
     return input_.ExitStatus();
   }

@@ -2,6 +2,7 @@
 #include "alea/selfplay/records/game_record.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
 #include "alea/tools/cli/record_input.h"
 
 namespace alea::cli {
@@ -29,8 +30,8 @@ class RecordsVerifyCommand final : public Command {
                  {"files", input_.files()},
                  {"problems", input_.problems()}});
     } else {
-      fmt::print("{} games and {} plies replay; problems: {}\n", WithCommas(games),
-                 WithCommas(plies), input_.problems());
+      PrintText("{} games and {} plies replay; problems: {}\n", WithCommas(games),
+                WithCommas(plies), input_.problems());
     }
     return input_.ExitStatus();
   }

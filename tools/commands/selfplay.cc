@@ -119,11 +119,11 @@ class SelfPlayCommand final : public Command {
                         {"draws", stats.Count(Result::kDraw)},
                         {"records", file.string()}});
     }
-    fmt::print("{} games, {} plies and {} nodes in {:.1f} s\n", WithCommas(stats.games),
-               WithCommas(stats.plies), WithCommas(static_cast<long long>(nodes)), seconds);
-    fmt::print("White won {}, Black won {}, and {} were drawn\nRecords: {}\n",
-               stats.Count(Result::kWhiteWins), stats.Count(Result::kBlackWins),
-               stats.Count(Result::kDraw), file.string());
+    PrintText("{} games, {} plies and {} nodes in {:.1f} s\n", WithCommas(stats.games),
+              WithCommas(stats.plies), WithCommas(static_cast<long long>(nodes)), seconds);
+    PrintText("White won {}, Black won {}, and {} were drawn\nRecords: {}\n",
+              stats.Count(Result::kWhiteWins), stats.Count(Result::kBlackWins),
+              stats.Count(Result::kDraw), file.string());
   }
 
   CommonFlags common_;

@@ -39,7 +39,7 @@ class SetupCommand final : public Command {
       if (common_.json) {
         PrintJson({{"game", variant->rules().name}, {"index", index}, {"position", start->Text()}});
       } else {
-        fmt::print("{}\n{}", start->Text(), draw_ ? start->Draw(UseColour()) : "");
+        PrintText("{}\n{}", start->Text(), draw_ ? start->Draw(UseColour()) : "");
       }
     }
     return kExitOk;

@@ -7,6 +7,7 @@
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
+#include "alea/tools/cli/position_flags.h"
 
 namespace alea::cli {
 namespace {
@@ -46,13 +47,10 @@ Json ToJson(const Position& position, const Solution& solution) {
 }
 
 void Print(const Position& position, const Solution& solution) {
-  fmt::print("{}\n", position.Text());
-  if (const Verdict verdict = position.Judge(); verdict.IsOver()) {
-    fmt::print("The game is over: {} ({})\n", Name(verdict.result), verdict.reason);
-    return;
-  }
-  fmt::print("best {}, value for White {:+.5f}\n", position.ActionText(*solution.best),
-             Rounded(solution.white_value));
+  PrintHeading(position);
+  if (position.Judge().IsOver()) return;
+  PrintText("best {}, value for White {:+.5f}\n", position.ActionText(*solution.best),
+            Rounded(solution.white_value));
 }
 
 class SolveCommand final : public Command {
@@ -80,7 +78,6 @@ class SolveCommand final : public Command {
       if (!common_.json) Print(*position, solution);
       if (agent && solution.best) Examine(*agent, *position, solution, json);
       if (common_.json) PrintJson(json);
-      std::fflush(stdout);
     });
     if (moves_ > 1) {
       Note(fmt::format("the agent gave away {:.5f} a move, over {} moves", given_away_ / moves_,
@@ -101,8 +98,8 @@ class SolveCommand final : public Command {
     json["played"] = position.ActionText(decision.action);
     json["given_away"] = Rounded(loss);
     if (common_.json) return;
-    fmt::print("the agent plays {} and gives away {:.5f}\n", position.ActionText(decision.action),
-               loss);
+    PrintText("the agent plays {} and gives away {:.5f}\n", position.ActionText(decision.action),
+              loss);
   }
 
   CommonFlags common_;

@@ -96,10 +96,10 @@ void PrintSummary(const std::vector<Findings>& all) {
       rows.push_back({fmt::format("  {}{}{}", info.title, subject.empty() ? "" : ", ", subject),
                       FormatEstimate(estimate, info.unit)});
     }
-    fmt::print("{}, {} games\n{}", Printable(findings.name), WithCommas(findings.games),
-               FormatTable(rows, "l"));
-    for (const std::string& note : findings.notes) fmt::print("  {}\n", note);
-    fmt::print("\n");
+    PrintText("{}, {} games\n{}", Printable(findings.name), WithCommas(findings.games),
+              FormatTable(rows, "l"));
+    for (const std::string& note : findings.notes) PrintText("  {}\n", note);
+    PrintText("\n");
   }
 }
 
@@ -154,7 +154,7 @@ class StudyCommand final : public Command {
       PrintJson(json);
     } else {
       PrintSummary(all);
-      fmt::print("The rest is in {}\n", (folder / kPageFile).string());
+      PrintText("The rest is in {}\n", (folder / kPageFile).string());
     }
     return kExitOk;
   }

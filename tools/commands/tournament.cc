@@ -162,8 +162,8 @@ class TournamentCommand final : public Command {
                         {"matches", matches},
                         {"engines", engines}});
     }
-    fmt::print("{} games of {}\n\n{}", WithCommas(std::llround(games)),
-               Printable(variant_->rules().name), FormatTable(rows));
+    PrintText("{} games of {}\n\n{}", WithCommas(std::llround(games)),
+              Printable(variant_->rules().name), FormatTable(rows));
   }
 
   CommonFlags common_;

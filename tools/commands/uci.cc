@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <iostream>
 #include <span>
 #include <thread>
 
@@ -9,12 +8,14 @@
 
 #include "alea/core/game/steps.h"
 #include "alea/core/util/error.h"
+#include "alea/core/util/lines.h"
 #include "alea/core/util/stopwatch.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/agents/analysis.h"
 #include "alea/service/stop_after.h"
 #include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/output.h"
 #include "alea/tools/cli/signals.h"
 #include "alea/tools/cli/uci_text.h"
 
@@ -25,10 +26,13 @@ using Words = std::span<const std::string_view>;
 
 constexpr std::string_view kUsualArray = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 constexpr int kMostLines = 256;
+// Play goes on past draws, so nothing else bounds the history that each step is compared with.
+constexpr size_t kMostSteps = 20'000;
 constexpr int kDefaultOverheadMs = 10;
 constexpr int kMostOverheadMs = 5000;
 
-// One call writes whole lines, so the two threads' messages never mix.
+// One call writes whole lines, so the two threads' messages never mix. Neither may throw here, so
+// `FlushOutput` reports a failure later.
 void Send(const std::string& text) {
   std::fputs(text.c_str(), stdout);
   std::fflush(stdout);
@@ -59,38 +63,46 @@ int ReadSpin(const std::string& name, const std::string& value, int min, int max
 class UciCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("--agent AGENT", spec_, "Who plays, as KIND[:key=value,...]; see docs/search.md");
+    flags.Add("--agent AGENT", spec_,
+              "Who plays; see docs/search.md. The default is minimax:ms=1000, on the board with "
+              "eval=classic");
     common_.Declare(flags);
   }
 
   int Run() override {
     if (common_.json) throw InputError("uci speaks UCI, and so takes no --json");
-    if (!common_.game && !ModelPathOf(spec_)) common_.game = "chess";
+    if (!common_.game && !ModelPathOf(spec_.value_or(""))) common_.game = "chess";
     Load(common_);
     has_usual_setup_ = variant_->rules().setup == "standard";
-    for (std::string line; std::getline(std::cin, line);) {
-      const std::vector<std::string_view> words = alea::Words(line);
+    LineReader input("-");
+    while (const std::optional<std::string_view> line = input.Next()) {
+      const std::vector<std::string_view> words = alea::Words(*line);
       if (words.empty()) continue;
       if (words[0] == "quit") {
         Stop();
-        return kExitOk;
+        break;
       }
       try {
         Obey(words[0], Words(words).subspan(1));
       } catch (const InputError& error) {
         SendError(error);
       }
+      FlushOutput();
     }
     // A script's last search may finish.
     if (!infinite_ && search_.joinable()) search_.join();
     Stop();
+    FlushOutput();
     return kExitOk;
   }
 
  private:
   void Load(const CommonFlags& flags) {
-    const std::shared_ptr<const Variant> variant = flags.LoadGame({spec_});
-    agent_ = std::make_unique<SoloAgent>(WithRequest(LoadAgent(spec_, *variant), request_));
+    const std::shared_ptr<const Variant> variant = flags.LoadGame({spec_.value_or("")});
+    const bool has_classic = std::ranges::count(variant->Heuristics(), "classic") > 0;
+    const std::string spec =
+        spec_.value_or(has_classic ? "minimax:ms=1000,eval=classic" : "minimax:ms=1000");
+    agent_ = std::make_unique<SoloAgent>(WithRequest(LoadAgent(spec, *variant), request_));
     position_ = StartOf(*variant, common_.seed, 0);
     variant_ = variant;
     NewGame();
@@ -145,6 +157,14 @@ class UciCommand final : public Command {
     }
   }
 
+  std::unique_ptr<Position> UsualArray() const try {
+    return variant_->Parse(kUsualArray);
+  } catch (const InputError&) {
+    throw InputError(
+        "startpos is no position of {}; send 'position fen' and a line of `alea setup`",
+        Quoted(variant_->rules().name));
+  }
+
   // After a bad one there is no position, rather than an earlier one to answer for by mistake.
   void SetPosition(Words words) {
     position_.reset();
@@ -152,8 +172,11 @@ class UciCommand final : public Command {
     if (start.empty() || (start[0] != "startpos" && start[0] != "fen")) {
       throw InputError("position needs 'startpos' or 'fen'");
     }
+    if (steps.size() > kMostSteps) {
+      throw InputError("position takes at most {} moves, not {}", kMostSteps, steps.size());
+    }
     std::unique_ptr<Position> position =
-        variant_->Parse(start[0] == "fen" ? Joined(start.subspan(1)) : kUsualArray);
+        start[0] == "fen" ? variant_->Parse(Joined(start.subspan(1))) : UsualArray();
     // It is for the other side to claim a draw.
     position->PlayOn();
     for (const std::string_view step : steps) {
@@ -207,7 +230,7 @@ class UciCommand final : public Command {
   }
 
   CommonFlags common_;
-  std::string spec_ = "minimax:ms=1000,eval=classic";
+  std::optional<std::string> spec_;
   bool has_usual_setup_ = false;
   Request request_;
   int overhead_ms_ = kDefaultOverheadMs;
