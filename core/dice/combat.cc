@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "alea/core/dice/damage_chances.h"
 #include "alea/core/dice/rng.h"
 
 namespace alea {
@@ -49,11 +50,7 @@ std::vector<Fraction> DamageOdds::Chances() const {
   return chances;
 }
 
-Fraction DamageOdds::Mean() const {
-  uint64_t sum = 0;
-  for (int damage = 1; damage <= kMaxDamage; ++damage) sum += damage * weights[damage];
-  return Fraction(sum, total);
-}
+Fraction DamageOdds::Mean() const { return MeanDamage(Chances()); }
 
 DamageOdds HitOrMiss(Fraction chance) {
   return {.weights = {chance.denominator() - chance.numerator(), chance.numerator()},

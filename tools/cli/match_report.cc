@@ -4,6 +4,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/agents/engine_log.h"
 #include "alea/selfplay/match/referee.h"
 #include "alea/tools/cli/common_flags.h"
@@ -21,7 +22,7 @@ std::unique_ptr<AgentSpec> RefereeFlag::Load(const Variant& variant,
                                              const std::vector<std::string>& players) const {
   if (spec && Lower(*spec) == "none") return nullptr;
   const std::string text = spec ? *spec : DefaultReferee(players);
-  const std::string kind = Lower(Trim(Split(text, ':').front()));
+  const std::string kind = KindOf(text);
   if (kind == "random" || kind == "uci") {
     throw InputError("--referee must value positions, which a {} agent does not", kind);
   }

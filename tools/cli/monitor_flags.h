@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +8,7 @@
 #include "alea/service/address.h"
 #include "alea/service/log.h"
 #include "alea/tools/cli/command.h"
+#include "alea/tools/cli/environment.h"
 
 namespace alea::cli {
 
@@ -38,12 +38,8 @@ struct MonitorFlags {
   }
 
   Logger ReadLog() const {
-    const auto variable = [](const char* name, const char* fallback) {
-      const char* value = std::getenv(name);
-      return value != nullptr && *value != 0 ? value : fallback;
-    };
-    return {log_format.value_or(variable("ALEA_LOG_FORMAT", "text")),
-            log_level.value_or(variable("ALEA_LOG_LEVEL", "info"))};
+    return {log_format.value_or(Variable("ALEA_LOG_FORMAT").value_or("text")),
+            log_level.value_or(Variable("ALEA_LOG_LEVEL").value_or("info"))};
   }
 
   std::optional<Address> ReadMetrics(bool beyond_loopback) const {

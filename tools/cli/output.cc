@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <system_error>
 
 #include <unistd.h>
 
 #include "alea/core/util/error.h"
+#include "alea/tools/cli/environment.h"
 
 namespace alea::cli {
 namespace {
@@ -30,10 +30,7 @@ void FlushOutput() {
 
 void Note(std::string_view message) { std::fputs(fmt::format("{}\n", message).c_str(), stderr); }
 
-bool UseColour() {
-  const char* no_colour = std::getenv("NO_COLOR");
-  return ::isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == 0);
-}
+bool UseColour() { return ::isatty(STDOUT_FILENO) != 0 && !Variable("NO_COLOR"); }
 
 std::string Printable(std::string_view text) {
   std::string printable(text);

@@ -1,5 +1,6 @@
 #include "alea/core/dice/combat.h"
 #include "alea/core/dice/criticals.h"
+#include "alea/core/dice/damage_chances.h"
 #include "alea/core/util/text.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
@@ -9,19 +10,6 @@ namespace alea::cli {
 namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
-
-// The chance of at least this much damage.
-Fraction AtLeast(const std::vector<Fraction>& chances, size_t damage) {
-  Fraction sum;
-  for (; damage < chances.size(); ++damage) sum = sum + chances[damage];
-  return sum;
-}
-
-Fraction Mean(const std::vector<Fraction>& chances) {
-  Fraction sum;
-  for (size_t damage = 1; damage < chances.size(); ++damage) sum = sum + AtLeast(chances, damage);
-  return sum;
-}
 
 Json DamageJson(const std::vector<Fraction>& chances) {
   Json json = Json::object();
@@ -85,15 +73,15 @@ class OddsCommand final : public Command {
       for (Rows* rows : {&hits, &kills, &means}) rows->push_back({table.attackers[a]});
       for (size_t d = 0; d < table.defenders.size(); ++d) {
         const auto& [damage, health] = table.cells[a][d];
-        hits.back().push_back(Chance(AtLeast(damage, 1), table.die));
-        kills.back().push_back(Chance(AtLeast(damage, health), table.die));
-        means.back().push_back(fmt::format("{:.2f}", Mean(damage).ToDouble()));
+        hits.back().push_back(Chance(ChanceOfAtLeast(1, damage), table.die));
+        kills.back().push_back(Chance(ChanceOfAtLeast(health, damage), table.die));
+        means.back().push_back(fmt::format("{:.2f}", MeanDamage(damage).ToDouble()));
         json.push_back({{"attacker", table.attackers[a]},
                         {"defender", table.defenders[d]},
                         {"situation", table.situation.empty() ? Json() : Json(table.situation)},
-                        {"hit", AtLeast(damage, 1).ToString()},
-                        {"slay", AtLeast(damage, health).ToString()},
-                        {"mean_damage", Mean(damage).ToString()},
+                        {"hit", ChanceOfAtLeast(1, damage).ToString()},
+                        {"slay", ChanceOfAtLeast(health, damage).ToString()},
+                        {"mean_damage", MeanDamage(damage).ToString()},
                         {"damage", DamageJson(damage)}});
       }
     }
@@ -141,7 +129,7 @@ class OddsCommand final : public Command {
         const std::vector<Fraction> chances = PoolOdds(attack, defence).Chances();
         damages.push_back({std::to_string(attack), std::to_string(defence)});
         for (const Fraction chance : chances) damages.back().push_back(Chance(chance));
-        damages.back().push_back(fmt::format("{:.2f}", Mean(chances).ToDouble()));
+        damages.back().push_back(fmt::format("{:.2f}", MeanDamage(chances).ToDouble()));
         json["pools"].push_back(
             {{"attack", attack}, {"defence", defence}, {"damage", DamageJson(chances)}});
       }

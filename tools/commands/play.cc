@@ -1,14 +1,14 @@
-#include <cstdlib>
+#include <cstdio>
 #include <filesystem>
 #include <random>
 
 #include "alea/core/util/error.h"
-#include "alea/core/util/files.h"
 #include "alea/core/util/lines.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/match/difficulty.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
+#include "alea/tools/cli/level_file.h"
 #include "alea/tools/cli/match_report.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/terminal_game.h"
@@ -19,58 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kDefaultOpponent = "minimax:depth=3";
-
-// The file of adaptive levels: a JSON object with an entry for each game and opponent.
-class Profile {
- public:
-  Profile(fs::path path, std::string key) : path_(std::move(path)), key_(std::move(key)) {}
-
-  static fs::path DefaultPath() {
-    const char* state = std::getenv("XDG_STATE_HOME");
-    const char* home = std::getenv("HOME");
-    if (state != nullptr && *state != 0) return fs::path(state) / "alea/levels.json";
-    if (home == nullptr) throw InputError("there is no home folder for the level; give --profile");
-    return fs::path(home) / ".local/state/alea/levels.json";
-  }
-
-  AdaptiveLevel Load() const {
-    const Json levels = Read();
-    if (!levels.contains(key_)) return {};
-    const Json& entry = levels[key_];
-    if (!entry.contains("difficulty") || !entry["difficulty"].is_number() ||
-        !entry.contains("games") || !entry["games"].is_number_unsigned()) {
-      Refuse();
-    }
-    const AdaptiveLevel level = {entry["difficulty"].get<double>(), entry["games"].get<uint32_t>()};
-    if (level.difficulty < 0 || level.difficulty > 1) Refuse();
-    return level;
-  }
-
-  void Save(const AdaptiveLevel& level) const {
-    Json levels = Read();
-    levels[key_] = {{"difficulty", level.difficulty}, {"games", level.games}};
-    if (path_.has_parent_path()) CreateFolder(path_.parent_path());
-    WriteFileAtomically(path_, JsonLine({{"version", kVersion}, {"levels", levels}}));
-  }
-
- private:
-  static constexpr int kVersion = 1;
-
-  Json Read() const {
-    if (std::error_code error; !fs::exists(path_, error)) return Json::object();
-    Json file = Json::parse(ReadTextFile(path_, size_t{1} << 20), nullptr, false);
-    if (!file.is_object() || file["version"] != kVersion || !file["levels"].is_object()) Refuse();
-    return file["levels"];
-  }
-
-  [[noreturn]] void Refuse() const {
-    throw InputError("{} is not a file of levels; remove it, or choose another --profile",
-                     Quoted(path_.string()));
-  }
-
-  fs::path path_;
-  std::string key_;
-};
 
 class PlayCommand final : public Command {
  public:
@@ -99,10 +47,10 @@ class PlayCommand final : public Command {
     if (!opponent_) opponent_ = variant_->DefaultAgent(Opponent(Side()));
     if (opponent_->empty()) opponent_ = kDefaultOpponent;
     if (!seed_) seed_ = std::random_device()();
-    std::optional<Profile> profile;
+    std::optional<LevelFile> profile;
     if (adaptive_) {
       RequireDifficulty(*variant_, "--adaptive");
-      profile.emplace(profile_path_ ? fs::path(*profile_path_) : Profile::DefaultPath(), Key());
+      profile.emplace(profile_path_ ? fs::path(*profile_path_) : LevelFile::DefaultPath(), Key());
       level_ = profile->Load();
       // A profile that cannot be written must show before a game is played for nothing.
       profile->Save(*level_);

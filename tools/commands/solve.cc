@@ -1,10 +1,12 @@
 #include <algorithm>
-#include <cstdlib>
+#include <cmath>
+#include <filesystem>
 #include <numeric>
 
 #include "alea/core/endgame/solver.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/environment.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/position_flags.h"
@@ -15,11 +17,8 @@ namespace {
 using endgame::Solution;
 
 std::filesystem::path DefaultCache() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache != 0) return std::filesystem::path(cache) / "alea/endgames";
-  const char* home = std::getenv("HOME");
-  if (home != nullptr && *home != 0) return std::filesystem::path(home) / ".cache/alea/endgames";
-  return {};
+  const std::optional<std::filesystem::path> folder = UserFolder("XDG_CACHE_HOME", ".cache");
+  return folder ? *folder / "endgames" : std::filesystem::path();
 }
 
 // The best action first, then by value.
