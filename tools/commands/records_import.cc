@@ -6,6 +6,7 @@
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_writer.h"
 #include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/empty_file_remover.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/progress.h"
@@ -32,6 +33,7 @@ class RecordsImportCommand final : public Command {
         out_ ? fs::path(*out_) : "runs" / (files[0] == "-" ? "imported" : files[0].stem());
     board::PgnPlayer player(common_.game ? common_.LoadGame() : nullptr);
     RecordWriter writer(NewRecordFile(out, fmt::format("imported{}", kRecordExtension)));
+    const EmptyFileRemover remover(writer.path());
     // A read from a pipe may wait for ever, so there a signal keeps its power to end the process.
     const std::stop_token stop =
         std::ranges::count(paths_, "-") > 0 ? std::stop_token() : StopOnSignal();
@@ -44,7 +46,6 @@ class RecordsImportCommand final : public Command {
     }
     writer.Sync();
     progress_.Clear();
-    if (std::error_code ignored; games_ == 0) fs::remove(writer.path(), ignored);
     if (games_ == 0) throw InputError("no game was imported");
     if (common_.json) {
       PrintJson({{"games", games_},

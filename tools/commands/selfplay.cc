@@ -9,6 +9,7 @@
 #include "alea/selfplay/records/record_writer.h"
 #include "alea/selfplay/records/shard_folder.h"
 #include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/empty_file_remover.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/progress.h"
@@ -79,7 +80,7 @@ class SelfPlayCommand final : public Command {
  private:
   int Play(const Series& series, RecordWriter& writer, uint64_t earlier) const {
     const std::stop_token stop = StopOnSignal();
-    const fs::path& file = writer.path();
+    const EmptyFileRemover remover(writer.path());
     RecordStats stats;
     uint64_t nodes = 0;
     const Stopwatch stopwatch;
@@ -94,15 +95,13 @@ class SelfPlayCommand final : public Command {
       });
     } catch (...) {
       writer.Sync();
-      if (std::error_code ignored; earlier + stats.games == 0) fs::remove(file, ignored);
       throw;
     }
     writer.Sync();
     progress.Clear();
     const bool whole = std::cmp_equal(stats.games, series.games);
-    if (std::error_code ignored; !whole && earlier + stats.games == 0) fs::remove(file, ignored);
     if (!whole) Note("Interrupted; every finished game is kept.");
-    Report(stats, earlier, nodes, stopwatch.Seconds(), file);
+    Report(stats, earlier, nodes, stopwatch.Seconds(), writer.path());
     return whole ? kExitOk : kExitFailure;
   }
 

@@ -1,6 +1,7 @@
 #include "alea/selfplay/study/study.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "alea/core/rules/load_variant.h"
@@ -25,10 +26,8 @@ constexpr size_t kMaxVariants = 200;
 constexpr int64_t kDefaultGames = 1000;
 // A run is many battles.
 constexpr int64_t kDefaultRuns = 200;
-constexpr const char* kJsonFile = "study.json";
-constexpr const char* kCsvFile = "study.csv";
-constexpr const char* kPlotFile = "chance.svg";
 constexpr const char* kPageFile = "study.html";
+constexpr std::array kReportFiles = {"study.json", "study.csv", "chance.svg", kPageFile};
 
 // A variant with its agents.
 struct Subject {
@@ -85,6 +84,18 @@ Json ToJson(const Findings& findings, const Variant& variant) {
           {"notes", findings.notes}};
 }
 
+// All of the files or none, since any one of them marks the study as finished.
+void WriteReport(const fs::path& folder,
+                 const std::array<std::string, kReportFiles.size()>& contents) try {
+  for (size_t i = 0; i < contents.size(); ++i) {
+    WriteFileAtomically(folder / kReportFiles[i], contents[i]);
+  }
+} catch (const Error&) {
+  std::error_code ignored;
+  for (const char* file : kReportFiles) fs::remove(folder / file, ignored);
+  throw;
+}
+
 void PrintSummary(const std::vector<Findings>& all) {
   constexpr std::array kColumns = {Topic::kWhiteScore, Topic::kDraws, Topic::kSetupShare,
                                    Topic::kDiceShare, Topic::kDoublingElo};
@@ -125,7 +136,7 @@ class StudyCommand final : public Command {
   int Run() override {
     const std::vector<Subject> subjects = LoadSubjects();
     const fs::path folder = out_ ? fs::path(*out_) : FreshFolder("runs/study");
-    for (const char* file : {kPageFile, kJsonFile, kCsvFile, kPlotFile}) {
+    for (const char* file : kReportFiles) {
       if (std::error_code error; !fs::exists(folder / file, error)) continue;
       throw InputError("{} holds a finished study ({}); choose another --out, or remove its files",
                        Quoted(folder.string()), file);
@@ -145,10 +156,8 @@ class StudyCommand final : public Command {
       ReportEngine(subject.black, json["engines"]);
       all.push_back(*std::move(findings));
     }
-    WriteFileAtomically(folder / kJsonFile, JsonLine(json));
-    WriteFileAtomically(folder / kCsvFile, StudyCsv(all));
-    WriteFileAtomically(folder / kPlotFile, ChanceSvg(all));
-    WriteFileAtomically(folder / kPageFile, StudyHtml(all, common_.seed));
+    WriteReport(folder,
+                {JsonLine(json), StudyCsv(all), ChanceSvg(all), StudyHtml(all, common_.seed)});
     json["page"] = (folder / kPageFile).string();
     if (common_.json) {
       PrintJson(json);
