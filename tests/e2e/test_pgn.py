@@ -27,7 +27,7 @@ def test_a_missed_attack_stays_visible(alea):
     alea.run("records", "import", "-", "--out", "games", stdin=pgn)
     text = alea.run("records", "export", "games", "--format", "pgn").stdout
     assert "2. -- {exd5 misses [%step e4d5:0]} 2... dxe4 {[%step d5e4:1]} *" in text
-    assert "misses (chance 1/2)" in alea.run("records", "show", "games").stdout
+    assert "miss (chance 1/2)" in alea.run("records", "show", "games").stdout
 
 
 UNTIDY = """\

@@ -3,24 +3,19 @@
 #include <fmt/ranges.h>
 
 #include "alea/core/util/text.h"
+#include "alea/tools/cli/outcome_text.h"
 #include "alea/tools/cli/output.h"
 
 namespace alea::cli {
 namespace {
 
-constexpr const char* kHelp =
-    "Type an action, such as e2e4, or: moves (lists them), board, resign, quit.\n";
+constexpr const char* kHelp = "Type an action, or: moves (lists them), board, resign, quit.\n";
 
-std::string Describe(Outcome outcome) {
-  const std::string mark = outcome.mark == 0 ? "" : fmt::format(" ({})", outcome.mark);
-  return (outcome.damage == 0 ? "miss" : fmt::format("{} damage", outcome.damage)) + mark;
-}
-
-std::string Odds(const OutcomeList& outcomes) {
+std::string Odds(const OutcomeList& outcomes, bool has_attacks) {
   std::vector<std::string> parts;
   for (const Branch& branch : outcomes) {
-    parts.push_back(fmt::format("{} {} ({})", Describe(branch.outcome), Percent(branch.probability),
-                                outcomes.Chance(branch).ToString()));
+    parts.push_back(fmt::format("{} {} ({})", DescribeOutcome(branch.outcome, has_attacks),
+                                Percent(branch.probability), outcomes.Chance(branch).ToString()));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -29,6 +24,7 @@ class Sitting {
  public:
   explicit Sitting(const TerminalGame& game)
       : game_(game),
+        has_attacks_(HasAttacks(game.variant)),
         position_(StartOf(game.variant, game.seed, game.index)),
         dice_(Rng::For(game.seed, game.index, Stream::kDice)),
         search_{Rng::For(game.seed, game.index, Stream::kWhiteSearch),
@@ -67,7 +63,7 @@ class Sitting {
     for (size_t action = 0; action < position_->Actions().size(); ++action) {
       position_->Outcomes(action, outcomes);
       if (outcomes.size() == 1) continue;
-      Show(fmt::format("  {}: {}\n", position_->ActionText(action), Odds(outcomes)));
+      Show(fmt::format("  {}: {}\n", position_->ActionText(action), Odds(outcomes, has_attacks_)));
     }
   }
 
@@ -106,7 +102,7 @@ class Sitting {
     std::string line =
         fmt::format("{} plays {}", Name(position_->ToAct()), position_->ActionText(action));
     if (outcomes.size() > 1) {
-      line += fmt::format(": {}, a chance of {}", Describe(rolled.outcome),
+      line += fmt::format(": {}, a chance of {}", DescribeOutcome(rolled.outcome, has_attacks_),
                           Percent(rolled.probability));
     }
     Show(line + '\n');
@@ -114,6 +110,7 @@ class Sitting {
   }
 
   const TerminalGame& game_;
+  const bool has_attacks_;
   std::unique_ptr<Position> position_;
   Rng dice_;
   // By player, as are the agents. The person has none.

@@ -1,6 +1,7 @@
 #include "alea/core/dice/combat.h"
 #include "alea/core/dice/criticals.h"
 #include "alea/core/dice/damage_chances.h"
+#include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
@@ -43,13 +44,18 @@ class OddsCommand final : public Command {
     const std::shared_ptr<const Variant> variant = common_.LoadGame();
     Json json = {{"game", variant->rules().name}};
     if (table_ == "attacks") {
-      for (const AttackTable& table : variant->AttackTables()) AddAttacks(table, json["attacks"]);
+      const std::vector<AttackTable> tables = variant->AttackTables();
+      if (tables.empty()) {
+        throw InputError("{} has no attacks; `moves` gives the odds of each action's outcomes",
+                         Quoted(variant->rules().name));
+      }
+      for (const AttackTable& table : tables) AddAttacks(table, json["attacks"]);
     } else if (table_ == "criticals") {
       json = {{"criticals", Criticals()}};
     } else {
       json = Pools();
     }
-    common_.json ? PrintJson(json) : WriteOutput(text_.substr(text_.empty() ? 0 : 1));
+    common_.json ? PrintJson(json) : WriteOutput(text_.substr(1));
     return kExitOk;
   }
 

@@ -2,20 +2,23 @@
 #include "alea/selfplay/records/game_record.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
+#include "alea/tools/cli/outcome_text.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/record_input.h"
 
 namespace alea::cli {
 namespace {
 
-// "misses (chance 3/4)"; empty for an action that is no attack.
-std::string DescribeRoll(const Position& position, Step step) {
+// Their text is held in memory.
+constexpr int64_t kMaxJsonGames = 1000;
+
+// "miss (chance 3/4)"; empty for an action without a roll.
+std::string DescribeRoll(const Position& position, Step step, bool has_attacks) {
   if (!step.outcome.IsAttack()) return "";
   OutcomeList outcomes;
   position.Outcomes(step.action, outcomes);
   const Branch& rolled = *std::ranges::find(outcomes, step.outcome, &Branch::outcome);
-  const std::string what =
-      step.outcome.damage == 0 ? "misses" : fmt::format("hits for {}", step.outcome.damage);
+  const std::string what = DescribeOutcome(step.outcome, has_attacks);
   return outcomes.size() == 1
              ? what
              : fmt::format("{} (chance {})", what, outcomes.Chance(rolled).ToString());
@@ -36,6 +39,10 @@ class RecordsShowCommand final : public Command {
   }
 
   int Run() override {
+    if (common_.json && count_ > kMaxJsonGames) {
+      throw InputError("--count may be at most {} with --json; `records export` streams any number",
+                       kMaxJsonGames);
+    }
     int64_t games = 0;
     int64_t plies = 0;
     std::string text;
@@ -61,6 +68,7 @@ class RecordsShowCommand final : public Command {
         fmt::format("Game {} of {}, seed {}\nWhite: {}\nBlack: {}\n", game.index(),
                     Printable(variant.rules().name), game.seed(), Printable(game.white().agent()),
                     Printable(game.black().agent()));
+    const bool has_attacks = HasAttacks(variant);
     bool draw = true;
     const std::unique_ptr<Position> last =
         Replay(variant, game, [&](const Position& position, int ply, Step step) {
@@ -75,7 +83,7 @@ class RecordsShowCommand final : public Command {
               fmt::format("{:4}. {} {:<12} {:<6} {}", ply + 1, Name(position.ToAct()),
                           FormatStep(position, step),
                           searched ? fmt::format("{:+.2f}", game.white_values(ply)) : "",
-                          DescribeRoll(position, step));
+                          DescribeRoll(position, step, has_attacks));
           text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
         });
     return fmt::format("{}{}Result: {} ({})\n", text, Picture(*last), Name(ResultOf(game)),

@@ -39,9 +39,16 @@ struct Subject {
   std::unique_ptr<AgentSpec> referee;
 };
 
+void CheckVariants(size_t count) {
+  if (count <= kMaxVariants) return;
+  throw InputError("--game and --sweep give more than the {} variants that a study takes",
+                   kMaxVariants);
+}
+
 // Every combination of the sweeps' values, each as a list of KEY=VALUE.
 std::vector<std::vector<std::string>> Combinations(const std::vector<std::string>& sweeps,
                                                    size_t games) {
+  CheckVariants(games);
   std::vector<std::vector<std::string>> combinations(1);
   for (const std::string_view sweep : sweeps) {
     const size_t equals = sweep.find('=');
@@ -49,15 +56,14 @@ std::vector<std::vector<std::string>> Combinations(const std::vector<std::string
       throw InputError("--sweep takes KEY=a,b,c, such as setup.difficulty=0.3,0.5, not {}",
                        Quoted(sweep));
     }
+    const std::vector<std::string_view> values = Split(sweep.substr(equals + 1), ',');
+    CheckVariants(games * combinations.size() * values.size());
     std::vector<std::vector<std::string>> longer;
     for (const std::vector<std::string>& combination : combinations) {
-      for (const std::string_view value : Split(sweep.substr(equals + 1), ',')) {
+      for (const std::string_view value : values) {
         longer.emplace_back(combination)
             .push_back(fmt::format("{}={}", sweep.substr(0, equals), Trim(value)));
       }
-    }
-    if (games * longer.size() > kMaxVariants) {
-      throw InputError("--sweep gives more than the {} variants that a study takes", kMaxVariants);
     }
     combinations = std::move(longer);
   }

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include <fmt/format.h>
+
+#include "alea/core/game/variant.h"
+
+namespace alea::cli {
+
+// Otherwise the game's outcomes are numbers rolled, and not damage.
+inline bool HasAttacks(const Variant& variant) { return !variant.AttackTables().empty(); }
+
+// "miss", "2 damage" or "roll 5", and any mark in brackets.
+inline std::string DescribeOutcome(Outcome outcome, bool has_attacks) {
+  const std::string mark = outcome.mark == 0 ? "" : fmt::format(" ({})", outcome.mark);
+  if (!has_attacks) return fmt::format("roll {}{}", outcome.damage, mark);
+  return (outcome.damage == 0 ? "miss" : fmt::format("{} damage", outcome.damage)) + mark;
+}
+
+}  // namespace alea::cli
