@@ -17,7 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kRunFormatVersion = 1;
 // It is written last, so its presence marks a whole run.
 constexpr const char* kMarker = "run.toml";
 constexpr const char* kRules = "rules.toml";

@@ -12,6 +12,8 @@
 
 namespace alea {
 
+inline constexpr int kRunFormatVersion = 1;
+
 // A run's time. A stretch is what one `--minutes` asked for, over any number of sessions.
 struct RunClock {
   double seconds = 0;

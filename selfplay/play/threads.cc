@@ -53,16 +53,19 @@ std::optional<int> CgroupCores(const fs::path& root, const fs::path& group) {
   return least;
 }
 
-int DefaultThreads() {
-  int threads = static_cast<int>(std::thread::hardware_concurrency());
+CoreLimits CoreLimits::Read() {
+  CoreLimits limits = {.affinity = static_cast<int>(std::thread::hardware_concurrency()),
+                       .cgroup = CgroupCores("/sys/fs/cgroup", OwnCgroup())};
   if (cpu_set_t allowed; ::sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    threads = CPU_COUNT(&allowed);
+    limits.affinity = CPU_COUNT(&allowed);
   }
-  threads = std::min(threads, CgroupCores("/sys/fs/cgroup", OwnCgroup()).value_or(threads));
-  if (const char* slurm = std::getenv("SLURM_CPUS_PER_TASK")) {
-    threads = std::min(threads, ParseNumber<int>(slurm).value_or(threads));
-  }
-  return std::max(threads, 1);
+  if (const char* cores = std::getenv("SLURM_CPUS_PER_TASK"))
+    limits.slurm = ParseNumber<int>(cores);
+  return limits;
+}
+
+int CoreLimits::Least() const {
+  return std::max(1, std::min({affinity, cgroup.value_or(affinity), slurm.value_or(affinity)}));
 }
 
 void WithThreads(int threads, const std::function<void()>& work) {

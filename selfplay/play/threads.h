@@ -6,9 +6,18 @@
 
 namespace alea {
 
-// The cores that this process may really use: the least of its affinity mask, its cgroup's quota
-// and SLURM_CPUS_PER_TASK. TBB alone would count the host's.
-int DefaultThreads();
+// What bounds the cores that this process may really use. TBB alone would count the host's.
+struct CoreLimits {
+  int affinity = 1;
+  std::optional<int> cgroup;
+  // SLURM_CPUS_PER_TASK.
+  std::optional<int> slurm;
+
+  static CoreLimits Read();
+  int Least() const;
+};
+
+inline int DefaultThreads() { return CoreLimits::Read().Least(); }
 
 // The quota of `group` and of the groups above it, in cores, rounded up. `root` is where cgroups
 // are mounted.
