@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -20,6 +21,7 @@ struct Flag {
                               std::optional<double>*, std::optional<std::string>*>;
 
   // "--games N", with the word that stands for its value, or "PATH" for a positional argument.
+  // Shells complete a GAME with its names, and that, a FILE, DIR, MODEL or PATH with files.
   std::string usage;
   // Holds the default, and gets the value.
   Target target;
@@ -28,6 +30,10 @@ struct Flag {
   std::optional<std::pair<double, double>> range;
   std::vector<std::string> choices;
   std::vector<std::string> excludes;
+
+  // "--games", or "PATH".
+  std::string_view Name() const { return std::string_view(usage).substr(0, usage.find(' ')); }
+  bool IsPositional() const { return !usage.starts_with('-'); }
 
   Flag& Required() {
     required = true;

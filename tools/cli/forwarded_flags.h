@@ -23,7 +23,7 @@ class ForwardedFlags {
     Flags theirs;
     owner->Declare(theirs);
     for (const Flag& flag : theirs.all()) {
-      const std::string name = flag.usage.substr(0, flag.usage.find(' '));
+      const std::string name(flag.Name());
       if (!wanted(name)) continue;
       Value& value = values_[name];
       Flag& ours = std::holds_alternative<bool*>(flag.target)
@@ -32,6 +32,7 @@ class ForwardedFlags {
                        ? flags.Add(flag.usage, value.many, flag.help)
                        : flags.Add(flag.usage, value.one, flag.help);
       ours.required = flag.required;
+      ours.choices = flag.choices;
     }
   }
 

@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, kCombatNames.size()> kCombatSummaries = {
 class GamesCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("NAME", name_, "Prints this game as a rule file, with every default filled in");
+    flags.Add("GAME", name_, "Prints this game as a rule file, with every default filled in");
     common_.Declare(flags);
   }
 
@@ -59,7 +59,7 @@ class GamesCommand final : public Command {
     if (common_.json) return PrintJson(json);
     PrintText(
         "{}\nA game is SETUP+COMBAT, either half alone, `chess`, or a rule file.\n"
-        "`alea games NAME` prints one as a rule file to start from.\n",
+        "`alea games GAME` prints one as a rule file to start from.\n",
         FormatTable(rows, "l"));
   }
 
