@@ -23,19 +23,13 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-
-def compile_messages(*services: str) -> list[Any]:
-    """The modules that protoc writes for these services."""
-    protos = Path(__file__).resolve().parents[2] / "proto"
-    with tempfile.TemporaryDirectory() as folder:
-        files = [file.relative_to(protos) for file in protos.glob("alea/v1/*.proto")]
-        subprocess.run(["protoc", f"--python_out={folder}", *files], cwd=protos, check=True)
-        sys.path.insert(0, folder)
-        return [importlib.import_module(f"alea.v1.{name}_service_pb2") for name in services]
-
-
+# The checkout's own package has the messages.
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python/src"))
 grpc: Any = importlib.import_module("grpc")
-analysis, evaluation, rules = compile_messages("analysis", "evaluation", "rules")
+analysis, evaluation, rules = (
+    importlib.import_module(f"alea.v1.{name}_service_pb2")
+    for name in ("analysis", "evaluation", "rules")
+)
 Figures = dict[str, Any]
 
 
