@@ -21,13 +21,15 @@ class Alea:
         self.folder = folder
         self.started = []
 
-    def run(self, *arguments, status=0, stdin=None):
+    def run(self, *arguments, status=0, stdin=None, stdout=subprocess.PIPE, preexec_fn=None):
         """Runs to the end and checks the exit status."""
         done = subprocess.run(
             [self.program, *map(str, arguments)],
             cwd=self.folder,
             input=stdin or "",
-            capture_output=True,
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            preexec_fn=preexec_fn,
             text=True,
             timeout=240,
         )

@@ -107,10 +107,18 @@ def test_the_adaptive_level_is_remembered_and_evens_the_game(alea, side):
     assert abs(equal["difficulty"] - 0.5) < 0.25 and abs(equal["score"] - 0.5) < 0.1
 
 
-def test_a_damaged_profile_is_left_alone(alea):
-    (alea.folder / "levels.json").write_text("[1]")
+def test_play_reads_one_input_over_several_games_and_refuses_an_endless_line(alea):
+    play = ["play", "--agent", "random", "--games", 3]
+    assert alea.json(*play, stdin="resign\r\nresign\r\n")["games"] == 2
+    assert "1 MB" in alea.refuses(*play, stdin="x" * 2_000_000)
+
+
+@pytest.mark.parametrize("depth", [0, 100_000])
+def test_a_damaged_profile_is_left_alone(alea, depth):
+    text = f'{{"version": 1, "levels": {{"a": {"[" * depth}{"]" * depth}}}}}'
+    (alea.folder / "levels.json").write_text(text)
     assert "levels.json" in alea.refuses("play", "--adaptive", "--profile", "levels.json")
-    assert (alea.folder / "levels.json").read_text() == "[1]"
+    assert (alea.folder / "levels.json").read_text() == text
 
 
 @pytest.mark.parametrize(
@@ -120,6 +128,9 @@ def test_a_damaged_profile_is_left_alone(alea):
         ("match random random --sprt 10,0", "below"),
         ("match random random --referee random", "must value"),
         ("tournament random", "2 to"),
+        ("tournament" + " random" * 201, "2 to 200"),
+        ("play --games 100001", "from 1 to 100000"),
+        ("records show games --count 1001 --json", "at most 1000"),
         ("tournament random --run nowhere", "nowhere"),
         ("calibrate random random --game chess", "setup.difficulty"),
         ("play --adaptive --game chess", "setup.difficulty"),

@@ -106,6 +106,12 @@ def test_a_sweep_shows_what_the_key_does(alea):
     assert "difficulty" in alea.refuses("study", *sweep[:3], "setup.difficulty=0.5,7")
 
 
+def test_too_many_variants_are_refused(alea):
+    sweeps = ["--sweep", "combat.die=" + "6," * 199 + "6", "--sweep", "name=" + "a," * 60_000]
+    assert "200 variants" in alea.refuses("study", *sweeps)
+    assert "200 variants" in alea.refuses("study", *["--game", "chess"] * 201)
+
+
 def test_a_dungeon_gets_survival_by_floor(alea):
     arguments = ["--game", "pawngeon", "--agent", "minimax:depth=1", "--black", "minimax:depth=1"]
     (run,) = alea.json("study", *arguments, "--referee", "none", "--games", 20)["variants"]

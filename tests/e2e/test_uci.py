@@ -104,3 +104,18 @@ def test_names_a_mistake_and_goes_on(alea, script, cause):
 def test_has_no_move_without_a_position_or_after_mate(alea):
     assert talk(alea, "position fen x\ngo depth 1\n")[-1] == "bestmove 0000"
     assert talk(alea, "position startpos moves f2f3 e7e5 g2g4 d8h4\ngo\n") == ["bestmove 0000"]
+
+
+def test_long_input_is_refused(alea):
+    shuffle = "position startpos moves " + "g1f3 g8f6 f3g1 f6g8 " * 5000
+    assert talk(alea, f"{shuffle}\ngo depth 2\n")[-1] != "bestmove 0000"
+    assert "at most 20000 moves" in talk(alea, f"{shuffle} e2e4\n")[0]
+    assert "1 MB" in alea.refuses("uci", stdin="go infinite\n" + "x" * 2_000_000)
+
+
+def test_a_game_that_is_not_chess_is_played_from_its_own_positions(alea):
+    game = ["--game", "pawngeon-room"]
+    assert "position fen" in talk(alea, "position startpos\n", *game)[0]
+    start = alea.json("moves", *game)
+    best = talk(alea, f"position fen {start['position']}\ngo depth 1\n", *game)[-1].split()[1]
+    assert best in [action["action"] for action in start["actions"]]

@@ -6,6 +6,7 @@
 #include "alea/core/util/text.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/empty_file_remover.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/record_input.h"
@@ -19,6 +20,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kExtension = ".safetensors";
+
+// Creates the folder, and shows before any work that it takes files.
+void CheckWritable(const fs::path& folder) {
+  CreateFolder(folder);
+  const EmptyFileRemover remover(File::Create(folder / "samples.probe").path());
+}
 
 class RecordsEncodeCommand final : public Command {
  public:
@@ -37,6 +44,7 @@ class RecordsEncodeCommand final : public Command {
       throw InputError("{} already holds {} files; choose another folder, or remove them",
                        Quoted(out_), kExtension);
     }
+    CheckWritable(out_);
     SampleFile part(lambda_);
     const std::stop_token stop = StopOnSignal();
     input_.ForEachGame([&](const Variant& variant, const v1::Game& game) {
@@ -61,7 +69,6 @@ class RecordsEncodeCommand final : public Command {
   // Leaves `part` empty.
   void Write(SampleFile& part) try {
     if (part.size() == 0) return;
-    CreateFolder(out_);
     WriteFileAtomically(fs::path(out_) / fmt::format("samples-{:05}{}", files_, kExtension),
                         part.Serialize());
     plies_ += static_cast<int64_t>(part.size());
