@@ -5,19 +5,10 @@ import resource
 import struct
 import subprocess
 
-import google_crc32c
 import pytest
-import zstandard
+from record_blocks import block
 
 MIB = 1 << 20
-
-
-def block(message, claimed=None):
-    payload = zstandard.compress(message)
-    sizes = struct.pack(
-        "<IIII", 1, len(payload), claimed or len(message), google_crc32c.value(payload)
-    )
-    return b"ALEA" + sizes + struct.pack("<I", google_crc32c.value(b"ALEA" + sizes)) + payload
 
 
 def field(number, body):
@@ -62,7 +53,7 @@ CASES = {
         lambda: rules("a = " + f"[{{{DEEP_KEY} = [\n" * 80 + "]}]" * 80),
         "nested",
     ),
-    "large block": (RECORDS, lambda: block(b"", claimed=0xFFFFFFFF), "32 MiB"),
+    "large block": (RECORDS, lambda: block(b"", size=0xFFFFFFFF), "32 MiB"),
     "many games": (RECORDS, lambda: block(field(2, b"") * 16_000_000), "65,536 games"),
     "many tags": (RECORDS, lambda: block(field(2, b"\x82\x01\x00" * 10_000_000)), "fields"),
     "many unknown fields": (RECORDS, lambda: block(field(1, field(9, b"") * 16_000_000)), "fields"),
@@ -122,5 +113,5 @@ def test_an_endless_file(alea, reader):
 
 
 def test_a_block_that_unpacks_past_its_claim_is_damage(alea):
-    (alea.folder / "bomb.alea").write_bytes(block(bytes(200 * MIB), claimed=1000))
+    (alea.folder / "bomb.alea").write_bytes(block(bytes(200 * MIB), size=1000))
     assert "corrupt" in alea.run("records", "verify", "bomb.alea", status=1).stderr

@@ -55,7 +55,7 @@ def test_models_have_limits(tmp_path: Path) -> None:
     for data, cause in [
         (model_file("{" + " " * (16 << 20) + "}"), "more than 16 MiB"),
         (model_file(f'{{"a": {nested}}}', bytes(4)), "cannot read"),
-        (safetensors.numpy.save({str(n): one for n in range(5000)}, metadata), "4,096 tensors"),
+        (safetensors.numpy.save({str(n): one for n in range(9000)}, metadata), "8,192 tensors"),
         (safetensors.numpy.save({"a." * 10**5: one}, metadata), "over 8 parts"),
     ]:
         with pytest.raises(InputError, match=cause):

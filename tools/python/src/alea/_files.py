@@ -16,7 +16,7 @@ StrPath = str | os.PathLike[str]
 
 _MAX_PIPE_BYTES = 64 << 20
 _MAX_HEADER_BYTES = 16 << 20
-_MAX_TENSORS = 4096
+_MAX_TENSORS = 8192
 
 
 def find_files(paths: StrPath | Iterable[StrPath], extension: str) -> list[Path]:
