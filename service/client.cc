@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <optional>
 #include <utility>
 
 #include <grpcpp/grpcpp.h>
 
+#include "alea/core/util/portable_math.h"
 #include "alea/service/backoff.h"
 #include "alea/service/call_errors.h"
 #include "alea/service/grpc_setup.h"

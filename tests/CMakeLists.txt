@@ -25,6 +25,16 @@ set(headers ${ALEA_PROTOBUF_HEADERS})
 alea_tests(selfplay alea_selfplay)
 alea_tests(service alea_service)
 
+# The tests that share our queues between threads, apart, for a short build under ThreadSanitizer.
+# It cannot see how TBB and gRPC synchronise, so these use plain threads and no server.
+if(ALEA_SANITIZERS MATCHES thread)
+  file(GLOB sources CONFIGURE_DEPENDS */*_threads_test.cc)
+  add_executable(thread_tests service/queues_test.cc ${sources})
+  alea_precompile(thread_tests <gmock/gmock.h> ${headers})
+  target_link_libraries(thread_tests PRIVATE alea_service alea_test_support alea_warnings GTest::gtest_main)
+  gtest_discover_tests(thread_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 LABELS thread)
+endif()
+
 add_library(alea_fuzz_targets STATIC fuzz/targets.cc)
 target_link_libraries(alea_fuzz_targets PUBLIC alea_test_support PRIVATE alea_training alea_warnings)
 target_compile_options(alea_fuzz_targets PRIVATE -O0)

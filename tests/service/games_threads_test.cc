@@ -13,9 +13,9 @@
 #include "alea/service/call_errors.h"
 #include "alea/service/game_intake.h"
 #include "alea/tests/service/same_games.h"
-#include "alea/tests/service/together.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
+#include "alea/tests/support/together.h"
 
 namespace alea {
 namespace {

@@ -12,7 +12,7 @@
 #include "alea/service/gate.h"
 #include "alea/service/limits.h"
 #include "alea/service/outbox.h"
-#include "alea/tests/service/together.h"
+#include "alea/tests/support/together.h"
 
 namespace alea {
 namespace {

@@ -10,8 +10,8 @@
 #include "alea/service/game_catalog.h"
 #include "alea/service/model_shelf.h"
 #include "alea/service/roster.h"
-#include "alea/tests/service/together.h"
 #include "alea/tests/support/helpers.h"
+#include "alea/tests/support/together.h"
 
 namespace alea {
 namespace {

@@ -12,6 +12,7 @@
 #include "alea/selfplay/play/threads.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_writer.h"
+#include "alea/service/client.h"
 #include "alea/service/remote_agent.h"
 #include "alea/service/server_model.h"
 #include "alea/tools/cli/output.h"
