@@ -59,9 +59,10 @@ class NodeSearch {
     root_depth_ = depth;
   }
 
+  // An evaluation is never a proof, though a rollout gives 1 or -1.
   Score Evaluate(const State& state) {
     const Score score = ScoreOf(ValueFor(game_.ToAct(state), evaluator_->WhiteValue(state)));
-    return IsSelective() ? std::clamp(score, -kDecisive, kDecisive) : score;
+    return std::clamp(score, -kDecisive, kDecisive);
   }
 
   // For an action that is expected to be no better than alpha, after `tried` others. A null
@@ -115,9 +116,11 @@ class NodeSearch {
 
   // The score of `next`, for the player who acts in `state`.
   Score NextScore(const State& state, const State& next, int depth, Window window) {
-    if (IsSelective()) return OnePlyEarlier(-StateScore(next, depth, -OnePlyLater(window)));
-    if (game_.ToAct(next) == game_.ToAct(state)) return StateScore(next, depth, window);
-    return -StateScore(next, depth, -window);
+    if (IsSelective()) window = OnePlyLater(window);
+    const bool turns = game_.ToAct(next) != game_.ToAct(state);
+    const Score later = StateScore(next, depth, turns ? -window : window);
+    const Score score = turns ? -later : later;
+    return IsSelective() ? OnePlyEarlier(score) : score;
   }
 
   Score StateScore(const State& state, int depth, Window window) {

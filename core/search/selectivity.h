@@ -11,8 +11,8 @@
 
 namespace alea::minimax {
 
-// A game whose turns alternate, and in which a quiet action seldom changes the value much. Minimax
-// searches other games at full width.
+// A game whose turns alternate wherever a state can repeat, and in which a quiet action seldom
+// changes the value much. Minimax searches other games at full width.
 template <typename G>
 concept Tactical = Game<G> && requires(const G game, const G::State state, G::State next,
                                        G::Action action, ActionList<G> actions) {

@@ -147,5 +147,25 @@ TEST(TranspositionTableTest, KeepsEntriesWholeAndPrefersDeepOnes) {
   EXPECT_FALSE(table.Find(Mix(50)));
 }
 
+TEST(MinimaxTest, KeepsTheSignWhereAPlayerActsTwice) {
+  const auto variant = LoadVariant("d-chess");
+  const auto position = StartOf(*variant, 1, 0);
+  PlaySteps(*position, "keep");
+  const Answer before = Ask(*MakeMinimax(*variant, {.depth = 2}), *position, {.lines = 99});
+  ASSERT_GT(before.lines.size(), 2U);
+  for (const Line& line : before.lines) {
+    const auto next = position->Clone();
+    next->Apply(line.steps[0].action, line.steps[0].outcome);
+    if (next->ToAct() != position->ToAct()) continue;
+    EXPECT_EQ(line.white_value, Ask(*MakeMinimax(*variant, {.depth = 1}), *next).white_value);
+  }
+}
+
+TEST(MinimaxTest, TakesNoRolloutForAProof) {
+  const auto variant = LoadVariant("pawngeon-room");
+  const auto agent = MakeMinimax(*variant, {.depth = 2}, {}, "rollout");
+  EXPECT_EQ(Ask(*agent, *StartOf(*variant, 1, 0)).depth, 2);
+}
+
 }  // namespace
 }  // namespace alea
