@@ -242,7 +242,8 @@ std::string FormatFen(const State& state) {
   }
   text += fmt::format("{} {} {} {} {}", Name(state.mover)[0], FormatCastling(state),
                       state.en_passant == kNoEnPassant ? "-" : SquareName(state.en_passant),
-                      state.clock, state.move_number);
+                      std::min<int>(state.clock, kMaxCounter),
+                      std::min<int>(state.move_number, kMaxCounter));
   std::string_view separator = " damage=";
   for (const Square square : Squares(state.Occupied())) {
     if (const int damage = state.squares[square].damage(); damage > 0) {

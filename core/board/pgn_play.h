@@ -22,8 +22,6 @@ inline constexpr std::string_view kUsualStart =
 // A built-in game's name, or else the whole of the rules.
 inline constexpr std::string_view kGameTag = "AleaGame";
 inline constexpr std::string_view kRulesTag = "AleaRules";
-// What follows the FEN in the first position: damage and phase.
-inline constexpr std::string_view kStateTag = "AleaState";
 
 // The tag from which `PgnPlayer` finds these rules again.
 PgnTag RulesTag(const RuleSet& rules);

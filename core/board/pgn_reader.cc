@@ -127,6 +127,8 @@ bool PgnReader::ReadTag(PgnGame& game) {
     return true;
   }
   if (!game.moves.empty()) return false;
+  // A bracket that was opened between games belongs to neither.
+  if (game.tags.empty()) variation_depth_ = 0;
   const size_t quote = rest_.find('"');
   PgnTag tag{.name = std::string(Trim(rest_.substr(1, quote - 1)))};
   constexpr std::array<std::string_view, 4> kOncePerGame = {"event", "white", "black", "result"};
@@ -186,7 +188,7 @@ bool PgnReader::ReadWord(PgnGame& game) {
   // Games without tags or results are told apart by their move numbers. D-chess numbers two steps
   // before its first move.
   if (variation_depth_ == 0 && word.starts_with("1.") && game.moves.size() > 1 &&
-      game.Tag("AleaState").empty()) {
+      game.Tag(kStateTag).empty()) {
     return false;
   }
   rest_.remove_prefix(word.size());

@@ -13,6 +13,9 @@
 
 namespace alea::board {
 
+// What follows the FEN in the first position: damage and phase.
+inline constexpr std::string_view kStateTag = "AleaState";
+
 struct PgnTag {
   std::string name;
   std::string value;

@@ -10,6 +10,10 @@ namespace alea {
 namespace {
 
 constexpr int64_t kAnySize = -1;
+// An index has 16 bits.
+constexpr int64_t kMaxRows = 1 << 16;
+// Far above what training reaches. A logit's sum must stay finite.
+constexpr float kMaxBias = 1e9;
 
 const Tensor& Weights(const Model& model, const char* name, std::initializer_list<int64_t> shape) {
   const auto found = model.weights.find(name);
@@ -53,6 +57,10 @@ SparseNet::SparseNet(const Model& model, const SparseKernels& kernels)
     throw InputError("model {} is {} wide; the limit is {}", info_.id, columns, sparse::kMaxWidth);
   }
   const Tensor& policy = Weights(model, sparse::kPolicyWeight, {kAnySize, columns});
+  if (std::max(input.shape[0], policy.shape[0]) > kMaxRows) {
+    throw InputError("model {} has more than the limit of {} inputs or slots", info_.id,
+                     WithCommas(kMaxRows));
+  }
   width_ = static_cast<int>((columns + kSparseBlock - 1) / kSparseBlock * kSparseBlock);
   features_ = input.shape[0];
   input_ = Matrix(input, width_, kInputScale);
@@ -62,6 +70,10 @@ SparseNet::SparseNet(const Model& model, const SparseKernels& kernels)
   value_bias_ = Weights(model, sparse::kValueBias, {1}).values[0];
   slot_bias_ = Weights(model, sparse::kPolicyBias, {policy.shape[0]}).values;
   class_bias_ = Weights(model, sparse::kPolicyClass, {kAnySize}).values;
+  const auto is_huge = [](float bias) { return std::abs(bias) > kMaxBias; };
+  if (std::ranges::any_of(slot_bias_, is_huge) || std::ranges::any_of(class_bias_, is_huge)) {
+    throw InputError("model {} has a policy bias over the limit of {}", info_.id, kMaxBias);
+  }
 }
 
 void SparseNet::CheckFits(const Variant& variant, bool transfer) const {

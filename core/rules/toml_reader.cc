@@ -92,7 +92,10 @@ void CheckSize(std::string_view toml, std::string_view source) {
   int number = 0;
   for (const std::string_view line : Split(toml, '\n')) {
     ++number;
-    if (!Trim(line).starts_with('#') && RunsOfDots(line) > kMaxDotsInLine) {
+    // What looks like a comment may be the end of a string of several lines.
+    const bool is_comment = Trim(line).starts_with('#') && line.find(R"(""")") == line.npos &&
+                            line.find("'''") == line.npos;
+    if (!is_comment && RunsOfDots(line) > kMaxDotsInLine) {
       throw InputError("{}:{}: a line may hold at most {} dots", source, number, kMaxDotsInLine);
     }
   }
@@ -128,6 +131,7 @@ Settings ParseAssignment(std::string_view assignment, std::string_view flag) {
   Settings settings;
   try {
     const toml::table parsed = toml::parse("value = " + value);
+    if (parsed.size() > 1) throw InputError("{} takes one key at a time", flag);
     Flattener(flag, false, {}).Add(key, *parsed.get("value"), settings);
   } catch (const toml::parse_error&) {
     settings.Set(key, {.text = value, .origin = std::string(flag)});

@@ -248,11 +248,11 @@ class Tree {
   uint32_t SelectEdge(Node& node) {
     const Edge* edges = &tree_.edges[node.first_edge];
     const float weight = ExplorationAt(node);
-    uint32_t best = node.visited_edges;
+    const bool has_untried = node.visited_edges < node.edge_count;
+    uint32_t best = has_untried ? node.visited_edges : 0;
     float best_score = -INFINITY;
     // Where all seems lost, a proven loss must still not come before an untried action.
-    if (best < node.edge_count)
-      best_score = std::max(UntriedScore(node, edges[best], weight), -1.0f);
+    if (has_untried) best_score = std::max(UntriedScore(node, edges[best], weight), -1.0f);
     for (uint32_t i = 0; i < node.visited_edges; ++i) {
       const float score = edges[i].IsLost() ? -2 : Score(edges[i], weight);
       best = score > best_score ? i : best;

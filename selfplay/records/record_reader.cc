@@ -83,6 +83,11 @@ bool BlockReader::Next(v1::GameBatch& batch) {
       Consume(size);
       return true;
     }
+    // Each such header has cost a look at all that it claims, and they could overlap.
+    searched_bytes_ += bytes.size();
+    if (searched_bytes_ > 8 * (offset_ + kMaxBlockBytes)) {
+      throw InputError("{} has too many damaged blocks that overlap", Quoted(path().string()));
+    }
     // Whole blocks may follow a torn one, as when files are joined.
     SkipDamage(kBlockHeaderBytes, bytes.size() < size);
   }

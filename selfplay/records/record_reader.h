@@ -47,6 +47,7 @@ class BlockReader {
   std::string buffer_;
   size_t consumed_ = 0;
   uint64_t offset_ = 0;
+  uint64_t searched_bytes_ = 0;
   bool has_block_ = false;
 };
 

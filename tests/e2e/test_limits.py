@@ -1,6 +1,7 @@
 """Input past a limit is refused by name, within 1 GB of memory."""
 
 import json
+import random
 import resource
 import struct
 import subprocess
@@ -47,6 +48,11 @@ CASES = {
         "256 bytes",
     ),
     "deep key": (RULES, lambda: rules("a." * MIB + "a = 1"), "256 dots"),
+    "deep key behind a string": (
+        RULES,
+        lambda: rules('x = ["""\n#""", {' + "a." * MIB + "a = 1}]"),
+        "256 dots",
+    ),
     "deep lists": (RULES, lambda: rules("a = " + "[" * MIB), "nested"),
     "deep keys in deep lists": (
         RULES,
@@ -54,6 +60,11 @@ CASES = {
         "nested",
     ),
     "large block": (RECORDS, lambda: block(b"", size=0xFFFFFFFF), "32 MiB"),
+    "overlapping blocks": (
+        RECORDS,
+        lambda: block(random.randbytes(MIB))[:24] * MIB,
+        "overlap",
+    ),
     "many games": (RECORDS, lambda: block(field(2, b"") * 16_000_000), "65,536 games"),
     "many tags": (RECORDS, lambda: block(field(2, b"\x82\x01\x00" * 10_000_000)), "fields"),
     "many unknown fields": (RECORDS, lambda: block(field(1, field(9, b"") * 16_000_000)), "fields"),
@@ -74,7 +85,7 @@ CASES = {
         ),
         "does not match its size",
     ),
-    "long line": (POSITIONS, lambda: b"8/" * 9 * MIB, "longer than 1 MB"),
+    "long line": (POSITIONS, lambda: b"8/" * 9 * MIB, "longer than 1 MiB"),
 }
 
 
@@ -114,4 +125,4 @@ def test_an_endless_file(alea, reader):
 
 def test_a_block_that_unpacks_past_its_claim_is_damage(alea):
     (alea.folder / "bomb.alea").write_bytes(block(bytes(200 * MIB), size=1000))
-    assert "corrupt" in alea.run("records", "verify", "bomb.alea", status=1).stderr
+    assert "corrupt" in alea.refuses("records", "verify", "bomb.alea")

@@ -60,5 +60,12 @@ TEST(PgnReader, TheResultTagTakesTheSameSpellingsAsTheMoves) {
   EXPECT_EQ(ReadAll("[Result \" 1–0\"]\n1. e4").at(0).Tag("Result"), "1-0");
 }
 
+TEST(PgnReader, AStrayBracketBetweenGamesCostsNeither) {
+  const std::vector<PgnGame> games = ReadAll("1. e4 1-0 (stray\n\n[A \"b\"]\n1. d4 d5 *\n");
+  ASSERT_EQ(games.size(), 2U);
+  EXPECT_EQ(games[1].problem, "");
+  EXPECT_EQ(games[1].moves.size(), 2U);
+}
+
 }  // namespace
 }  // namespace alea::board
