@@ -42,7 +42,7 @@ concept Game = requires(const G game, const G::State state, G::State next, G::Ac
   game.Apply(next, action, outcome);
 
   // Equal for states that count as a repetition of each other. Search takes states of one hash for
-  // the same, so it must cover everything but the counters of plies.
+  // the same, so it must cover all that bears on play, but for the counters of plies.
   { game.Hash(state) } -> std::same_as<uint64_t>;
   // How many of the latest earlier states this one could repeat; 0 in a game without that draw.
   { game.ReversiblePlies(state) } -> std::same_as<int>;

@@ -40,6 +40,7 @@ class GamePosition : public Position {
 
   Player ToAct() const override { return game_.ToAct(state_); }
   Verdict Judge() const override { return verdict_; }
+  uint64_t Hash() const override { return game_.Hash(state_); }
   std::span<const ActionCode> Actions() const override { return codes_; }
 
   void Outcomes(size_t action, OutcomeList& outcomes) const override {

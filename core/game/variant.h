@@ -45,6 +45,8 @@ class Position {
 
   virtual Player ToAct() const = 0;
   virtual Verdict Judge() const = 0;
+  // As `Game::Hash`. Not to be stored.
+  virtual uint64_t Hash() const = 0;
   // The legal actions, in a fixed order; none once the game is over. Valid until `Apply`.
   virtual std::span<const ActionCode> Actions() const = 0;
   virtual void Outcomes(size_t action, OutcomeList& outcomes) const = 0;

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "alea/core/rules/conformance.h"
+#include "alea/core/check/conformance.h"
 #include "alea/tests/support/helpers.h"
 
 namespace alea::test {

@@ -11,12 +11,12 @@
 
 namespace alea {
 
-// Odds sum to one, outcomes differ, shared outcomes agree, text reads back, and the net's inputs
-// are in range. A finished position has a reason and no action.
+// Odds sum to one, outcomes differ in text and hash, shared outcomes agree, text reads back, and
+// the net's inputs are in range. A finished position has a reason and no action.
 void CheckPosition(const Variant& variant, const Position& position);
 
 // Checks that the stored rules read back, and every position of some random games. Both searches
-// must return a legal action with each of the game's evaluators, and with `net` if there is one.
+// must return a legal action; they take turns with the game's evaluators, and `net` if it is given.
 // Returns the number of positions.
 int64_t CheckVariant(const Variant& variant, int games, uint64_t seed,
                      const std::shared_ptr<const SparseNet>& net = nullptr);

@@ -1,4 +1,4 @@
-#include "alea/core/rules/conformance.h"
+#include "alea/core/check/conformance.h"
 
 #include <gmock/gmock.h>
 
@@ -10,7 +10,7 @@
 namespace alea {
 namespace {
 
-enum class Fault : uint8_t { kNone, kOdds, kText, kActionText, kFeature };
+enum class Fault : uint8_t { kNone, kOdds, kText, kActionText, kFeature, kHash };
 
 class FaultyPosition final : public GamePosition<board::BoardGame> {
  public:
@@ -26,6 +26,7 @@ class FaultyPosition final : public GamePosition<board::BoardGame> {
   std::string ActionText(size_t action) const override {
     return GamePosition::ActionText(fault_ == Fault::kActionText ? 0 : action);
   }
+  uint64_t Hash() const override { return fault_ == Fault::kHash ? 0 : GamePosition::Hash(); }
   void Encode(LeafBatch& batch) const override {
     GamePosition::Encode(batch);
     if (fault_ == Fault::kFeature) batch.features[0] = game().encoding().features;
@@ -48,6 +49,7 @@ TEST(Conformance, NamesTheBrokenPromise) {
   EXPECT_THAT(check(Fault::kText), fails("position's text must read back"));
   EXPECT_THAT(check(Fault::kActionText), fails("action's text must read back"));
   EXPECT_THAT(check(Fault::kFeature), fails("features must be within"));
+  EXPECT_THAT(check(Fault::kHash), fails("one hash"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "alea/core/rules/conformance.h"
+#include "alea/core/check/conformance.h"
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +17,7 @@
 namespace alea {
 namespace {
 
-// Above the most that the built-in games can be set to.
+// As for a game that agents play.
 constexpr int kEndlessPlies = 1'000'000;
 
 void Require(bool holds, std::string_view promise, const Position& position) {
@@ -34,6 +34,7 @@ void CheckOutcomes(const Position& position) {
     Fraction total;
     std::set<uint32_t> codes;
     std::set<std::string> reached;
+    std::set<uint64_t> hashes;
     for (const Branch& branch : outcomes) {
       const Fraction chance = outcomes.Chance(branch);
       total = total + chance;
@@ -48,6 +49,8 @@ void CheckOutcomes(const Position& position) {
       if (next->EpisodeResult() != Result::kUnfinished) continue;
       Require(reached.insert(next->Text()).second,
               "an action's outcomes must lead to different positions", position);
+      Require(next->Judge().IsOver() || hashes.insert(next->Hash()).second,
+              "the hash must tell an action's outcomes apart", position);
       if (branch.shared) after_shared.insert(next->Text());
     }
     Require(total == Fraction(1), "an action's odds must sum to one", position);
@@ -68,6 +71,7 @@ void CheckText(const Variant& variant, const Position& position) {
   Require(read->Text() == position.Text() && read->ToAct() == position.ToAct() &&
               std::ranges::equal(read->Actions(), codes),
           "a position's text must read back as the same position", position);
+  Require(read->Hash() == position.Hash(), "one position must have one hash", position);
   Require(std::set(codes.begin(), codes.end()).size() == codes.size(),
           "the actions' codes must differ", position);
   for (size_t action = 0; action < codes.size(); ++action) {
@@ -151,6 +155,7 @@ int64_t CheckVariant(const Variant& variant, int games, uint64_t seed,
   }
   const std::vector<std::unique_ptr<Agent>> agents = EveryAgent(variant, net);
   int64_t positions = 0;
+  size_t turn = 0;
   for (int index = 0; index < games; ++index) {
     Rng rng = Rng::For(seed, index, Stream::kDice);
     const std::unique_ptr<Position> position = StartOf(variant, seed, index);
@@ -159,7 +164,7 @@ int64_t CheckVariant(const Variant& variant, int games, uint64_t seed,
       ++positions;
       if (position->Judge().IsOver()) break;
       Require(ply < kEndlessPlies, "a random game must end", *position);
-      if (ply < 4 || ply % 5 == 0) CheckDecision(*agents[rng.Below(agents.size())], *position, rng);
+      if (ply < 4 || ply % 5 == 0) CheckDecision(*agents[turn++ % agents.size()], *position, rng);
       PlayRandomStep(*position, rng);
     }
   }
