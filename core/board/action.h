@@ -38,6 +38,10 @@ class Action {
   constexpr uint32_t Code() const { return code_; }
 
   constexpr bool HasSquares() const { return kind() < ActionKind::kKeep; }
+  // One man goes from `from` to `to`.
+  constexpr bool IsPieceMove() const {
+    return HasSquares() && kind() != ActionKind::kCastle && kind() != ActionKind::kSwap;
+  }
   constexpr bool IsPromotion() const { return code_ >> 14 == 1; }
   constexpr PieceType Promotion() const {
     return static_cast<PieceType>(kKnight + (code_ >> 12 & 3));

@@ -45,8 +45,10 @@ inline Bitboard KnightAttacks(Square from) { return kAttackTables.knight[from]; 
 inline Bitboard KingAttacks(Square from) { return kAttackTables.king[from]; }
 inline Bitboard Between(Square a, Square b) { return kAttackTables.between[a][b]; }
 
+constexpr Bitboard Sideways(Bitboard set) { return (set & ~kFileA) >> 1 | (set & ~kFileH) << 1; }
+
 constexpr Bitboard PawnAttacks(Player player, Bitboard pawns) {
-  const Bitboard sideways = (pawns & ~kFileA) >> 1 | (pawns & ~kFileH) << 1;
+  const Bitboard sideways = Sideways(pawns);
   return player == Player::kWhite ? sideways << 8 : sideways >> 8;
 }
 

@@ -85,8 +85,6 @@ constexpr auto kPieceSquares = [] {
   return table;
 }();
 
-constexpr Bitboard Sideways(Bitboard set) { return (set & ~kFileA) >> 1 | (set & ~kFileH) << 1; }
-
 // Every square in front of `set`, as `player` moves.
 constexpr Bitboard Ahead(Player player, Bitboard set) {
   set = Shift(set, Forward(player));

@@ -19,11 +19,14 @@ inline Square DefenderSquare(const State& state, Action attack) {
   return attack.to() - (attack.kind() == ActionKind::kEnPassant ? Forward(state.mover) : 0);
 }
 
+inline bool IsFromBehind(Player attacker, Square from, Square target) {
+  return RelativeRank(attacker, from) > RelativeRank(attacker, target);
+}
+
 // The odds of each damage, before those that give the same position are merged.
 inline const DamageOdds& OddsOfAttack(const Rules& rules, const State& state, Action attack) {
   const Square target = DefenderSquare(state, attack);
-  const bool from_behind =
-      RelativeRank(state.mover, attack.from()) > RelativeRank(state.mover, target);
+  const bool from_behind = IsFromBehind(state.mover, attack.from(), target);
   return rules.OddsOf(state.squares[attack.from()], state.squares[target].type(), from_behind);
 }
 

@@ -9,18 +9,13 @@
 namespace alea::board {
 namespace {
 
-bool IsPieceMove(Action action) {
-  return action.HasSquares() && action.kind() != ActionKind::kCastle &&
-         action.kind() != ActionKind::kSwap;
-}
-
 char Capital(PieceType type) { return Piece(Player::kWhite, type).Letter(); }
 
 // As much of the origin as tells the move from its rivals.
 std::string Origin(const State& state, std::span<const Action> legal, Action move) {
   Bitboard rivals = 0;
   for (const Action other : legal) {
-    if (IsPieceMove(other) && other.to() == move.to()) rivals |= Bit(other.from());
+    if (other.IsPieceMove() && other.to() == move.to()) rivals |= Bit(other.from());
   }
   rivals &= state.by_type[state.squares[move.from()].type()] ^ Bit(move.from());
   std::string name = SquareName(move.from());
@@ -50,7 +45,7 @@ std::optional<Action> MatchMove(const State& state, std::span<const Action> lega
   const std::string_view origin = text.substr(0, text.size() - 2);
   if (type == kNoPiece && origin.size() < 2) type = kPawn;
   return OnlyFit(legal, [&](Action action) {
-    return IsPieceMove(action) && action.to() == to &&
+    return action.IsPieceMove() && action.to() == to &&
            (type == kNoPiece || state.squares[action.from()].type() == type) &&
            (action.IsPromotion() ? action.Promotion() : kNoPiece) == promotion &&
            SquareName(action.from()).find(origin) != std::string::npos &&

@@ -19,8 +19,7 @@ struct Blow {
 
 Blow BlowOf(const Rules& rules, Piece attacker, Square from, Piece defender, Square target) {
   if (rules.combat == CombatRule::kCertain) return {1, 1};
-  const bool from_behind =
-      RelativeRank(attacker.owner(), from) > RelativeRank(attacker.owner(), target);
+  const bool from_behind = IsFromBehind(attacker.owner(), from, target);
   const DamageOdds& odds = rules.OddsOf(attacker, defender.type(), from_behind);
   const auto share = [&](uint64_t weight) {
     return static_cast<float>(weight) / static_cast<float>(odds.total);
@@ -107,10 +106,7 @@ float AnswerGain(const Rules& rules, const State& state, Piece defender, Square 
 }  // namespace
 
 ALEA_CLONED int ExchangeGain(const Rules& rules, const State& state, Action action) {
-  if (!action.HasSquares() || action.kind() == ActionKind::kCastle ||
-      action.kind() == ActionKind::kSwap) {
-    return 0;
-  }
+  if (!action.IsPieceMove()) return 0;
   Piece piece = state.squares[action.from()];
   Bitboard occupied = state.Occupied() & ~Bit(action.from()) & ~Bit(action.to());
   float gain = 0;
