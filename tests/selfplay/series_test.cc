@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "alea/core/rules/load_variant.h"
-#include "alea/selfplay/play/threads.h"
+#include "alea/selfplay/play/core_limits.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
@@ -82,6 +82,8 @@ TEST(Threads, FollowTheTightestQuota) {
   root.Write("job/cpu.max", "250000 100000\n");
   root.Write("job/step/cpu.max", "800000 100000\n");
   EXPECT_EQ(CgroupCores(root.path(), "/job/step"), 3);
+  EXPECT_EQ(CpuGroupIn("0::/job/step\n"), "/job/step");
+  EXPECT_EQ(CpuGroupIn("0::/\n2:cpuset:/a\n1:cpu,cpuacct:/job\n"), "/cpu/job");
   ::setenv("SLURM_CPUS_PER_TASK", "1", 1);
   EXPECT_EQ(DefaultThreads(), 1);
   ::unsetenv("SLURM_CPUS_PER_TASK");
