@@ -6,9 +6,17 @@
 
 #include "alea/core/util/portable_math.h"
 #include "alea/core/util/stopwatch.h"
+#include "alea/core/util/text.h"
 #include "alea/training/targets.h"
 
 namespace alea {
+namespace {
+
+std::string EncodingOf(const Variant& variant) {
+  return fmt::format("{} {}", variant.encoding().name, variant.encoding().version);
+}
+
+}  // namespace
 
 Learner::Learner(const Variant& variant, const RunFolder& folder, const Recipe& recipe,
                  const TrainerOptions& trainer, const std::stop_token& stop)
@@ -21,6 +29,11 @@ Learner::Learner(const Variant& variant, const RunFolder& folder, const Recipe& 
       shelf_(trainer.device),
       positions_(intake_.totals().positions) {
   if (std::optional<Checkpoint> checkpoint = folder.LoadCheckpoint()) {
+    if (checkpoint->encoding != EncodingOf(variant)) {
+      throw InputError(
+          "the run's net reads the inputs {}, and this game now gives {}; choose a new folder",
+          Quoted(checkpoint->encoding), Quoted(EncodingOf(variant)));
+    }
     trainer_->Restore(std::exchange(checkpoint->trainer, {}));
     resumed_ = std::move(*checkpoint);
   }
@@ -82,7 +95,8 @@ void Learner::Step(size_t batch_size, double progress) {
 std::filesystem::path Learner::Save(const RunClock& clock, uint64_t metrics_bytes) {
   records().Sync();
   if (games_since_model_ > 0 || steps_ > published_steps_) Publish();
-  folder_.SaveCheckpoint({steps_, positions_, credit_, clock, metrics_bytes, trainer_->Save()});
+  folder_.SaveCheckpoint(
+      {steps_, positions_, credit_, clock, metrics_bytes, EncodingOf(variant_), trainer_->Save()});
   return folder_.SaveModel(AverageModel(), recipe_.keep_models);
 }
 

@@ -41,7 +41,7 @@ struct Survey {
   // The share that is held out, and what it comes to.
   double held_share = 0;
   Validation held;
-  std::vector<Damage> torn;
+  std::vector<Damage> damage;
 };
 
 Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop) {
@@ -72,14 +72,14 @@ Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop)
     }
   }
   for (const Damage& damage : reader.damage()) {
-    if (!damage.torn) throw InputError("{}", damage.Describe());
+    if (damage.foreign) throw InputError("{}", damage.Describe());
   }
   if (survey.games == 0) throw InputError("the records hold no finished game to train on");
   if (survey.held.games == survey.games) {
     survey.held_share = 0;
     survey.held = {};
   }
-  survey.torn = reader.damage();
+  survey.damage = reader.damage();
   return survey;
 }
 
@@ -207,7 +207,7 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
       .positions = survey.positions,
       .losses = state.losses,
       .samples_per_cpu_second = speed,
-      .torn = survey.torn};
+      .damage = survey.damage};
   if (survey.held.games > 0) {
     result.validation = Validate(result.model, options, survey.held_share, stop);
   }

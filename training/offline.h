@@ -54,8 +54,8 @@ struct OfflineResult {
   Validation validation;
   // Positions trained on for each second of the calling thread's CPU time.
   double samples_per_cpu_second = 0;
-  // Files that end inside a block, as those of a running or killed writer do.
-  std::vector<Damage> torn;
+  // What could not be read, such as the end of a running or killed writer's file.
+  std::vector<Damage> damage;
 };
 
 // Streams the games through the replay window, so memory stays within its limit. Throws

@@ -160,7 +160,8 @@ size_t Recipe::BatchSize(int64_t steps) const {
   double growth = batch_growth * static_cast<double>(steps);
   // Each size of batch costs a resnet its own kernels and memory.
   if (kind == NetKind::kResnet) growth -= std::fmod(growth, first_batch);
-  return static_cast<size_t>(std::min<double>(first_batch + growth, max_batch));
+  return static_cast<size_t>(
+      std::min<double>(first_batch + growth, std::max(first_batch, max_batch)));
 }
 
 float Recipe::LearningRate(int64_t steps, double progress) const {

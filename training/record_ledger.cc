@@ -8,6 +8,7 @@
 #include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/records/record_reader.h"
+#include "alea/selfplay/records/record_writer.h"
 
 namespace alea {
 namespace {
@@ -19,6 +20,20 @@ constexpr const char* kLedger = "ledger.txt";
 constexpr size_t kMaxLedgerBytes = size_t{8} << 20;
 
 }  // namespace
+
+std::string SessionFileName(int session, int part) {
+  const std::string suffix = part > 0 ? fmt::format("_{:06}", part) : "";
+  return fmt::format("{:05}{}{}", session, suffix, kRecordExtension);
+}
+
+std::optional<int> SessionOfFile(const fs::path& file) {
+  const std::string stem = file.stem().string();
+  const std::vector<std::string_view> parts = Split(stem, '_');
+  const std::optional<uint16_t> session = ParseNumber<uint16_t>(parts.front());
+  const int part = parts.size() > 1 ? ParseNumber<int>(parts[1]).value_or(0) : 0;
+  if (!session || file.filename() != SessionFileName(*session, part)) return std::nullopt;
+  return session;
+}
 
 RecordLedger::RecordLedger(fs::path records) : records_(std::move(records)) {
   const fs::path path = records_ / kLedger;
@@ -55,8 +70,7 @@ std::vector<fs::path> RecordLedger::FilesAfter(const Mark& mark) const {
 }
 
 bool RecordLedger::IsOwn(const fs::path& file) const {
-  const std::string stem = file.stem().string();
-  return file.parent_path() == records_ && stem.find_first_not_of("0123456789_") == stem.npos;
+  return file.parent_path() == records_ && SessionOfFile(file).has_value();
 }
 
 void RecordLedger::Add(const std::vector<fs::path>& files, int64_t games, int64_t positions) {

@@ -2,10 +2,16 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace alea {
+
+// The learner's own files sort by name in the order of their writing.
+std::string SessionFileName(int session, int part);
+// Nothing for a file that is named in any other way.
+std::optional<int> SessionOfFile(const std::filesystem::path& file);
 
 // Notes how many games a run had at the end of each of its record files. So old files can be
 // deleted, and need not be read at a restart, while the run's counts stay right.

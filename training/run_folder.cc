@@ -9,7 +9,6 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/records/record_reader.h"
-#include "alea/selfplay/records/record_writer.h"
 #include "alea/training/record_ledger.h"
 
 namespace alea {
@@ -84,8 +83,7 @@ int NextSession(const fs::path& records) {
   }
   int session = 0;
   for (const fs::path& file : files) {
-    const std::string stem = file.stem().string();
-    session = std::max(session, ParseNumber<uint16_t>(Split(stem, '_')[0]).value_or(0) + 1);
+    session = std::max(session, SessionOfFile(file).value_or(-1) + 1);
   }
   return session;
 }
@@ -141,8 +139,7 @@ Settings RunFolder::StoredRecipeOf(const fs::path& path) {
 }
 
 fs::path RunFolder::SessionRecordFile(int part) const {
-  const std::string suffix = part > 0 ? fmt::format("_{:06}", part) : "";
-  return records() / fmt::format("{:05}{}{}", session_, suffix, kRecordExtension);
+  return records() / SessionFileName(session_, part);
 }
 
 void RunFolder::SaveRecipe(const std::string& toml) const {
@@ -161,7 +158,7 @@ std::optional<Checkpoint> RunFolder::LoadCheckpoint() const {
   if (file.metadata["format"] != kCheckpointFormat) {
     throw InputError("{} is not a checkpoint", Quoted(path.string()));
   }
-  Checkpoint checkpoint{.trainer = std::move(file.tensors)};
+  Checkpoint checkpoint{.encoding = file.metadata["encoding"], .trainer = std::move(file.tensors)};
   ForEachCounter(checkpoint, [&]<typename T>(const char* name, T& value) {
     const std::optional<T> number = ParseNumber<T>(file.metadata[name]);
     const double size = number ? static_cast<double>(*number) : -1;
@@ -175,7 +172,8 @@ std::optional<Checkpoint> RunFolder::LoadCheckpoint() const {
 }
 
 void RunFolder::SaveCheckpoint(Checkpoint checkpoint) const {
-  TensorFile file{{{"format", kCheckpointFormat}}, std::move(checkpoint.trainer)};
+  TensorFile file{{{"format", kCheckpointFormat}, {"encoding", checkpoint.encoding}},
+                  std::move(checkpoint.trainer)};
   ForEachCounter(checkpoint, [&](const char* name, auto value) {
     file.metadata[name] = fmt::format("{}", value);
   });

@@ -31,6 +31,8 @@ struct Checkpoint {
   RunClock clock;
   // How much of the metrics had been written.
   uint64_t metrics_bytes = 0;
+  // The name and version of the inputs that the weights read: "board 1".
+  std::string encoding;
   // From `Trainer::Save`.
   Tensors trainer;
 };

@@ -17,7 +17,7 @@ TEST(RecordLedger, CoversWhatIsOldOrGone) {
     WriteFileAtomically(temp.path() / name, std::string(100, 'x'));
     return temp.path() / name;
   };
-  const fs::path foreign = file("my games.alea");
+  const fs::path foreign = file("1.alea");
   RecordLedger written(temp.path());
   written.Add({file("00000.alea"), file("00001.alea"), foreign}, 1, 10);
   written.Add({file("00002.alea")}, 2, 20);
