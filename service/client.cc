@@ -230,13 +230,15 @@ v1::SubmitGamesResponse Client::SubmitGames(const v1::SubmitGamesRequest& reques
 void Persist(const std::function<void()>& call, const std::stop_token& stop) {
   std::optional<Backoff> backoff;
   const Stopwatch stopwatch;
+  std::optional<Stopwatch> outage;
   do {
     try {
       return call();
     } catch (const Busy&) {
       if (stopwatch.Seconds() > 60) throw;
     } catch (const Unreachable&) {
-      if (stopwatch.Seconds() > 3 && !stop.stop_requested()) throw;
+      if (!outage) outage.emplace();
+      if (outage->Seconds() > 3 && !stop.stop_requested()) throw;
     }
     if (!backoff) backoff.emplace();
     backoff->Fail();

@@ -13,9 +13,9 @@
 #include "alea/core/search/request.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
-#include "alea/service/client.h"
 #include "alea/service/game_catalog.h"
 #include "alea/service/model_choice.h"
+#include "alea/service/server_model.h"
 #include "alea/v1/analysis_service.pb.h"
 
 namespace alea {
@@ -173,10 +173,10 @@ AgentSpec ParseRemoteAgent(std::string_view text, const Variant& variant) {
   request.set_model_id(AsUtf8(keys.Text("model", "")));
   keys.RejectUnread("remote");
 
-  const auto client =
-      std::make_shared<const Client>(Endpoint::At(Address::Parse(server), ClientSecurity::Read()));
+  const AgentServer reached(server);
+  const std::shared_ptr<const Client>& client = reached.client;
+  const std::vector<ModelInfo>& models = reached.models;
   // Naming the model keeps a series with it while the server moves on.
-  const std::vector<ModelInfo> models = client->ListModels();
   const std::optional<size_t> best = DefaultModel(models, variant, agent);
   if (request.model_id().empty() && best) request.set_model_id(models[*best].id);
   return {

@@ -1,9 +1,9 @@
 #include "alea/service/security.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <string_view>
 
+#include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
@@ -16,11 +16,8 @@ using Source = std::optional<std::string>;
 constexpr size_t kMaxTokenBytes = 1024;
 constexpr size_t kMaxFileBytes = size_t{4} << 20;
 
-// An empty variable counts as unset, as in a shell.
 Source OrVariable(const Source& flag, const std::string& variable) {
-  if (flag) return flag;
-  const char* value = std::getenv(variable.c_str());
-  return value != nullptr && *value != 0 ? Source(value) : std::nullopt;
+  return flag ? flag : Variable(variable.c_str());
 }
 
 // Messages name where a token came from, never the token.

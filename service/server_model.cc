@@ -1,8 +1,5 @@
 #include "alea/service/server_model.h"
 
-#include <vector>
-
-#include "alea/service/client.h"
 #include "alea/service/model_choice.h"
 
 namespace alea {
@@ -10,31 +7,37 @@ namespace {
 
 class ServerModel final : public RemoteModel {
  public:
-  ServerModel(const Address& address, const Variant& variant)
-      : client_(Endpoint::At(address, ClientSecurity::Read())) {
-    const std::vector<ModelInfo> models = client_.ListModels();
-    if (models.empty()) throw InputError("the server at {} has no model", address.ToString());
-    info_ = models[BestFit(models, variant).value_or(0)];
+  ServerModel(std::string_view address, const Variant& variant) : server_(address) {
+    if (server_.models.empty()) throw InputError("the server at {} has no model", address);
+    info_ = server_.models[BestFit(server_.models, variant).value_or(0)];
   }
 
   const ModelInfo& info() const override { return info_; }
   std::shared_ptr<const SparseNet> Download() const override {
-    return std::make_shared<SparseNet>(client_.FetchModel(info_.id));
+    Model model;
+    Persist([&] { model = server_.client->FetchModel(info_.id); });
+    return std::make_shared<SparseNet>(model);
   }
   void Evaluate(const LeafBatch& leaves, Predictions& predictions) const override {
-    Persist([&] { client_.Evaluate(leaves, predictions, info_.id); });
+    Persist([&] { server_.client->Evaluate(leaves, predictions, info_.id); });
   }
 
  private:
-  Client client_;
+  AgentServer server_;
   ModelInfo info_;
 };
 
 }  // namespace
 
+AgentServer::AgentServer(std::string_view address)
+    : client(std::make_shared<const Client>(
+          Endpoint::At(Address::Parse(address), ClientSecurity::Read()))) {
+  Persist([&] { models = client->ListModels(); });
+}
+
 std::shared_ptr<const RemoteModel> ConnectToModel(std::string_view address,
                                                   const Variant& variant) {
-  return std::make_shared<ServerModel>(Address::Parse(address), variant);
+  return std::make_shared<ServerModel>(address, variant);
 }
 
 }  // namespace alea

@@ -333,6 +333,7 @@ def test_tokens_and_tls_guard_a_learner(alea, monkeypatch):
         ("serve --log-level loud", "log level"),
         ("worker", "--server"),
         ("worker --server-file junk", "HOST:PORT"),
+        ("uci --agent remote:server=127.0.0.1:0", "UCI's clock"),
         ("analyse --agent remote:sims=4", "server=HOST:PORT"),
     ],
 )
