@@ -15,7 +15,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Programs find the libtorch module on their run path. The older kind of run path comes before
 # LD_LIBRARY_PATH, which on a cluster often holds another C++ library.
-set(CMAKE_BUILD_RPATH $ORIGIN/../lib)
+# Built files get their whole run path at once. CMake would otherwise pad it with empty entries,
+# which make the loader look in the working folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib $ORIGIN/../lib/alea)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_link_options(LINKER:--disable-new-dtags)
 
 include(cmake/Dependencies.cmake)

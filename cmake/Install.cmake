@@ -6,13 +6,12 @@ include(CMakePackageConfigHelpers)
 set(private lib/alea)
 set(system_libraries "^(/usr)?/lib")
 
-# Conda's compilers add their environment to every run path, and CMake would leave that in.
+# Replaces the run path, which names the folders of the build's libraries.
 function(alea_set_run_path component file path)
   install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${file}\"
     NEW_RPATH [[${path}]])" COMPONENT ${component})
 endfunction()
 
-set_target_properties(alea PROPERTIES INSTALL_RPATH $ORIGIN/../${private})
 install(TARGETS alea RUNTIME_DEPENDENCY_SET program_libraries RUNTIME DESTINATION bin COMPONENT program)
 alea_set_run_path(program bin/alea $ORIGIN/../${private})
 install(RUNTIME_DEPENDENCY_SET program_libraries DESTINATION ${private} COMPONENT program
@@ -22,7 +21,6 @@ install(DIRECTORY proto DESTINATION share/alea COMPONENT program FILES_MATCHING 
 install(FILES README.md LICENSE DESTINATION share/alea COMPONENT program)
 
 if(ALEA_TORCH)
-  set_target_properties(alea_torch PROPERTIES INSTALL_RPATH $ORIGIN)
   install(TARGETS alea_torch RUNTIME_DEPENDENCY_SET torch_libraries
     LIBRARY DESTINATION ${private} COMPONENT torch)
   alea_set_run_path(torch ${private}/libalea_torch.so $ORIGIN)

@@ -23,6 +23,8 @@ add_library(alea_libtorch INTERFACE)
 target_include_directories(alea_libtorch SYSTEM INTERFACE
   ${torch_headers} ${torch_headers}/torch/csrc/api/include)
 target_link_libraries(alea_libtorch INTERFACE ${torch_cpu} ${torch_libraries}/libc10.so)
+# CMake leaves a folder within the checkout, such as a virtual environment, off the run path.
+target_link_options(alea_libtorch INTERFACE LINKER:-rpath,${torch_libraries})
 
 set(has_cuda 0)
 set(has_graphs 0)
