@@ -1,8 +1,5 @@
 #include "alea/training/resnet_agent.h"
 
-#include <algorithm>
-
-#include "alea/core/eval/builtin_nets.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
@@ -16,11 +13,7 @@ std::optional<AgentSpec> ParseResnetAgent(std::string_view text, const Variant& 
   const std::string kind = KindOf(text);
   if (kind != "mcts" && kind != "minimax") return std::nullopt;
   Settings keys = ReadKeys(text);
-  // A name wins over a file that happens to have it.
-  const std::string eval = Lower(keys.Text("eval", ""));
-  if (eval == kBuiltinEvaluator || std::ranges::count(variant.Heuristics(), eval) > 0)
-    return std::nullopt;
-  const std::optional<std::filesystem::path> path = ModelPathOf(text);
+  const std::optional<std::filesystem::path> path = ModelPathOf(text, variant);
   if (!path) return std::nullopt;
   const Model model = Model::Load(*path);
   if (model.info.architecture != resnet::kArchitecture) return std::nullopt;

@@ -63,11 +63,10 @@ void StrengthProbe::Advance(Seat& seat, const std::stop_token& stop) {
     if (begun_ == 2 * std::ssize(pairs_)) return;
     seat.game = begun_++;
     const uint64_t index = 2 * pairs_.size() * model_->info().steps + *seat.game;
-    seat.table.Start(
-        {.seed = seed_, .index = index, .start_index = index / 2, .swapped = index % 2 == 1});
+    seat.table.Start(Fixture::Paired(seed_, index));
   }
   if (!seat.table.Advance(stop)) return;
-  const double white_points = (1 + WhiteValue(ResultOf(seat.table.TakeGame().record))) / 2;
+  const double white_points = WhitePointsOf(seat.table.TakeGame().record);
   Cluster& pair = pairs_[*seat.game / 2];
   pair.points += *seat.game % 2 == 0 ? white_points : 1 - white_points;
   pair.games += 1;

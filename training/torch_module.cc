@@ -1,10 +1,10 @@
 #include "alea/training/torch_module.h"
 
-#include <cstdlib>
 #include <filesystem>
 
 #include <dlfcn.h>
 
+#include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
 
 namespace alea {
@@ -12,8 +12,8 @@ namespace {
 
 // The module is never unloaded, since libtorch does not support that.
 const TorchModule* Load() {
-  const char* named = std::getenv("ALEA_TORCH_MODULE");
-  void* module = ::dlopen(named != nullptr ? named : "libalea_torch.so", RTLD_LAZY | RTLD_LOCAL);
+  const std::string name = Variable("ALEA_TORCH_MODULE").value_or("libalea_torch.so");
+  void* module = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* entry = module != nullptr ? ::dlsym(module, "AleaTorchModuleV4") : nullptr;
   if (entry == nullptr) {
     throw Error(

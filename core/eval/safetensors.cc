@@ -121,6 +121,12 @@ std::string Checksum(const Tensors& tensors) {
   return fmt::format("{:08x}", crc);
 }
 
+std::string FrameHeader(std::string header) {
+  header.resize((header.size() + 7) / 8 * 8, ' ');
+  const uint64_t size = header.size();
+  return std::string(reinterpret_cast<const char*>(&size), sizeof size) + header;
+}
+
 std::string SerializeTensors(const TensorFile& file) {
   Json header = {{"__metadata__", file.metadata}};
   header["__metadata__"]["crc32c"] = Checksum(file.tensors);
@@ -131,13 +137,8 @@ std::string SerializeTensors(const TensorFile& file) {
     const size_t begin = std::exchange(offset, offset + BytesOf(tensor).size());
     header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, offset}}};
   }
-  std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
-  text.resize((text.size() + 7) / 8 * 8, ' ');
-
-  const uint64_t header_size = text.size();
-  std::string bytes(reinterpret_cast<const char*>(&header_size), sizeof header_size);
-  bytes.reserve(bytes.size() + text.size() + offset);
-  bytes += text;
+  std::string bytes = FrameHeader(header.dump(-1, ' ', false, Json::error_handler_t::replace));
+  bytes.reserve(bytes.size() + offset);
   for (const auto& [name, tensor] : file.tensors) bytes += BytesOf(tensor);
   return bytes;
 }

@@ -33,6 +33,9 @@ inline constexpr size_t kMaxTensorFileBytes = size_t{1} << 30;
 // Eight hex digits: the CRC32C of the tensors' bytes, in the order of their names.
 std::string Checksum(const Tensors& tensors);
 
+// How a safetensors file with this JSON header begins. The tensors' bytes follow.
+std::string FrameHeader(std::string header);
+
 // Adds the checksum to the metadata, as "crc32c". Throws `Error` if a value is not finite.
 std::string SerializeTensors(const TensorFile& file);
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <cstring>
 #include <string_view>
 
 #include "alea/core/eval/sparse_kernels_impl.h"
+#include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 
@@ -55,8 +55,8 @@ constexpr SparseKernels kPortableKernels = SparseKernelsFor<Portable>::Named("po
 
 const SparseKernels& ChooseKernels() {
   const std::vector<const SparseKernels*> available = AvailableSparseKernels();
-  const char* wanted = std::getenv("ALEA_SIMD");
-  if (wanted == nullptr || *wanted == 0) return *available.front();
+  const std::string wanted = Variable("ALEA_SIMD").value_or("");
+  if (wanted.empty()) return *available.front();
   std::vector<std::string_view> names;
   for (const SparseKernels* kernels : available) {
     if (Lower(wanted) == kernels->name) return *kernels;

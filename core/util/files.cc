@@ -189,4 +189,12 @@ void CreateFolder(const fs::path& folder) {
   }
 }
 
+void CreateWritableFolder(const fs::path& folder) {
+  CreateFolder(folder);
+  const fs::path probe = folder / fmt::format("probe-{}", ::getpid());
+  WriteFileAtomically(probe, "\n");
+  std::error_code error;
+  fs::remove(probe, error);
+}
+
 }  // namespace alea

@@ -22,7 +22,7 @@ std::optional<std::string_view> LineReader::Next() {
       return Trim(WithoutByteOrderMark(rest.substr(0, end)));
     }
     if (rest.size() > kLongestLine) {
-      throw InputError("{}:{}: the line is longer than 1 MB", path().string(), number_ + 1);
+      throw InputError("{}:{}: the line is longer than 1 MiB", path().string(), number_ + 1);
     }
     buffer_.erase(0, std::exchange(start_, 0));
     if (file_.ReadSome(buffer_) == 0) {

@@ -12,7 +12,7 @@
 namespace alea {
 
 // Streams a text file ("-" is standard input), with any line ending. Throws `InputError` for UTF-16
-// and for a line of more than 1 MB.
+// and for a line of more than 1 MiB.
 class LineReader {
  public:
   explicit LineReader(const std::filesystem::path& path) : file_(File::Open(path)) {}

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "alea/core/eval/builtin_nets.h"
 #include "alea/core/rules/settings.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -49,8 +50,13 @@ AgentSpec ParseAgent(std::string_view text, const Variant& variant, const AgentC
   return spec;
 }
 
-std::optional<std::filesystem::path> ModelPathOf(std::string_view text) {
-  const std::filesystem::path path = ReadKeys(text).Path("eval");
+std::optional<std::filesystem::path> ModelPathOf(std::string_view text, const Variant& variant) {
+  Settings keys = ReadKeys(text);
+  const std::string name = Lower(keys.Text("eval", ""));
+  if (name == kBuiltinEvaluator || std::ranges::count(variant.Heuristics(), name) > 0) {
+    return std::nullopt;
+  }
+  const std::filesystem::path path = keys.Path("eval");
   std::error_code error;
   const bool is_model = std::filesystem::is_regular_file(path, error) || !ModelsIn(path).empty();
   return !path.empty() && is_model ? std::optional(path) : std::nullopt;

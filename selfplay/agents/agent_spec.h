@@ -50,8 +50,9 @@ struct AgentSpec {
 AgentSpec ParseAgent(std::string_view text, const Variant& variant,
                      const AgentContext& context = {});
 
-// The model file or run's folder that a spec's `eval` names, if it names one that exists.
-std::optional<std::filesystem::path> ModelPathOf(std::string_view text);
+// The model file or run's folder that a spec's `eval` names, if it names one that exists. The name
+// of one of the game's evaluators wins over a file that happens to have it.
+std::optional<std::filesystem::path> ModelPathOf(std::string_view text, const Variant& variant);
 
 // The HOST:PORT of a `remote` agent, or of the server that a spec's `eval` names.
 std::optional<std::string> ServerOf(std::string_view text);

@@ -158,8 +158,6 @@ bool PlayContest(const Contest& contest, const std::stop_token& stop,
   return queue.done();
 }
 
-double WhitePointsOf(const v1::Game& game) { return (1 + WhiteValue(ResultOf(game))) / 2; }
-
 uint64_t HashOf(const v1::Game& game) {
   uint64_t hash = std::hash<std::string_view>()(game.start());
   for (int ply = 0; ply < game.actions_size(); ++ply) {

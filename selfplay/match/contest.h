@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "alea/selfplay/play/series.h"
+#include "alea/selfplay/records/game_record.h"
 
 namespace alea {
 
@@ -23,9 +24,6 @@ struct Contest {
 // holds too many behind a gap.
 bool PlayContest(const Contest& contest, const std::stop_token& stop,
                  const std::function<bool(const v1::Game&)>& receive);
-
-// 1, 0.5 or 0.
-double WhitePointsOf(const v1::Game& game);
 
 // Equal for games with the same start, actions and outcomes. Not to be stored.
 uint64_t HashOf(const v1::Game& game);

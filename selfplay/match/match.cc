@@ -64,9 +64,7 @@ class Tally {
 
 MatchScore PlayMatch(const Match& match, const std::stop_token& stop,
                      const std::function<void(const MatchScore&)>& progress) {
-  const auto fixture = [&](uint64_t n) {
-    return Fixture{.seed = match.seed, .index = n, .start_index = n / 2, .swapped = n % 2 == 1};
-  };
+  const auto fixture = [&](uint64_t n) { return Fixture::Paired(match.seed, n); };
   const uint64_t games = match.games + match.games % 2;
   const Contest contest = {
       {match.variant, match.first, match.second, games, fixture, match.threads},

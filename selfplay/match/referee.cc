@@ -87,10 +87,10 @@ double WhiteLuckOf(const v1::Game& game) {
 
 std::string RefereeOf(const v1::Game& game) { return TagOf(game, kRefereeTag); }
 
-std::string DefaultReferee(const std::vector<std::string>& players) {
+std::string DefaultReferee(const std::vector<std::string>& players, const Variant& variant) {
   for (const std::string& player : players) {
     // The referee asks for one leaf at a time, for which a resnet is too slow.
-    const auto model = ModelPathOf(player);
+    const auto model = ModelPathOf(player, variant);
     if (model && Model::Load(*model).info.architecture == sparse::kArchitecture) {
       // As it was written: the full path may hold a comma, and changes if the folder is moved.
       return "mcts:sims=64,noise=0,transfer=true,eval=" + ReadKeys(player).Text("eval", "");

@@ -41,6 +41,6 @@ double WhiteLuckOf(const v1::Game& game);
 std::string RefereeOf(const v1::Game& game);
 
 // The spec of a small search that suits these players: on the first model file among them, if any.
-std::string DefaultReferee(const std::vector<std::string>& players);
+std::string DefaultReferee(const std::vector<std::string>& players, const Variant& variant);
 
 }  // namespace alea

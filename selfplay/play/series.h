@@ -26,7 +26,7 @@ struct Series {
 //
 // `receive` gets one game at a time, in the series's order whatever the threads; memory does not
 // grow with their number. On `stop`, or when anything throws, the games under way are dropped and
-// every finished one is still received, so the last few may have gaps between them.
+// every finished one is still received, unless `receive` threw. The last few may have gaps.
 void PlaySeries(const Series& series, const std::stop_token& stop,
                 const std::function<void(PlayedGame)>& receive);
 

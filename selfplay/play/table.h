@@ -22,6 +22,11 @@ struct Fixture {
   std::string start;
   // The second agent plays White.
   bool swapped = false;
+
+  // Games 2k and 2k + 1 share a start, with the sides changed.
+  static Fixture Paired(uint64_t seed, uint64_t n) {
+    return {.seed = seed, .index = n, .start_index = n / 2, .swapped = n % 2 == 1};
+  }
 };
 
 struct PlayedGame {

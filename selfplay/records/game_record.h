@@ -20,6 +20,8 @@ inline constexpr const char* kRecordedReason = "recorded";
 v1::Rules ToProto(const RuleSet& rules);
 v1::Result ToProto(Result result);
 Result ResultOf(const v1::Game& game);
+// 1, 1/2 or 0.
+inline double WhitePointsOf(const v1::Game& game) { return (1 + WhiteValue(ResultOf(game))) / 2; }
 // False for a ply that has no search value and no policy.
 inline bool WasSearched(const v1::Game& game, int ply) {
   return !game.policy_sizes().empty() && game.policy_sizes(ply) > 0;

@@ -16,7 +16,7 @@ inline constexpr std::string_view kRecordExtension = ".alea";
 std::filesystem::path NewRecordFile(const std::filesystem::path& folder, const std::string& name);
 
 // Writes games to a record file, for one thread at a time. Games wait in memory until they
-// fill a block or the oldest has waited a few seconds, so call `Sync` after the last.
+// fill a block, or one is added a few seconds after the last block, so call `Sync` after the last.
 class RecordWriter {
  public:
   // Throws `InputError` if the file exists.

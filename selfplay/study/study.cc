@@ -173,9 +173,12 @@ class Student {
   bool LopsidedStarts() {
     std::vector<Figure> figures;
     for (const std::string& start : SuspectStarts(starts_, kLopsidedStarts)) {
-      const auto games = Play(fmt::format("lopsided-{}", figures.size()), study_.white,
-                              kLopsidedGames * study_.games / kLopsidedStarts,
-                              Mix(study_.seed + 2 + figures.size()), start);
+      // Not by its rank, which changes when a study is extended.
+      uint64_t key = 0;
+      for (const char letter : start) key = Mix(key + static_cast<uint8_t>(letter));
+      const auto games =
+          Play(fmt::format("lopsided-{:016x}", key), study_.white,
+               kLopsidedGames * study_.games / kLopsidedStarts, Mix(study_.seed + key), start);
       if (!games) return false;
       // From one start, the games are independent.
       std::vector<LuckSample> samples;

@@ -22,7 +22,8 @@ struct Study {
   // White with twice the search. Null if that cannot be had.
   const AgentSpec* doubled = nullptr;
   const AgentSpec* referee = nullptr;
-  // Of White against Black, rounded up to whole starts. The other parts add 60% at most.
+  // Of White against Black, rounded up to whole starts. The other parts add 60% at most,
+  // but for their least sizes.
   uint64_t games = kMinStudyGames;
   uint64_t seed = 0;
   int threads = 1;
@@ -34,7 +35,7 @@ struct Study {
 std::optional<Findings> RunStudy(const Study& study, const std::stop_token& stop,
                                  const std::function<void(double done)>& progress);
 
-// `spec` with its `sims`, `nodes` and `ms` doubled. Nothing if it gives none of them.
+// `spec` with its `sims`, `nodes` and `ms` doubled, or else MCTS's default. Nothing if it has none.
 std::optional<std::string> WithDoubledBudget(std::string_view spec);
 
 }  // namespace alea

@@ -110,7 +110,7 @@ def test_the_adaptive_level_is_remembered_and_evens_the_game(alea, side):
 def test_play_reads_one_input_over_several_games_and_refuses_an_endless_line(alea):
     play = ["play", "--agent", "random", "--games", 3]
     assert alea.json(*play, stdin="resign\r\nresign\r\n")["games"] == 2
-    assert "1 MB" in alea.refuses(*play, stdin="x" * 2_000_000)
+    assert "1 MiB" in alea.refuses(*play, stdin="x" * 2_000_000)
 
 
 @pytest.mark.parametrize("depth", [0, 100_000])

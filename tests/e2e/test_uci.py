@@ -110,7 +110,7 @@ def test_long_input_is_refused(alea):
     shuffle = "position startpos moves " + "g1f3 g8f6 f3g1 f6g8 " * 5000
     assert talk(alea, f"{shuffle}\ngo depth 2\n")[-1] != "bestmove 0000"
     assert "at most 20000 moves" in talk(alea, f"{shuffle} e2e4\n")[0]
-    assert "1 MB" in alea.refuses("uci", stdin="go infinite\n" + "x" * 2_000_000)
+    assert "1 MiB" in alea.refuses("uci", stdin="go infinite\n" + "x" * 2_000_000)
 
 
 def test_a_game_that_is_not_chess_is_played_from_its_own_positions(alea):

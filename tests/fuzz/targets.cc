@@ -8,8 +8,8 @@
 
 #include "alea/core/board/board_game.h"
 #include "alea/core/board/san.h"
+#include "alea/core/check/conformance.h"
 #include "alea/core/game/game_position.h"
-#include "alea/core/rules/conformance.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/search/search_config.h"
 #include "alea/selfplay/agents/agent_keys.h"

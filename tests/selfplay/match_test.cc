@@ -126,7 +126,8 @@ TEST(RefereeTest, RefusesLuckThatNoGameCouldHave) {
 TEST_F(MatchTest, TheDefaultRefereeNamesAModelAsItsPlayerDoes) {
   const std::string model = std::filesystem::relative(
       temp_.Write("net.safetensors", test::RandomModel(*variant_, 1).Serialize()));
-  EXPECT_THAT(DefaultReferee({"random", "mcts:eval=" + model}), testing::EndsWith('=' + model));
+  EXPECT_THAT(DefaultReferee({"random", "mcts:eval=" + model}, *variant_),
+              testing::EndsWith('=' + model));
 }
 
 ChessView View(std::string_view game, std::string_view position, EngineLimits limits = {}) {

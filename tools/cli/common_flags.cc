@@ -1,5 +1,6 @@
 #include "alea/tools/cli/common_flags.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "alea/core/eval/model.h"
@@ -9,10 +10,9 @@
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/agents/agent_spec.h"
-#include "alea/selfplay/play/threads.h"
+#include "alea/selfplay/play/core_limits.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_writer.h"
-#include "alea/service/client.h"
 #include "alea/service/remote_agent.h"
 #include "alea/service/server_model.h"
 #include "alea/tools/cli/output.h"
@@ -68,14 +68,14 @@ void CommonFlags::DeclareWithoutGame(Flags& flags) {
 std::shared_ptr<const Variant> CommonFlags::LoadGame(const std::vector<std::string>& agents) const {
   if (game) return LoadAnyGame(*game, overrides);
   for (const std::string& agent : agents) {
-    if (const std::optional<fs::path> model = ModelPathOf(agent)) {
+    if (const std::optional<fs::path> model = ModelPathOf(agent, *LoadVariant(kDefaultGame))) {
       return LoadLocalRules(Model::Load(*model).info.rules.toml, model->string(), overrides);
     }
     if (const std::optional<std::string> server = ServerOf(agent)) {
-      const Client client(Endpoint::At(Address::Parse(*server), ClientSecurity::Read()));
-      if (const std::vector<ModelInfo> models = client.ListModels(); !models.empty()) {
-        return LoadStoredVariant(models.front().rules.toml, *server, overrides);
-      }
+      const std::vector<ModelInfo> models = AgentServer(*server).models;
+      auto model = std::ranges::find(models, ReadKeys(agent).Text("model", ""), &ModelInfo::id);
+      if (model == models.end()) model = models.begin();
+      if (model != models.end()) return LoadStoredVariant(model->rules.toml, *server, overrides);
     }
   }
   return LoadAnyGame(std::string(kDefaultGame), overrides);

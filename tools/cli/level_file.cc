@@ -1,9 +1,9 @@
 #include "alea/tools/cli/level_file.h"
 
+#include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
-#include "alea/tools/cli/environment.h"
 
 namespace alea::cli {
 namespace {
@@ -47,7 +47,10 @@ Json LevelFile::ReadLevels() const {
   if (std::error_code error; !fs::exists(path_, error)) return Json::object();
   // Copying a value takes stack for each level of it.
   const auto check_nesting = [this](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > kMaxNesting) Refuse();
+    if (depth > kMaxNesting) {
+      throw InputError("{} is nested over the limit of {} deep", Quoted(path_.string()),
+                       kMaxNesting);
+    }
     return true;
   };
   Json file = Json::parse(ReadTextFile(path_, kMaxBytes), check_nesting, false);

@@ -21,7 +21,7 @@ void RefereeFlag::Declare(Flags& flags) {
 std::unique_ptr<AgentSpec> RefereeFlag::Load(const Variant& variant,
                                              const std::vector<std::string>& players) const {
   if (spec && Lower(*spec) == "none") return nullptr;
-  const std::string text = spec ? *spec : DefaultReferee(players);
+  const std::string text = spec ? *spec : DefaultReferee(players, variant);
   const std::string kind = KindOf(text);
   if (kind == "random" || kind == "uci") {
     throw InputError("--referee must value positions, which a {} agent does not", kind);

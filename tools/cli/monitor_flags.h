@@ -4,11 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
 #include "alea/service/address.h"
 #include "alea/service/log.h"
 #include "alea/tools/cli/command.h"
-#include "alea/tools/cli/environment.h"
 
 namespace alea::cli {
 

@@ -7,8 +7,8 @@
 
 #include <unistd.h>
 
+#include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
-#include "alea/tools/cli/environment.h"
 
 namespace alea::cli {
 namespace {

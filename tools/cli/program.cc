@@ -14,6 +14,7 @@
 #include "alea/core/util/text.h"
 #include "alea/core/util/version.h"
 #include "alea/tools/cli/command.h"
+#include "alea/tools/cli/output.h"
 
 namespace alea::cli {
 namespace {
@@ -128,9 +129,7 @@ int Run(int argc, char** argv) {
   }
   const auto chosen =
       std::ranges::find_if(commands, [](auto& pair) { return pair.first->parsed(); });
-  const int status = chosen->second->Run();
-  if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
-  return status;
+  return chosen->second->Run();
 }
 
 int Report(const char* problem, int status) {
@@ -147,7 +146,9 @@ int Main(int argc, char** argv) {
   // Past a limit on a file's size, a write should fail as it does on a full disk, and not kill us.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    return Run(argc, argv);
+    const int status = Run(argc, argv);
+    FlushOutput();
+    return status;
   } catch (const InputError& error) {
     return Report(error.what(), kExitBadInput);
   } catch (const std::bad_alloc&) {

@@ -4,6 +4,7 @@
 #include "alea/core/util/text.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/tools/cli/output.h"
+#include "alea/tools/cli/program.h"
 #include "alea/tools/cli/progress.h"
 
 namespace alea::cli {
@@ -24,7 +25,7 @@ void RecordInput::ForEachGame(const Visitor& visit) {
   Progress progress("records");
   const auto report = [&](const std::string& problem) {
     progress.Clear();
-    Note("alea: " + problem);
+    Note(fmt::format("{}: {}", ProgramName(), problem));
     ++problems_;
   };
   int64_t games = 0;

@@ -20,6 +20,7 @@ class RecordInput {
   void Declare(Flags& flags);
   void ForEachGame(const Visitor& visit);
 
+  const std::vector<std::string>& paths() const { return paths_; }
   int64_t files() const { return files_; }
   int64_t problems() const { return problems_; }
   int ExitStatus() const { return problems_ == 0 ? kExitOk : kExitBadInput; }

@@ -1,6 +1,8 @@
 #include "alea/tools/cli/signals.h"
 
+#include <algorithm>
 #include <csignal>
+#include <filesystem>
 #include <thread>
 
 #include <semaphore.h>
@@ -37,6 +39,14 @@ std::stop_token Install() {
 std::stop_token StopOnSignal() {
   static const std::stop_token token = Install();
   return token;
+}
+
+std::stop_token StopOnSignalUnlessPiped(const std::vector<std::string>& paths) {
+  const auto is_pipe = [](const std::string& path) {
+    std::error_code error;
+    return path == "-" || std::filesystem::is_fifo(path, error);
+  };
+  return std::ranges::any_of(paths, is_pipe) ? std::stop_token() : StopOnSignal();
 }
 
 }  // namespace alea::cli

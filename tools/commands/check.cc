@@ -1,7 +1,8 @@
-#include "alea/core/rules/conformance.h"
+#include "alea/core/check/conformance.h"
 #include "alea/core/util/text.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
 
 namespace alea::cli {
 namespace {
@@ -19,8 +20,8 @@ class CheckCommand final : public Command {
     if (common_.json) {
       PrintJson({{"game", variant->rules().name}, {"games", games_}, {"positions", positions}});
     } else {
-      fmt::print("{} conforms: {} positions of {} games\n", variant->rules().name,
-                 WithCommas(positions), WithCommas(games_));
+      PrintText("{} conforms: {} positions of {} games\n", variant->rules().name,
+                WithCommas(positions), WithCommas(games_));
     }
     return kExitOk;
   }

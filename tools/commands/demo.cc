@@ -131,9 +131,9 @@ class DemoCommand final : public Command {
                       std::to_string(score.losses), Percent(score.score),
                       fmt::format("{:.0f} to {:.0f}%", 100 * score.low, 100 * score.high)});
     }
-    fmt::print("\n{}\nRecords: {}\nModel:   {}\n", FormatTable(rows), (run / "records").string(),
-               last.model.string());
-    fmt::print(
+    PrintText("\n{}\nRecords: {}\nModel:   {}\n", FormatTable(rows), (run / "records").string(),
+              last.model.string());
+    PrintText(
         "\nTry next:\n  {0} analyse --agent {1}\n  {0} records stats {2}\n"
         "  {0} learn --run {2} --minutes 2\n",
         OwnCommand(), ShellWord("mcts:sims=10000,eval=" + run.string()), ShellWord(run.string()));

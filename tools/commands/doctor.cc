@@ -10,16 +10,16 @@
 
 #include "alea/core/eval/model.h"
 #include "alea/core/eval/sparse_kernels.h"
+#include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/version.h"
-#include "alea/selfplay/play/threads.h"
+#include "alea/selfplay/play/core_limits.h"
 #include "alea/selfplay/records/block.h"
 #include "alea/tools/cli/command.h"
-#include "alea/tools/cli/environment.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
-#include "alea/tools/cli/sample_file.h"
 #include "alea/training/run_folder.h"
+#include "alea/training/sample_file.h"
 #include "alea/training/torch_module.h"
 
 namespace alea::cli {

@@ -6,6 +6,7 @@
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/listen_flags.h"
 #include "alea/tools/cli/output.h"
+#include "alea/tools/cli/program.h"
 #include "alea/tools/cli/progress.h"
 #include "alea/tools/cli/recipe_flags.h"
 #include "alea/tools/cli/signals.h"
@@ -94,11 +95,10 @@ class LearnCommand final : public Command {
                         {"model", status.model.string()},
                         {"workers", WorkersJson(status.workers)}});
     }
-    if (HasRemoteWorkers(status.workers)) fmt::print("{}", WorkersTable(status.workers));
-    fmt::print(
-        "{} games, {} positions and {} steps\nModel: {}\nTry: alea match {} minimax:depth=2\n",
-        WithCommas(status.games), WithCommas(status.positions), WithCommas(status.steps),
-        status.model.string(), ShellWord("mcts:sims=200,eval=" + run_));
+    if (HasRemoteWorkers(status.workers)) PrintText("{}", WorkersTable(status.workers));
+    PrintText("{} games, {} positions and {} steps\nModel: {}\nTry: {} match {} minimax:depth=2\n",
+              WithCommas(status.games), WithCommas(status.positions), WithCommas(status.steps),
+              status.model.string(), ProgramName(), ShellWord("mcts:sims=200,eval=" + run_));
   }
 
   CommonFlags common_;

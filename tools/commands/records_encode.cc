@@ -6,13 +6,12 @@
 #include "alea/core/util/text.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/tools/cli/common_flags.h"
-#include "alea/tools/cli/empty_file_remover.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/record_input.h"
-#include "alea/tools/cli/sample_file.h"
 #include "alea/tools/cli/signals.h"
 #include "alea/training/recipe.h"
+#include "alea/training/sample_file.h"
 
 namespace alea::cli {
 namespace {
@@ -20,12 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kExtension = ".safetensors";
-
-// Creates the folder, and shows before any work that it takes files.
-void CheckWritable(const fs::path& folder) {
-  CreateFolder(folder);
-  const EmptyFileRemover remover(File::Create(folder / "samples.probe").path());
-}
 
 class RecordsEncodeCommand final : public Command {
  public:
@@ -44,9 +37,9 @@ class RecordsEncodeCommand final : public Command {
       throw InputError("{} already holds {} files; choose another folder, or remove them",
                        Quoted(out_), kExtension);
     }
-    CheckWritable(out_);
+    CreateWritableFolder(out_);
     SampleFile part(lambda_);
-    const std::stop_token stop = StopOnSignal();
+    const std::stop_token stop = StopOnSignalUnlessPiped(input_.paths());
     input_.ForEachGame([&](const Variant& variant, const v1::Game& game) {
       if (ResultOf(game) == Result::kUnfinished) return true;
       if (!part.Fits(variant) || part.size() >= part_size_) Write(part);
@@ -56,6 +49,7 @@ class RecordsEncodeCommand final : public Command {
     });
     Write(part);
     if (files_ == 0) throw InputError("the records hold no game with a result");
+    if (stop.stop_requested()) Note("Interrupted; the rest of the games are left out");
     if (common_.json) {
       PrintJson({{"games", games_}, {"plies", plies_}, {"files", files_}});
     } else {

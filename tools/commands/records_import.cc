@@ -9,6 +9,7 @@
 #include "alea/tools/cli/empty_file_remover.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
+#include "alea/tools/cli/program.h"
 #include "alea/tools/cli/progress.h"
 #include "alea/tools/cli/signals.h"
 
@@ -34,9 +35,7 @@ class RecordsImportCommand final : public Command {
     board::PgnPlayer player(common_.game ? common_.LoadGame() : nullptr);
     RecordWriter writer(NewRecordFile(out, fmt::format("imported{}", kRecordExtension)));
     const EmptyFileRemover remover(writer.path());
-    // A read from a pipe may wait for ever, so there a signal keeps its power to end the process.
-    const std::stop_token stop =
-        std::ranges::count(paths_, "-") > 0 ? std::stop_token() : StopOnSignal();
+    const std::stop_token stop = StopOnSignalUnlessPiped(paths_);
     for (const fs::path& file : files) {
       try {
         Import(file, player, writer, stop);
@@ -47,6 +46,7 @@ class RecordsImportCommand final : public Command {
     writer.Sync();
     progress_.Clear();
     if (games_ == 0) throw InputError("no game was imported");
+    if (stop.stop_requested()) Note("Interrupted; the rest of the games are left out");
     if (common_.json) {
       PrintJson({{"games", games_},
                  {"plies", plies_},
@@ -78,7 +78,7 @@ class RecordsImportCommand final : public Command {
 
   void Complain(const InputError& error) {
     progress_.Clear();
-    Note(fmt::format("alea: {}", error.what()));
+    Note(fmt::format("{}: {}", ProgramName(), error.what()));
     ++problems_;
   }
 

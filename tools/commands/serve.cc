@@ -64,7 +64,7 @@ class ServeCommand final : public Command {
     PrintJson({{"address", address},
                {"model_id", model->info().id},
                {"metrics", metrics ? Json(metrics->ToString()) : Json()}});
-    std::fflush(stdout);
+    FlushOutput();
   }
 
   CommonFlags common_;

@@ -10,6 +10,7 @@
 #include "alea/slurm_parts.h"
 #include "alea/tools/cli/forwarded_flags.h"
 #include "alea/tools/cli/json.h"
+#include "alea/tools/cli/output.h"
 #include "alea/tools/cluster/submission.h"
 
 namespace alea::cli {
@@ -80,7 +81,7 @@ class SubmitFlags {
     }
     const std::string script = submission.Finish(json_ && !print_);
     if (print_) {
-      fmt::print("{}", json_ ? JsonLine({{"script", script}}) : script);
+      PrintText("{}", json_ ? JsonLine({{"script", script}}) : script);
       return kExitOk;
     }
     if (slurm::RunToEnd({"bash", "-c", "command -v sbatch >/dev/null"}) != 0) {

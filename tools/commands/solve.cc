@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "alea/core/endgame/solver.h"
+#include "alea/core/util/environment.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/tools/cli/common_flags.h"
-#include "alea/tools/cli/environment.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/position_flags.h"

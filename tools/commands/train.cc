@@ -1,7 +1,5 @@
 #include <filesystem>
 
-#include <unistd.h>
-
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/tools/cli/common_flags.h"
@@ -59,7 +57,7 @@ class TrainCommand final : public Command {
     // Half-trained weights must not take the place of a finished model.
     if (interrupted) out_ = fs::path(out_).replace_extension(".partial.safetensors");
     WriteFileAtomically(out_, result.model.Serialize());
-    for (const Damage& damage : result.torn) Note("warning: " + damage.Describe());
+    for (const Damage& damage : result.damage) Note("warning: " + damage.Describe());
     if (interrupted) Note("Interrupted; the model is written as it stood, under another name.");
     Report(result, stopwatch.Seconds());
     return interrupted ? kExitFailure : kExitOk;
@@ -73,10 +71,7 @@ class TrainCommand final : public Command {
     if (fs::exists(out_, error) && !force_) {
       throw InputError("{} already exists; choose another --out, or add --force", Quoted(out_));
     }
-    CreateFolder(fs::absolute(out_).parent_path());
-    const std::string probe = fmt::format("{}.probe{}", out_, ::getpid());
-    WriteFileAtomically(probe, "\n");
-    fs::remove(probe, error);
+    CreateWritableFolder(fs::absolute(out_).parent_path());
   }
 
   void Report(const OfflineResult& result, double seconds) const {
@@ -98,14 +93,14 @@ class TrainCommand final : public Command {
                         {"validation", held.games > 0 ? validation : Json()},
                         {"model", out_}});
     }
-    fmt::print("{} steps on {} positions of {} games in {:.1f} s\n", WithCommas(info.steps),
-               WithCommas(result.positions), WithCommas(result.games), seconds);
-    fmt::print("Loss: {:.4f} value, {:.3f} policy\n", result.losses.value, result.losses.policy);
+    PrintText("{} steps on {} positions of {} games in {:.1f} s\n", WithCommas(info.steps),
+              WithCommas(result.positions), WithCommas(result.games), seconds);
+    PrintText("Loss: {:.4f} value, {:.3f} policy\n", result.losses.value, result.losses.policy);
     if (held.games > 0) {
-      fmt::print("On the {} games held out: {:.4f} value, {:.3f} policy\n", WithCommas(held.games),
-                 held.losses.value, held.losses.policy);
+      PrintText("On the {} games held out: {:.4f} value, {:.3f} policy\n", WithCommas(held.games),
+                held.losses.value, held.losses.policy);
     }
-    fmt::print("Model: {}\n", out_);
+    PrintText("Model: {}\n", out_);
   }
 
   CommonFlags common_;

@@ -7,10 +7,12 @@
 #include <fmt/ranges.h>
 
 #include "alea/core/game/steps.h"
+#include "alea/core/rules/load_variant.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/lines.h"
 #include "alea/core/util/stopwatch.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/agents/analysis.h"
 #include "alea/service/stop_after.h"
@@ -71,7 +73,11 @@ class UciCommand final : public Command {
 
   int Run() override {
     if (common_.json) throw InputError("uci speaks UCI, and so takes no --json");
-    if (!common_.game && !ModelPathOf(spec_.value_or(""))) common_.game = "chess";
+    if (KindOf(spec_.value_or("")) == kRemoteKind) {
+      throw InputError("a remote agent cannot follow UCI's clock; use eval=grpc://HOST:PORT");
+    }
+    if (!common_.game && !ModelPathOf(spec_.value_or(""), *LoadVariant("chess")))
+      common_.game = "chess";
     Load(common_);
     has_usual_setup_ = variant_->rules().setup == "standard";
     LineReader input("-");

@@ -109,7 +109,7 @@ class WorkerCommand final : public Command {
                         {"unacknowledged", totals.held},
                         {"dropped", totals.dropped}});
     }
-    fmt::print("Sent {} games in {:.1f} s\n", WithCommas(totals.games), seconds);
+    PrintText("Sent {} games in {:.1f} s\n", WithCommas(totals.games), seconds);
   }
 
   CommonFlags common_;

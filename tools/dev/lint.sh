@@ -21,6 +21,8 @@ lint_cpp() {
 lint() {
   cd "$ROOT" || exit
   if (($#)); then
+    git ls-files --error-unmatch --cached --others -- "$@" >/dev/null ||
+      refuse "name files from the checkout's root"
     lint_cpp "$@"
     return
   fi

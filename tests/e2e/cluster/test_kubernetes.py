@@ -142,7 +142,7 @@ def test_the_manifests_make_pods_that_learn(network: Network, alea: Alea, root: 
     working = run_pod(worker_host, worker, secret, alea.program)
     eventually(lambda: passes(control, worker_host, worker, "livenessProbe"))
     learning = run_pod(learner_host, learner, secret, alea.program)
-    for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
+    for probe in ("startupProbe", "readinessProbe"):
         eventually(lambda: passes(control, learner_host, learner, probe))  # noqa: B023
     metrics = ["curl", "--fail", f"http://alea-learner:{ports['metrics']}/metrics"]
     eventually(lambda: 'worker="worker-' in control.run(*metrics))

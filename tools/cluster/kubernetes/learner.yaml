@@ -74,11 +74,8 @@ spec:
             grpc:
               port: 50051
             timeoutSeconds: 5
-          livenessProbe:
-            grpc:
-              port: 50051
-            timeoutSeconds: 10
-            failureThreshold: 12
+          # There is no liveness probe: after its SIGTERM the learner would save and exit with
+          # status 0, and the Job would count as complete.
           # --threads follows the limit.
           resources:
             limits:

@@ -2,9 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import safetensors.numpy
@@ -34,18 +35,24 @@ def find_files(paths: StrPath | Iterable[StrPath], extension: str) -> list[Path]
     return files
 
 
+@contextmanager
+def open_file(path: StrPath) -> Iterator[BinaryIO]:
+    """Any failure to read it is an `InputError`."""
+    try:
+        with open(path, "rb") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"cannot read '{path}': {error.strerror or error}") from None
+
+
 def read_file(path: StrPath, limit: int) -> bytes:
     """Refuses a file of more than `limit` bytes. A pipe, which tells no size, has a lower limit."""
-    file = Path(path)
-    try:
-        if not file.is_file():
+    with open_file(path) as file:
+        if not (is_regular := os.path.isfile(path)):
             limit = min(limit, _MAX_PIPE_BYTES)
-        if (size := file.stat().st_size if file.is_file() else limit) <= limit:
-            with file.open("rb") as stream:
-                if len(data := stream.read(size + 1)) <= limit:
-                    return data
-    except OSError as error:
-        raise InputError(f"cannot read '{path}': {error.strerror}") from None
+        size = os.path.getsize(path) if is_regular else limit
+        if size <= limit and len(data := file.read(size + 1)) <= limit:
+            return data
     raise InputError(f"'{path}' is larger than the limit of {limit:,} bytes")
 
 

@@ -14,7 +14,7 @@ import zstandard
 from google.protobuf.message import DecodeError
 from numpy.typing import NDArray
 
-from alea._files import StrPath, find_files
+from alea._files import StrPath, find_files, open_file
 from alea._wire import has_more_fields
 from alea.errors import InputError
 from alea.leaves import starts_of
@@ -48,6 +48,8 @@ class GameRecord:
     white_result: int | None
     """1, 0 or -1. None for an imported game that was not played to an end."""
     reason: str
+    played_on: bool
+    """It went on past a draw that nobody claimed."""
     tags: dict[str, str]
     actions: NDArray[np.uint32]
     outcomes: NDArray[np.uint32]
@@ -122,7 +124,7 @@ def read_games(
 def _read_blocks(
     path: Path, on_damage: Callable[[Damage], object]
 ) -> Iterator[record_pb2.GameBatch]:
-    with path.open("rb") as file:
+    with open_file(path) as file:
         end = file.seek(0, os.SEEK_END)
         offset = 0
         damage = None
@@ -244,6 +246,7 @@ def _to_record(rules: record_pb2.Rules, game: record_pb2.Game, path: Path) -> Ga
         start=game.start,
         white_result=_WHITE_RESULTS[game.result],
         reason=game.reason,
+        played_on=game.played_on,
         tags={tag.name: tag.value for tag in game.tags},
         actions=np.array(game.actions, np.uint32),
         outcomes=np.array(game.outcomes, np.uint32),

@@ -1,13 +1,18 @@
-#include "alea/tools/cli/sample_file.h"
+#include "alea/training/sample_file.h"
 
 #include <utility>
 
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "alea/core/eval/safetensors.h"
 #include "alea/selfplay/records/game_record.h"
-#include "alea/tools/cli/json.h"
 #include "alea/training/targets.h"
 
-namespace alea::cli {
+namespace alea {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 // A safetensors file of integer and float columns. Add the widest types first, to keep all aligned.
 class ColumnFile {
@@ -24,11 +29,7 @@ class ColumnFile {
   }
 
   std::string Serialize() const {
-    std::string header = JsonLine(header_);
-    header.back() = ' ';
-    header.resize((header.size() + 7) / 8 * 8, ' ');
-    const uint64_t size = header.size();
-    return std::string(reinterpret_cast<const char*>(&size), sizeof size) + header + data_;
+    return FrameHeader(header_.dump(-1, ' ', false, Json::error_handler_t::replace)) + data_;
   }
 
  private:
@@ -93,4 +94,4 @@ std::string SampleFile::Serialize() const {
   return file.Serialize();
 }
 
-}  // namespace alea::cli
+}  // namespace alea

@@ -8,7 +8,7 @@
 #include "alea/training/samples.h"
 #include "alea/v1/record.pb.h"
 
-namespace alea::cli {
+namespace alea {
 
 inline constexpr int kSampleFormatVersion = 1;
 
@@ -42,4 +42,4 @@ class SampleFile {
   std::vector<ActionCode> actions_;
 };
 
-}  // namespace alea::cli
+}  // namespace alea

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-namespace alea::cli {
+namespace alea {
 
 // Nothing if the variable is unset or empty.
 inline std::optional<std::string> Variable(const char* name) {
@@ -22,4 +22,4 @@ inline std::optional<std::filesystem::path> UserFolder(const char* xdg_variable,
   return std::nullopt;
 }
 
-}  // namespace alea::cli
+}  // namespace alea
