@@ -5,7 +5,9 @@
 #include <optional>
 #include <thread>
 
+#include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/stopwatch.h"
+#include "alea/selfplay/agents/textbook_agent.h"
 #include "alea/selfplay/play/threads.h"
 #include "alea/service/learner.h"
 #include "alea/service/run_monitor.h"
@@ -40,6 +42,9 @@ Settings SettingsOf(const LearnOptions& options) {
   RunFolder::Check(options.run, options.variant.rules());
   Settings settings = RunFolder::StoredRecipeOf(options.run);
   settings.Merge(options.recipe);
+  const std::string opponent = TomlString(TextbookAgent(options.variant, 2));
+  settings.MergeBeneath(
+      ParseToml(fmt::format("metrics.opponents = ['random', {}]", opponent), "the default recipe"));
   return settings;
 }
 

@@ -16,9 +16,11 @@ target_link_libraries(alea_commands
   PRIVATE CLI11::CLI11 indicators::indicators)
 set_source_files_properties(cli/program.cc PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
-# Commands register themselves, so the linker must keep files that nothing refers to.
+# Commands register themselves, so the linker must keep files that nothing refers to. The name
+# within this expression is exported as it stands.
+add_library(Alea::commands ALIAS alea_commands)
 add_library(alea_program INTERFACE)
-target_link_libraries(alea_program INTERFACE $<LINK_LIBRARY:WHOLE_ARCHIVE,alea_commands>)
+target_link_libraries(alea_program INTERFACE $<LINK_LIBRARY:WHOLE_ARCHIVE,Alea::commands>)
 
 add_executable(alea main.cc)
 target_link_libraries(alea PRIVATE alea_program alea_warnings)

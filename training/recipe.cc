@@ -7,14 +7,11 @@
 #include <fmt/format.h>
 
 #include "alea/core/eval/sparse_net.h"
-#include "alea/core/rules/toml_reader.h"
 #include "alea/training/resnet.h"
 
 namespace alea {
 namespace {
 
-constexpr const char* kDefaultLists =
-    R"(metrics.opponents = ["random", "minimax:depth=2,plain=true,eval=material"])";
 constexpr int64_t kMany = 1'000'000'000;
 constexpr std::array<std::string_view, 2> kKinds = {sparse::kArchitecture, resnet::kArchitecture};
 
@@ -112,7 +109,6 @@ Recipe Recipe::Read(Settings& settings, const Model* start) {
   real("metrics.strength_share", recipe.strength_share, 0, 0.5);
   whole("metrics.strength_games", recipe.strength_games, 2, 1'000'000);
   recipe.strength_agent = settings.Text("metrics.agent", recipe.strength_agent);
-  settings.MergeBeneath(ParseToml(kDefaultLists, "the default recipe"));
   for (const Setting& opponent : settings.List("metrics.opponents")) {
     recipe.opponents.push_back(opponent.text);
   }

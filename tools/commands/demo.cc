@@ -3,6 +3,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/textbook_agent.h"
 #include "alea/selfplay/match/match.h"
 #include "alea/service/learning_loop.h"
 #include "alea/tools/cli/common_flags.h"
@@ -18,9 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kPlayer = "mcts:sims=200";
-constexpr std::array<const char*, 3> kOpponents = {"random",
-                                                   "minimax:depth=2,plain=true,eval=material",
-                                                   "minimax:depth=3,plain=true,eval=material"};
 // The net is scored as it was when these shares of the time were gone, and at the end.
 constexpr std::array<double, 4> kLooks = {0, 0.04, 0.12, 0.4};
 constexpr uint64_t kGamesPerLook = 40;
@@ -47,6 +45,7 @@ class DemoCommand final : public Command {
 
   int Run() override {
     variant_ = common_.LoadGame();
+    opponents_ = {"random", TextbookAgent(*variant_, 2), TextbookAgent(*variant_, 3)};
     const fs::path run = run_ ? fs::path(*run_) : FreshFolder("runs/demo");
     if (std::error_code error; fs::exists(run, error) && !fs::is_empty(run, error)) {
       throw InputError("{} is not empty, and the demo starts from nothing; choose a new folder",
@@ -91,7 +90,7 @@ class DemoCommand final : public Command {
     Scores scores;
     std::string row = fmt::format("{:9.0f}{:>9}", status.seconds, WithCommas(status.games));
     curve_.push_back({{"seconds", status.seconds}, {"games", status.games}});
-    for (const char* name : kOpponents) {
+    for (const std::string& name : opponents_) {
       const AgentSpec opponent = ParseAgent(name, *variant_);
       // Another seed than the learner's, so that these are not the starts it trained on.
       scores.push_back(
@@ -106,7 +105,7 @@ class DemoCommand final : public Command {
   Json ToJson(const LearnStatus& last, const Scores& scores, const fs::path& run) const {
     Json results = Json::array();
     for (size_t i = 0; i < scores.size(); ++i) {
-      results.push_back({{"opponent", kOpponents[i]},
+      results.push_back({{"opponent", opponents_[i]},
                          {"games", scores[i].games()},
                          {"score", scores[i].score},
                          {"score_low", scores[i].low},
@@ -122,12 +121,12 @@ class DemoCommand final : public Command {
             {"results", results}};
   }
 
-  static void Print(const LearnStatus& last, const Scores& scores, const fs::path& run) {
+  void Print(const LearnStatus& last, const Scores& scores, const fs::path& run) const {
     std::vector<std::vector<std::string>> rows = {
         {"opponent", "won", "drawn", "lost", "score", "95% interval"}};
     for (size_t i = 0; i < scores.size(); ++i) {
       const MatchScore& score = scores[i];
-      rows.push_back({kOpponents[i], std::to_string(score.wins), std::to_string(score.draws),
+      rows.push_back({opponents_[i], std::to_string(score.wins), std::to_string(score.draws),
                       std::to_string(score.losses), Percent(score.score),
                       fmt::format("{:.0f} to {:.0f}%", 100 * score.low, 100 * score.high)});
     }
@@ -144,6 +143,7 @@ class DemoCommand final : public Command {
   std::optional<std::string> run_;
 
   std::shared_ptr<const Variant> variant_;
+  std::vector<std::string> opponents_;
   std::stop_token stop_;
   Progress progress_{"learn"};
   std::vector<LearnStatus> snapshots_;
