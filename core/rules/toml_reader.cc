@@ -6,6 +6,10 @@
 
 // Lists and inline tables, within each other.
 #define TOML_MAX_NESTED_VALUES 16
+// The parser asserts that "[)" cannot happen, just before it refuses it. Under NDEBUG it would have
+// the compiler assume as much.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 #include "alea/core/util/error.h"
