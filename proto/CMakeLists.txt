@@ -11,7 +11,7 @@ target_include_directories(alea_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
 target_link_libraries(alea_proto PUBLIC protobuf::libprotobuf)
 target_compile_options(alea_proto PRIVATE $<$<CONFIG:Release>:-O2>)
 
-add_library(alea_grpc STATIC)
+add_library(alea_grpc STATIC absl_mutex.cc)
 protobuf_generate(TARGET alea_grpc PROTOS ${services} LANGUAGE grpc
   GENERATE_EXTENSIONS .grpc.pb.h .grpc.pb.cc
   PLUGIN "protoc-gen-grpc=\$<TARGET_FILE:gRPC::grpc_cpp_plugin>"

@@ -6,8 +6,8 @@ use_preset() {
   PRESET=$1
   case $PRESET in
     release) BUILD=$ROOT/build ;;
-    debug | sanitize | thread) BUILD=$ROOT/build/$PRESET ;;
-    *) refuse "unknown preset '$PRESET'; the presets are release, debug, sanitize and thread" ;;
+    debug | sanitize | thread | fuzz) BUILD=$ROOT/build/$PRESET ;;
+    *) refuse "unknown preset '$PRESET'; the presets are release, debug, sanitize, thread and fuzz" ;;
   esac
 }
 
@@ -20,7 +20,7 @@ clang_flags() {
 configure() (
   # Only Clang has libFuzzer. The libraries were built by GCC, which names some templates as
   # Clang 17 did.
-  if [[ $PRESET == sanitize || $PRESET == thread ]]; then
+  if [[ $PRESET != release && $PRESET != debug ]]; then
     CFLAGS=$(clang_flags | sed 's/.*/"&"/' | tr '\n' ' ')
     export CC=clang-22 CXX=clang++-22 CFLAGS CXXFLAGS="$CFLAGS -fclang-abi-compat=17"
   fi

@@ -3,16 +3,16 @@
 
 sanitize() {
   use_preset sanitize
-  build {core,selfplay,service,training,fuzz}_tests fuzzer
+  build {core,selfplay,service,training,fuzz}_tests
   run_tests --label-exclude e2e
   use_preset thread
   build thread_tests
   run_tests --label-regex thread
 }
 
-# Each target keeps what it has found worth keeping in build/sanitize/fuzz/NAME, for its next run.
+# Each target keeps what it has found worth keeping in build/fuzz/runs/NAME, for its next run.
 fuzz_one() {
-  local seeds=$ROOT/tests/fuzz/corpus/$1 folder=$BUILD/fuzz/$1
+  local seeds=$ROOT/tests/fuzz/corpus/$1 folder=$BUILD/runs/$1
   [[ -d $seeds ]] || refuse "unknown fuzz target '$1'; they are the folders of tests/fuzz/corpus"
   mkdir -p "$folder/corpus"
   (cd "$folder" && ALEA_FUZZ_TARGET=$1 "$BUILD/bin/fuzzer" -max_total_time=300 -timeout=10 \
@@ -21,7 +21,7 @@ fuzz_one() {
 }
 
 fuzz() {
-  use_preset sanitize
+  use_preset fuzz
   build fuzzer
   if (($#)); then
     fuzz_one "$@"
