@@ -65,7 +65,8 @@ uint64_t HeaderSizeOf(std::string_view bytes) {
 Json ParseHeader(std::string_view text) {
   int objects = 0;
   int values = 0;
-  return Json::parse(text, [&](int depth, Json::parse_event_t event, Json&) {
+  return Json::parse(text, [&](int depth, Json::parse_event_t event, Json& value) {
+    if (value.is_number_float()) throw InputError("its header has a size that is not whole");
     if (depth > kMaxHeaderDepth) throw InputError("its header is nested too deeply");
     // Two objects are not tensors: the header itself, and the metadata.
     objects += event == Json::parse_event_t::object_start ? 1 : 0;
