@@ -9,6 +9,10 @@ use_preset() {
     debug | sanitize | thread | fuzz) BUILD=$ROOT/build/$PRESET ;;
     *) refuse "unknown preset '$PRESET'; the presets are release, debug, sanitize, thread and fuzz" ;;
   esac
+  # Protobuf's headers mark the unused part of a list, and its library, which was built without the
+  # sanitizer, does not.
+  export ASAN_OPTIONS=detect_container_overflow=0
+  export LSAN_OPTIONS="suppressions='$ROOT/tools/dev/leaks.txt'"
 }
 
 # Prints, a line each, the flags with which Clang finds the environment's C and C++ libraries.
