@@ -162,7 +162,8 @@ std::optional<Checkpoint> RunFolder::LoadCheckpoint() const {
   ForEachCounter(checkpoint, [&]<typename T>(const char* name, T& value) {
     const std::optional<T> number = ParseNumber<T>(file.metadata[name]);
     const double size = number ? static_cast<double>(*number) : -1;
-    if (!(size >= 0 && size <= kMostCounted)) {
+    const bool is_sound = size >= 0 && size <= kMostCounted;
+    if (!is_sound) {
       throw InputError("{} is damaged: its {} is {}", Quoted(path.string()), name,
                        Quoted(file.metadata[name]));
     }

@@ -24,7 +24,8 @@ std::vector<std::string> ShellWords(std::string_view line) {
   for (size_t i = 0; i < line.size(); ++i) {
     const char c = line[i];
     if (c == '\\' && quote != '\'') {
-      if (++i < line.size() && line[i] != '\n') words.back() += line[i];
+      ++i;
+      if (i < line.size() && line[i] != '\n') words.back() += line[i];
     } else if (c == quote) {
       quote = 0;
     } else if (quote == 0 && (c == '\'' || c == '"')) {
