@@ -6,8 +6,11 @@ import resource
 import struct
 import subprocess
 
+import numpy as np
 import pytest
 from record_blocks import block
+
+from alea import Model
 
 MIB = 1 << 20
 
@@ -126,3 +129,17 @@ def test_an_endless_file(alea, reader):
 def test_a_block_that_unpacks_past_its_claim_is_damage(alea):
     (alea.folder / "bomb.alea").write_bytes(block(bytes(200 * MIB), size=1000))
     assert "corrupt" in alea.refuses("records", "verify", "bomb.alea")
+
+
+@pytest.mark.parametrize(
+    ("tensor", "change", "cause"),
+    [
+        ("policy.bias", lambda bias: np.full_like(bias, 3e38), "policy bias"),
+        ("input.weight", lambda rows: np.resize(rows, (70_000, rows.shape[1])), "65,536 inputs"),
+    ],
+)
+def test_a_sparse_net_past_a_limit(alea, root, tensor, change, cause):
+    net = Model.load(root / "core/eval/nets/riisfeldt.safetensors")
+    net.weights[tensor] = change(net.weights[tensor])
+    net.save(alea.folder / MODEL[1])
+    assert cause in refusal(alea, MODEL[0], alea.folder / MODEL[1])

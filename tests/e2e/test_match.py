@@ -138,3 +138,8 @@ def test_a_damaged_profile_is_left_alone(alea, depth):
 )
 def test_bad_input_names_its_cause(alea, arguments, cause):
     assert cause in alea.refuses(*arguments.split())
+
+
+def test_an_evaluators_name_wins_over_a_file(alea):
+    (alea.folder / "material").write_text("notes")
+    assert alea.json("match", "minimax:depth=1,eval=material", "random", "--games", 2)["games"] == 2

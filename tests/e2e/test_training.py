@@ -28,7 +28,7 @@ def metrics(run: Path, kind: str) -> list[dict[str, Any]]:
 def checkpoint(run: Path) -> dict[str, float]:
     with safe_open(run / "checkpoint.safetensors", "np") as file:
         metadata = file.metadata()
-    return {key: float(metadata[key]) for key in metadata.keys() - {"format", "crc32c"}}
+    return {key: float(metadata[key]) for key in metadata.keys() - {"format", "encoding", "crc32c"}}
 
 
 def test_metrics_go_on_from_the_checkpoint_after_a_kill(alea: Alea) -> None:
