@@ -67,8 +67,9 @@ void CommonFlags::DeclareWithoutGame(Flags& flags) {
 
 std::shared_ptr<const Variant> CommonFlags::LoadGame(const std::vector<std::string>& agents) const {
   if (game) return LoadAnyGame(*game, overrides);
+  std::shared_ptr<const Variant> usual = LoadVariant(kDefaultGame);
   for (const std::string& agent : agents) {
-    if (const std::optional<fs::path> model = ModelPathOf(agent, *LoadVariant(kDefaultGame))) {
+    if (const std::optional<fs::path> model = ModelPathOf(agent, *usual)) {
       return LoadLocalRules(Model::Load(*model).info.rules.toml, model->string(), overrides);
     }
     if (const std::optional<std::string> server = ServerOf(agent)) {
@@ -78,7 +79,7 @@ std::shared_ptr<const Variant> CommonFlags::LoadGame(const std::vector<std::stri
       if (model != models.end()) return LoadStoredVariant(model->rules.toml, *server, overrides);
     }
   }
-  return LoadAnyGame(std::string(kDefaultGame), overrides);
+  return overrides.empty() ? usual : LoadAnyGame(std::string(kDefaultGame), overrides);
 }
 
 std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
