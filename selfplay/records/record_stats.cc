@@ -1,5 +1,7 @@
 #include "alea/selfplay/records/record_stats.h"
 
+#include <algorithm>
+
 namespace alea {
 namespace {
 
@@ -13,6 +15,10 @@ void Tally(const std::string& name, std::map<std::string, int64_t>& counts) {
 }
 
 }  // namespace
+
+bool RecordStats::HasAttacks() const {
+  return std::ranges::any_of(has_attacks_, [](const auto& setup) { return setup.second; });
+}
 
 void RecordStats::Add(const Variant& variant, const v1::Game& game) {
   ++games;

@@ -28,6 +28,8 @@ class RecordStats {
 
   void Add(const Variant& variant, const v1::Game& game);
   int64_t Count(Result result) const { return results[static_cast<size_t>(result)]; }
+  // False if none of the games has rules with attacks.
+  bool HasAttacks() const;
 
  private:
   // By setup. Finding out takes too long to do for each game.

@@ -98,6 +98,10 @@ def test_a_game_from_outside_the_tree_gets_search_records_and_learning(prefix, t
 
     played = pig.json("selfplay", *game, "--agent", "mcts:sims=20", "--games", 10, "--out", "games")
     assert pig.json("records", "verify", "games")["plies"] == played["plies"]
+    assert (
+        f"A game has {played['plies'] / 10:.1f} plies\n"
+        in pig.run("records", "stats", "games").stdout
+    )
 
     pig.run("learn", *game, "--run", "run", "--minutes", 0.1, "--threads", 1)
     assert pig.json("match", "mcts:sims=16,eval=run", "random", "--games", 400)["score_low"] > 0.6

@@ -2,7 +2,6 @@
 #include "alea/selfplay/records/record_stats.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
-#include "alea/tools/cli/outcome_text.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/record_input.h"
 #include "alea/tools/cli/run_report.h"
@@ -25,15 +24,18 @@ Json ToJson(const RecordStats& stats, const RecordInput& input) {
           {"problems", input.problems()}};
 }
 
-void Print(const RecordStats& stats, bool has_attacks) {
+void Print(const RecordStats& stats) {
   PrintText("{} games and {} plies\n", WithCommas(stats.games), WithCommas(stats.plies));
   if (stats.games == 0) return;
   const auto per_game = [&](int64_t count) {
     return static_cast<double>(count) / static_cast<double>(stats.games);
   };
-  PrintText(
-      "A game has {:.1f} plies and {:.1f} {}\n", per_game(stats.plies), per_game(stats.attacks),
-      has_attacks ? fmt::format("attacks, of which {:.1f} miss", per_game(stats.misses)) : "rolls");
+  PrintText("A game has {:.1f} plies", per_game(stats.plies));
+  if (stats.HasAttacks()) {
+    PrintText(" and {:.1f} attacks, of which {:.1f} miss", per_game(stats.attacks),
+              per_game(stats.misses));
+  }
+  WriteOutput("\n");
   std::vector<std::vector<std::string>> rows;
   const auto section = [&](const char* title, const auto& counts) {
     rows.insert(rows.end(), {{}, {title}});
@@ -62,9 +64,7 @@ class RecordsStatsCommand final : public Command {
   int Run() override {
     RecordStats stats;
     RunStats runs;
-    bool has_attacks = false;
     input_.ForEachGame([&](const Variant& variant, const v1::Game& game) {
-      if (stats.games == 0) has_attacks = HasAttacks(variant);
       runs.Add(variant, game);
       stats.Add(variant, game);
       return true;
@@ -74,7 +74,7 @@ class RecordsStatsCommand final : public Command {
       if (runs.runs > 0) json["runs"] = RunsJson(runs);
       PrintJson(json);
     } else {
-      Print(stats, has_attacks);
+      Print(stats);
       if (runs.runs > 0) WriteOutput(RunsText(runs));
     }
     return input_.ExitStatus();
