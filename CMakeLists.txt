@@ -23,6 +23,10 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_link_options(LINKER:--disable-new-dtags)
 
 include(cmake/Dependencies.cmake)
+# These have only headers, which no header of ours includes.
+find_package(toml11 CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
+find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions.hpp REQUIRED)
 include(cmake/Layers.cmake)
 
 # Each folder uses only those above it.

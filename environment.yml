@@ -17,7 +17,7 @@ dependencies:
   - libprotobuf=6.33
   - tbb-devel=2023
   - cli11=2
-  - tomlplusplus=3
+  - toml11=4
   - nlohmann_json=3.12
   - fmt=12
   - indicators=2.3
@@ -26,6 +26,11 @@ dependencies:
   - libcrc32c=1.1
   - prometheus-cpp=1.3
   - spdlog=1
+  - icu=78
+  - libarchive=3.8=lgpl*
+  - eigen=5
+  - libboost-headers=1
+  - libhwy=1
   # The Python package: what it needs, and what builds it
   - python=3.12
   - numpy=2

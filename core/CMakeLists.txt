@@ -1,48 +1,67 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+# Without fused multiply-adds, floats round alike on every processor, and so games repeat.
+set(code_generation -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic-interposition)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # The baseline has a population count (2009 onwards). Wider vectors are chosen at run time.
+  list(APPEND code_generation -march=x86-64-v2 -mtune=generic)
+  set_source_files_properties(eval/sparse_kernels_avx2.cc PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(eval/sparse_kernels_avx512.cc PROPERTIES COMPILE_OPTIONS -mavx512bw)
+endif()
+
+# Each layer may include only those before it. They all end up in one library.
+add_library(alea_core STATIC)
+set(below fmt::fmt Threads::Threads)
+foreach(layer util dice game rules eval search check games)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cc)
+  add_library(alea_${layer} OBJECT ${sources})
+  alea_layer(alea_${layer} ${layer})
+  target_link_libraries(alea_${layer} PUBLIC ${below})
+  target_compile_options(alea_${layer} PRIVATE ${code_generation})
+  set_target_properties(alea_${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_sources(alea_core PRIVATE $<TARGET_OBJECTS:alea_${layer}>)
+  set(below alea_${layer})
+endforeach()
+alea_layer(alea_core)
+target_compile_features(alea_core PUBLIC cxx_std_20)
+target_compile_options(alea_core PUBLIC ${code_generation})
+target_link_libraries(alea_core PUBLIC fmt::fmt Threads::Threads)
+
+# A library that one layer uses, and that whatever links the core must link too.
+function(alea_core_links layer)
+  target_link_libraries(alea_${layer} PRIVATE ${ARGN})
+  target_link_libraries(alea_core PRIVATE ${ARGN})
+endfunction()
+alea_core_links(util ICU::uc LibArchive::LibArchive)
+alea_core_links(rules $<BUILD_LOCAL_INTERFACE:toml11::toml11>)
+alea_core_links(eval nlohmann_json::nlohmann_json Crc32c::crc32c)
+
+alea_compile_quickly(alea_rules)
+alea_compile_quickly(alea_check)
+set_source_files_properties(util/version.cc
+  PROPERTIES COMPILE_DEFINITIONS ALEA_VERSION="${PROJECT_VERSION}")
+# These hold the searches, and take as long as the rest of their folders.
+set_source_files_properties(games/chess/chess_family.cc games/dungeon/dungeon_family.cc
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The dungeon's content is built in as text, so that the program needs no files beside it.
-file(GLOB content_files CONFIGURE_DEPENDS dungeon/content/*.toml)
+file(GLOB content_files CONFIGURE_DEPENDS games/dungeon/content/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${content_files})
 foreach(file IN LISTS content_files)
   cmake_path(GET file FILENAME name)
   file(READ ${file} toml)
   string(APPEND dungeon_content "\n{\"${name}\", R\"toml(${toml})toml\"},")
 endforeach()
-configure_file(dungeon/builtin_content.cc.in builtin_content.cc @ONLY)
+configure_file(games/dungeon/builtin_content.cc.in builtin_content.cc @ONLY)
 
 # So are the shipped nets.
-file(GLOB net_files CONFIGURE_DEPENDS eval/nets/*.safetensors)
+file(GLOB net_files CONFIGURE_DEPENDS games/nets/*.safetensors)
 foreach(file IN LISTS net_files)
   cmake_path(GET file STEM name)
   string(MAKE_C_IDENTIFIER alea_net_${name} name)
   string(APPEND embedded_nets "\nALEA_EMBED(${name}, \"${file}\")")
   string(APPEND net_views "\n{${name}_begin, ${name}_end},")
 endforeach()
-configure_file(eval/builtin_net_files.cc.in builtin_net_files.cc @ONLY)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/builtin_net_files.cc
+configure_file(games/shipped_net_files.cc.in shipped_net_files.cc @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/shipped_net_files.cc
   PROPERTIES OBJECT_DEPENDS "${net_files}")
-
-add_library(alea_core STATIC ${sources}
-  ${CMAKE_CURRENT_BINARY_DIR}/builtin_content.cc ${CMAKE_CURRENT_BINARY_DIR}/builtin_net_files.cc)
-alea_layer(alea_core)
-target_compile_features(alea_core PUBLIC cxx_std_20)
-set_target_properties(alea_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(alea_core
-  PUBLIC fmt::fmt Threads::Threads
-  PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json Crc32c::crc32c)
-
-# Without fused multiply-adds, floats round alike on every processor, and so games repeat.
-target_compile_options(alea_core PUBLIC -ffp-contract=off -fno-math-errno -fno-trapping-math
-  -fno-semantic-interposition)
-
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  # The baseline has a population count (2009 onwards). Wider vectors are chosen at run time.
-  target_compile_options(alea_core PUBLIC -march=x86-64-v2 -mtune=generic)
-  set_source_files_properties(eval/sparse_kernels_avx2.cc PROPERTIES COMPILE_OPTIONS -mavx2)
-  set_source_files_properties(eval/sparse_kernels_avx512.cc PROPERTIES COMPILE_OPTIONS -mavx512bw)
-endif()
-
-set_source_files_properties(rules/toml_reader.cc
-  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(util/version.cc
-  PROPERTIES COMPILE_DEFINITIONS ALEA_VERSION="${PROJECT_VERSION}")
+target_sources(alea_games PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR}/builtin_content.cc ${CMAKE_CURRENT_BINARY_DIR}/shipped_net_files.cc)

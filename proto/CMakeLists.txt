@@ -20,3 +20,8 @@ protobuf_generate(TARGET alea_grpc PROTOS grpc/health/v1/health.proto
   IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR} PROTOC_OUT_DIR ${out})
 target_link_libraries(alea_grpc PUBLIC alea_proto gRPC::grpc++)
 alea_compile_quickly(alea_grpc)
+
+# The linters need the generated headers, and nothing compiled.
+get_target_property(messages alea_proto SOURCES)
+get_target_property(stubs alea_grpc SOURCES)
+add_custom_target(alea_grpc_sources DEPENDS ${messages} ${stubs})

@@ -1,7 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(alea_selfplay STATIC ${sources})
 alea_layer(alea_selfplay)
-alea_precompile(alea_selfplay ${ALEA_PROTOBUF_HEADERS})
 target_compile_options(alea_selfplay PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(alea_selfplay
   PUBLIC alea_core alea_proto TBB::tbb

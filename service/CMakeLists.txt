@@ -1,7 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(alea_service STATIC ${sources})
 alea_layer(alea_service)
-alea_precompile(alea_service ${ALEA_PROTOBUF_HEADERS} <grpcpp/grpcpp.h>)
 alea_compile_quickly(alea_service)
 target_link_libraries(alea_service
   PUBLIC alea_training

@@ -14,14 +14,13 @@ function(alea_tests folder)
   add_executable(${folder}_tests ${sources})
   # The code under test is in the libraries, so optimising the tests would only lengthen the build.
   target_compile_options(${folder}_tests PRIVATE -O0)
-  alea_precompile(${folder}_tests <gmock/gmock.h> ${headers})
+  alea_compile_by_folder(${folder}_tests)
   target_link_libraries(${folder}_tests PRIVATE alea_test_support alea_warnings GTest::gtest_main ${ARGN})
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 600 LABELS ${folder})
 endfunction()
 
 alea_tests(core)
-set(headers ${ALEA_PROTOBUF_HEADERS})
 alea_tests(selfplay alea_selfplay)
 alea_tests(service alea_service)
 
@@ -30,7 +29,6 @@ alea_tests(service alea_service)
 if(ALEA_SANITIZERS MATCHES thread)
   file(GLOB sources CONFIGURE_DEPENDS */*_threads_test.cc)
   add_executable(thread_tests service/queues_test.cc ${sources})
-  alea_precompile(thread_tests <gmock/gmock.h> ${headers})
   target_link_libraries(thread_tests PRIVATE alea_service alea_test_support alea_warnings GTest::gtest_main)
   gtest_discover_tests(thread_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 LABELS thread)
 endif()

@@ -4,17 +4,16 @@ foreach(part supervise learner worker shard)
   file(READ cluster/slurm/${part}.sh text)
   string(REGEX REPLACE "^# shellcheck[^\n]*\n" "" slurm_${part} "${text}")
 endforeach()
-configure_file(cluster/slurm_parts.h.in include/alea/slurm_parts.h @ONLY)
+configure_file(cluster/slurm_parts.h.in ${PROJECT_BINARY_DIR}/layers/alea_commands/alea/slurm_parts.h @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cc cluster/*.cc commands/*.cc)
 add_library(alea_commands STATIC ${sources})
 alea_layer(alea_commands)
-alea_precompile(alea_commands ${ALEA_PROTOBUF_HEADERS} <nlohmann/json.hpp>)
 alea_compile_quickly(alea_commands)
 target_link_libraries(alea_commands
   PUBLIC alea_service nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 indicators::indicators)
-set_source_files_properties(cli/program.cc PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(cli/program.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 # Commands register themselves, so the linker must keep files that nothing refers to. The name
 # within this expression is exported as it stands.

@@ -1,7 +1,6 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
+file(GLOB sources CONFIGURE_DEPENDS nets/*.cc replay/*.cc run/*.cc targets/*.cc)
 add_library(alea_training STATIC ${sources})
 alea_layer(alea_training)
-alea_precompile(alea_training ${ALEA_PROTOBUF_HEADERS})
 target_compile_options(alea_training PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(alea_training
   PUBLIC alea_selfplay

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "alea/core/dice/combat.h"
+#include "alea/core/dice/combatant.h"
 #include "alea/core/rules/settings.h"
 
 namespace alea {

@@ -2,14 +2,11 @@
 
 #include <utility>
 
-#include "alea/core/board/board_family.h"
-#include "alea/core/dungeon/dungeon_family.h"
-
 namespace alea {
 namespace {
 
 std::vector<Family>& Registry() {
-  static std::vector<Family> families = {board::BoardFamily(), dungeon::DungeonFamily()};
+  static std::vector<Family> families = BuiltInFamilies();
   return families;
 }
 

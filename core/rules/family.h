@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "alea/core/dice/combat.h"
 #include "alea/core/game/variant.h"
+#include "alea/core/rules/combat_rule.h"
 #include "alea/core/rules/settings.h"
 
 namespace alea {
@@ -36,6 +36,9 @@ struct Family {
   std::vector<CombatRule> combats = {CombatRule::kCertain};
   std::function<std::unique_ptr<Variant>(const VariantRequest&)> compile;
 };
+
+// Those that ship with Alea. This layer knows no game, so core/games defines it.
+std::vector<Family> BuiltInFamilies();
 
 // The built-in families, then the registered ones.
 const std::vector<Family>& Families();

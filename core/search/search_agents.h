@@ -9,7 +9,7 @@
 #include "alea/core/eval/batch_evaluator.h"
 #include "alea/core/game/game_position.h"
 #include "alea/core/search/agent.h"
-#include "alea/core/search/mcts.h"
+#include "alea/core/search/mcts/mcts.h"
 #include "alea/core/search/request.h"
 
 namespace alea {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "alea/core/eval/builtin_nets.h"
+#include "alea/core/games/shipped_nets.h"
 #include "alea/core/rules/settings.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"

@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-#include "alea/core/board/board_game.h"
 #include "alea/core/game/game_position.h"
+#include "alea/core/games/chess/chess_game.h"
 
-namespace alea::board {
+namespace alea::chess {
 namespace {
 
 // Engines size their move lists for chess.
 constexpr int kMaxChessMoves = 218;
 
-const GamePosition<BoardGame>& OnBoard(const Position& position) {
-  return static_cast<const GamePosition<BoardGame>&>(position);
+const GamePosition<ChessGame>& OnBoard(const Position& position) {
+  return static_cast<const GamePosition<ChessGame>&>(position);
 }
 
-std::optional<size_t> BestKingAttack(const GamePosition<BoardGame>& position) {
+std::optional<size_t> BestKingAttack(const GamePosition<ChessGame>& position) {
   const Square king = position.state().King(Opponent(position.ToAct()));
   std::optional<size_t> best;
   float most = -1;
@@ -43,7 +43,7 @@ bool IsChessArmy(const State& state, Player owner) {
   return (pawns & RankBits(owner, 0)) == 0 && Count(pawns) + promoted <= 8;
 }
 
-ChessView View(const GamePosition<BoardGame>& position, EngineLimits limits) {
+ChessView View(const GamePosition<ChessGame>& position, EngineLimits limits) {
   if (const std::optional<size_t> attack = BestKingAttack(position)) {
     return {.kind = ChessView::Kind::kKingAttack, .action = *attack};
   }
@@ -69,19 +69,19 @@ ChessView View(const GamePosition<BoardGame>& position, EngineLimits limits) {
 }
 
 }  // namespace
-}  // namespace alea::board
+}  // namespace alea::chess
 
 namespace alea {
 
 ChessView ViewAsChess(const Position& position, EngineLimits limits) {
-  return board::View(board::OnBoard(position), limits);
+  return chess::View(chess::OnBoard(position), limits);
 }
 
 bool IsReversible(const Position& position, size_t action) {
-  const board::State& state = board::OnBoard(position).state();
-  const board::Action move = board::OnBoard(position).actions()[action];
-  return move.kind() == board::ActionKind::kMove && state.squares[move.to()].empty() &&
-         state.squares[move.from()].type() != board::kPawn;
+  const chess::State& state = chess::OnBoard(position).state();
+  const chess::Action move = chess::OnBoard(position).actions()[action];
+  return move.kind() == chess::ActionKind::kMove && state.squares[move.to()].empty() &&
+         state.squares[move.from()].type() != chess::kPawn;
 }
 
 }  // namespace alea

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <utility>
 
-#include "alea/core/eval/builtin_nets.h"
+#include "alea/core/games/shipped_nets.h"
 #include "alea/core/search/search_config.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -39,7 +39,7 @@ std::shared_ptr<const SparseNet> LoadNet(Settings& keys, const std::string& eval
 }
 
 std::shared_ptr<const SparseNet> BuiltinNet(Settings& keys, const Variant& variant) {
-  const Model* model = BuiltinModelFor(variant);
+  const Model* model = ShippedModelFor(variant);
   if (model == nullptr) {
     keys.Fail("eval", fmt::format("is builtin, but no shipped net fits {}; `alea learn` makes one",
                                   Quoted(variant.rules().name)));
@@ -51,7 +51,7 @@ std::string_view DefaultEvaluator(const SearchConfig& config, const Variant& var
   const auto* mcts = std::get_if<MctsOptions>(&config.algorithm);
   if (mcts != nullptr && mcts->policy == MctsPolicy::kUct) return "rollout";
   // A net plays to win the battle at hand, and saves nothing for the rest of a run.
-  const bool fits = !variant.HasEpisodes() && BuiltinModelFor(variant) != nullptr;
+  const bool fits = !variant.HasEpisodes() && ShippedModelFor(variant) != nullptr;
   return fits ? kBuiltinEvaluator : variant.Heuristics().front();
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "alea/core/board/board_family.h"
+#include "alea/core/games/chess/chess_family.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/chess_view.h"
@@ -205,7 +205,7 @@ AgentSpec ReadUci(Settings& keys, const Variant& variant, const AgentContext& co
   setup->log.fallback = keys.Text("fallback", "minimax:depth=2,eval=material");
   std::ranges::replace(setup->log.fallback, ';', ',');
   keys.RejectUnread("uci");
-  if (!board::IsBoardGame(variant)) {
+  if (!chess::IsBoardGame(variant)) {
     throw InputError("a uci agent plays only on the chess board, not {}", variant.rules().setup);
   }
   setup->fallback = ParseAgent(setup->log.fallback, variant, context);

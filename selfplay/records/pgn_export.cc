@@ -4,11 +4,11 @@
 #include <cctype>
 #include <vector>
 
-#include "alea/core/board/board_family.h"
-#include "alea/core/board/board_game.h"
-#include "alea/core/board/pgn_play.h"
-#include "alea/core/board/san.h"
 #include "alea/core/game/game_position.h"
+#include "alea/core/games/chess/chess_family.h"
+#include "alea/core/games/chess/chess_game.h"
+#include "alea/core/games/chess/pgn_play.h"
+#include "alea/core/games/chess/san.h"
 #include "alea/core/util/error.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/selfplay/records/pgn_tags.h"
@@ -16,8 +16,8 @@
 namespace alea {
 namespace {
 
-using board::PgnTag;
-using BoardPosition = GamePosition<board::BoardGame>;
+using chess::PgnTag;
+using BoardPosition = GamePosition<chess::ChessGame>;
 
 constexpr size_t kLineWidth = 79;
 std::string TagLine(const PgnTag& tag) {
@@ -35,14 +35,14 @@ class MoveText {
  public:
   // A step that moves no piece is a null move, so that other programs keep the right position.
   void Add(const BoardPosition& position, Step step) {
-    const board::State& before = position.state();
-    const board::Action action = position.actions()[step.action];
-    board::State after = before;
+    const chess::State& before = position.state();
+    const chess::Action action = position.actions()[step.action];
+    chess::State after = before;
     position.game().Apply(after, action, step.outcome);
-    const bool is_move = action.HasSquares() && action.kind() != board::ActionKind::kSwap;
+    const bool is_move = action.HasSquares() && action.kind() != chess::ActionKind::kSwap;
     const bool moved =
         is_move && (!step.outcome.IsAttack() || after.squares[action.from()].empty());
-    const std::string san = is_move ? board::FormatSan(before, position.actions(), action) : "";
+    const std::string san = is_move ? chess::FormatSan(before, position.actions(), action) : "";
 
     const bool white = before.mover == Player::kWhite;
     if (white || needs_number_) Write(fmt::format("{}{}", before.move_number, white ? "." : "..."));
@@ -67,8 +67,8 @@ class MoveText {
   bool has_special_step() const { return has_special_step_; }
 
  private:
-  static const char* CheckSign(const board::Rules& rules, const board::State& state) {
-    return state.checkers == 0 ? "" : board::IsMated(rules, state) ? "#" : "+";
+  static const char* CheckSign(const chess::Rules& rules, const chess::State& state) {
+    return state.checkers == 0 ? "" : chess::IsMated(rules, state) ? "#" : "+";
   }
 
   std::string text_;
@@ -82,19 +82,19 @@ void AddStartTags(const Variant& variant, const BoardPosition& start, bool ortho
                   std::vector<PgnTag>& tags) {
   const std::string text = start.Text();
   const size_t extras = std::min({text.find(" damage="), text.find(" phase="), text.size()});
-  const board::State& state = start.state();
-  const bool usual_castling = (state.castling & ~board::UsualCastlingRooks(state)) == 0;
+  const chess::State& state = start.state();
+  const bool usual_castling = (state.castling & ~chess::UsualCastlingRooks(state)) == 0;
   const RuleSet& rules = variant.rules();
   if (!orthodox) {
     tags.push_back({"Variant", fmt::format("{}+{}", rules.setup, rules.combat)});
   } else if (!usual_castling || rules.setup.ends_with("chess960")) {
     tags.push_back({"Variant", "Chess960"});
   }
-  if (text != board::kUsualStart || rules.setup != "standard") {
+  if (text != chess::kUsualStart || rules.setup != "standard") {
     tags.insert(tags.end(), {{"SetUp", "1"}, {"FEN", text.substr(0, extras)}});
   }
   if (extras < text.size())
-    tags.push_back({std::string(board::kStateTag), text.substr(extras + 1)});
+    tags.push_back({std::string(chess::kStateTag), text.substr(extras + 1)});
 }
 
 std::vector<PgnTag> RosterTags(const v1::Game& game) {
@@ -117,7 +117,7 @@ std::vector<PgnTag> RosterTags(const v1::Game& game) {
 }  // namespace
 
 std::string PgnExporter::Export(const Variant& variant, const v1::Game& game) {
-  if (!board::IsBoardGame(variant)) {
+  if (!chess::IsBoardGame(variant)) {
     throw InputError("game {}: PGN holds board games only; use --format jsonl", game.index());
   }
   MoveText moves;
@@ -126,7 +126,7 @@ std::string PgnExporter::Export(const Variant& variant, const v1::Game& game) {
   });
   moves.Write(pgn::kResults[game.result()]);
   if (rules_toml_ != variant.rules().toml) {
-    rules_tag_ = board::RulesTag(variant.rules());
+    rules_tag_ = chess::RulesTag(variant.rules());
     rules_toml_ = variant.rules().toml;
   }
 

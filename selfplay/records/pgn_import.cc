@@ -17,7 +17,7 @@ Result ResultNamed(std::string_view text) {
                              pgn::kResults.size());
 }
 
-Result RecordedResult(const board::PgnGame& game, const std::string& where) {
+Result RecordedResult(const chess::PgnGame& game, const std::string& where) {
   const Result in_tag = ResultNamed(game.Tag("Result"));
   const Result after_moves = ResultNamed(game.result);
   if (in_tag == Result::kUnfinished) return after_moves;
@@ -30,10 +30,10 @@ Result RecordedResult(const board::PgnGame& game, const std::string& where) {
 
 }  // namespace
 
-ImportedGame ImportPgn(board::PgnPlayer& player, const board::PgnGame& game,
+ImportedGame ImportPgn(chess::PgnPlayer& player, const chess::PgnGame& game,
                        const std::filesystem::path& path, uint64_t index) {
   v1::Game record;
-  const board::PlayedPgn played = player.Play(
+  const chess::PlayedPgn played = player.Play(
       game, path, [&](const Position& position, Step step) { AppendStep(position, step, record); });
   record.set_start(played.start);
   record.set_played_on(played.played_on);
@@ -43,7 +43,7 @@ ImportedGame ImportPgn(board::PgnPlayer& player, const board::PgnGame& game,
   record.mutable_black()->set_agent(game.Tag("Black"));
   record.mutable_white()->set_model_id(game.Tag(pgn::kWhiteModelTag));
   record.mutable_black()->set_model_id(game.Tag(pgn::kBlackModelTag));
-  for (const board::PgnTag& tag : game.tags) {
+  for (const chess::PgnTag& tag : game.tags) {
     if (pgn::IsDerivedTag(tag.name)) continue;
     v1::Tag& stored = *record.add_tags();
     stored.set_name(tag.name);

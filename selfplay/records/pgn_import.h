@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "alea/core/board/pgn_play.h"
 #include "alea/core/game/variant.h"
+#include "alea/core/games/chess/pgn_play.h"
 #include "alea/v1/record.pb.h"
 
 namespace alea {
@@ -18,7 +18,7 @@ struct ImportedGame {
 };
 
 // `index` is for a game whose tags give none. Throws `InputError`, naming the game.
-ImportedGame ImportPgn(board::PgnPlayer& player, const board::PgnGame& game,
+ImportedGame ImportPgn(chess::PgnPlayer& player, const chess::PgnGame& game,
                        const std::filesystem::path& path, uint64_t index);
 
 }  // namespace alea

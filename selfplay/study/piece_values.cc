@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "alea/core/board/piece.h"
+#include "alea/core/games/chess/piece.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/records/game_record.h"
 
@@ -29,7 +29,7 @@ std::vector<double> InputsOf(const std::string& fen) {
   std::vector<double> inputs(kInputs, 1);
   for (size_t i = 0; i < kPieces; ++i) {
     const auto count = [&](Player owner) {
-      return std::ranges::count(squares, board::Piece(owner, board::kPieceTypes[i]).Letter());
+      return std::ranges::count(squares, chess::Piece(owner, chess::kPieceTypes[i]).Letter());
     };
     inputs[i] = static_cast<double>(count(Player::kWhite) - count(Player::kBlack));
   }
@@ -60,7 +60,7 @@ void PieceValues::Add(const Variant& variant, const v1::Game& game) {
 
 std::vector<Figure> PieceValues::Figures() const {
   const LogisticFit fit(rows_, kInputs);
-  const double pawn = fit.coefficients()[board::kPawn];
+  const double pawn = fit.coefficients()[chess::kPawn];
   bool pawn_is_clear = false;
   std::vector<Figure> figures;
   for (size_t piece = 0; piece < kPieces; ++piece) {
@@ -71,17 +71,17 @@ std::vector<Figure> PieceValues::Figures() const {
     if (games.size() < kLeastGames) continue;
     const auto add = [&](Topic topic, double value, double error) {
       figures.push_back({topic,
-                         std::string(board::kPieceNames[piece]),
+                         std::string(chess::kPieceNames[piece]),
                          {value, value - kZ95 * error, value + kZ95 * error},
                          std::ssize(games)});
     };
     const double value = fit.coefficients()[piece];
     std::vector<double> inputs = OneMore(piece);
     add(Topic::kPieceElo, kEloPerLogit * value, kEloPerLogit * fit.Error(inputs));
-    if (piece == board::kPawn) {
+    if (piece == chess::kPawn) {
       pawn_is_clear = pawn > kClearPawn * fit.Error(inputs);
     } else if (pawn_is_clear) {
-      inputs[board::kPawn] = -value / pawn;
+      inputs[chess::kPawn] = -value / pawn;
       add(Topic::kPiecePawns, value / pawn, fit.Error(inputs) / pawn);
     }
   }

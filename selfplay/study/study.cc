@@ -6,7 +6,7 @@
 
 #include <fmt/ranges.h>
 
-#include "alea/core/board/board_family.h"
+#include "alea/core/games/chess/chess_family.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/agents/search_spec.h"
@@ -36,7 +36,7 @@ Exhibit ExhibitOf(const Variant& variant, const v1::Game& game) {
   Exhibit exhibit = {.title = fmt::format("Game {}: {}{} ({}) after {} plies", game.index(),
                                           Name(result), result == Result::kDraw ? "" : " wins",
                                           game.reason(), game.actions_size()),
-                     .on_board = board::IsBoardGame(variant)};
+                     .on_board = chess::IsBoardGame(variant)};
   std::string caption = "the start";
   const auto show = [&](const Position& position) {
     exhibit.frames.push_back({caption, exhibit.on_board ? position.Text() : position.Draw(false)});
@@ -116,7 +116,7 @@ class Student {
     std::set<Result> shown;
     std::set<uint64_t> different;
     const auto inspect = [&](const v1::Game& game) {
-      if (board::IsBoardGame(variant)) pieces.Add(variant, game);
+      if (chess::IsBoardGame(variant)) pieces.Add(variant, game);
       if (is_run) runs.push_back(RunSummary::Of(variant, game));
       if (shown.insert(ResultOf(game)).second) {
         findings_.exhibits.push_back(ExhibitOf(variant, game));

@@ -25,5 +25,5 @@ def test_other_games_keep_their_own_evaluator(alea, root):
 
 
 def test_each_is_under_a_megabyte(root):
-    sizes = [net.stat().st_size for net in (root / "core/eval/nets").iterdir()]
+    sizes = [net.stat().st_size for net in (root / "core/games/nets").iterdir()]
     assert len(sizes) == len(GAMES) and max(sizes) <= 1_000_000

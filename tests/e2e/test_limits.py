@@ -139,7 +139,7 @@ def test_a_block_that_unpacks_past_its_claim_is_damage(alea):
     ],
 )
 def test_a_sparse_net_past_a_limit(alea, root, tensor, change, cause):
-    net = Model.load(root / "core/eval/nets/riisfeldt.safetensors")
+    net = Model.load(root / "core/games/nets/riisfeldt.safetensors")
     net.weights[tensor] = change(net.weights[tensor])
     net.save(alea.folder / MODEL[1])
     assert cause in refusal(alea, MODEL[0], alea.folder / MODEL[1])

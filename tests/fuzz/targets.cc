@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "alea/core/board/board_game.h"
-#include "alea/core/board/san.h"
 #include "alea/core/check/conformance.h"
 #include "alea/core/game/game_position.h"
+#include "alea/core/games/chess/chess_game.h"
+#include "alea/core/games/chess/san.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/search/search_config.h"
 #include "alea/selfplay/agents/agent_keys.h"
@@ -20,8 +20,8 @@
 #include "alea/selfplay/records/pgn_import.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/tests/support/helpers.h"
-#include "alea/training/resnet.h"
-#include "alea/training/targets.h"
+#include "alea/training/nets/resnet.h"
+#include "alea/training/targets/targets.h"
 
 namespace alea::test {
 namespace {
@@ -101,13 +101,13 @@ void FuzzSan(std::string_view bytes) {
   const Variant& variant = Compiled(TakeGame(kBoardGames, bytes));
   std::unique_ptr<Position> parsed;
   if (!Accepts([&] { parsed = variant.Parse(TakeLine(bytes)); })) return;
-  auto& position = dynamic_cast<GamePosition<board::BoardGame>&>(*parsed);
+  auto& position = dynamic_cast<GamePosition<chess::ChessGame>&>(*parsed);
   OutcomeList outcomes;
   for (const std::string_view word : Words(bytes)) {
-    const auto move = board::ParseSan(position.state(), position.actions(), word);
+    const auto move = chess::ParseSan(position.state(), position.actions(), word);
     if (!move) continue;
-    const std::string san = board::FormatSan(position.state(), position.actions(), *move);
-    if (board::ParseSan(position.state(), position.actions(), san) != move) {
+    const std::string san = chess::FormatSan(position.state(), position.actions(), *move);
+    if (chess::ParseSan(position.state(), position.actions(), san) != move) {
       throw Error("{} does not read back in {}", san, position.Text());
     }
     const size_t action = position.IndexOf(*move).value();
@@ -118,9 +118,9 @@ void FuzzSan(std::string_view bytes) {
 
 // Calls `visit` with each game that imports.
 void ForEachImport(std::string_view pgn, const auto& visit) {
-  static board::PgnPlayer player;
-  board::PgnReader reader(AsFile(pgn));
-  std::optional<board::PgnGame> game;
+  static chess::PgnPlayer player;
+  chess::PgnReader reader(AsFile(pgn));
+  std::optional<chess::PgnGame> game;
   while (Accepts([&] { game = reader.Next(); }) && game) {
     ImportedGame imported;
     if (Accepts([&] { imported = ImportPgn(player, *game, reader.path(), 0); })) visit(imported);

@@ -9,9 +9,9 @@
 
 #include "alea/core/rules/load_variant.h"
 #include "alea/selfplay/records/record_reader.h"
-#include "alea/service/batched_play.h"
-#include "alea/service/call_errors.h"
-#include "alea/service/game_intake.h"
+#include "alea/service/learner/game_intake.h"
+#include "alea/service/rpc/call_errors.h"
+#include "alea/service/worker/batched_play.h"
 #include "alea/tests/service/same_games.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"

@@ -1,13 +1,13 @@
-#include "alea/service/model_choice.h"
+#include "alea/service/client/model_choice.h"
 
 #include <vector>
 
 #include <gtest/gtest.h>
 
-#include "alea/core/eval/builtin_nets.h"
+#include "alea/core/games/shipped_nets.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/selfplay/agents/agent_spec.h"
-#include "alea/training/resnet.h"
+#include "alea/training/nets/resnet.h"
 
 namespace alea {
 namespace {
@@ -20,7 +20,7 @@ std::string IdOfDefault(const std::vector<ModelInfo>& models, const Variant& var
 
 TEST(DefaultModel, AmongTheShippedNetsIsThatOfALocalAgent) {
   std::vector<ModelInfo> shipped;
-  for (const Model& model : BuiltinModels()) shipped.push_back(model.info);
+  for (const Model& model : ShippedModels()) shipped.push_back(model.info);
   for (const char* game : {"chess", "shecs+wounds", "d-chess+xd6h", "pawngeon-room", "pawngeon"}) {
     const auto variant = LoadVariant(game);
     for (const char* agent :

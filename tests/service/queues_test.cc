@@ -7,11 +7,11 @@
 
 #include <gmock/gmock.h>
 
-#include "alea/service/batched_agent.h"
-#include "alea/service/batcher.h"
-#include "alea/service/gate.h"
-#include "alea/service/limits.h"
-#include "alea/service/outbox.h"
+#include "alea/service/client/batched_agent.h"
+#include "alea/service/rpc/limits.h"
+#include "alea/service/server/batcher.h"
+#include "alea/service/server/gate.h"
+#include "alea/service/worker/outbox.h"
 #include "alea/tests/support/together.h"
 
 namespace alea {

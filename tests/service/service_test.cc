@@ -7,13 +7,13 @@
 
 #include "alea/core/rules/load_variant.h"
 #include "alea/selfplay/records/record_reader.h"
-#include "alea/service/call_errors.h"
-#include "alea/service/client.h"
-#include "alea/service/game_intake.h"
-#include "alea/service/remote_agent.h"
-#include "alea/service/server.h"
-#include "alea/service/server_model.h"
-#include "alea/service/worker.h"
+#include "alea/service/client/client.h"
+#include "alea/service/client/remote_agent.h"
+#include "alea/service/client/server_model.h"
+#include "alea/service/learner/game_intake.h"
+#include "alea/service/rpc/call_errors.h"
+#include "alea/service/server/server.h"
+#include "alea/service/worker/worker.h"
 #include "alea/tests/service/same_games.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
@@ -27,7 +27,7 @@ using test::Refuses;
 class Service : public testing::Test {
  protected:
   Service() {
-    shelf_.Publish(model_);
+    models_.Publish(model_);
     Start("run");
   }
 
@@ -38,7 +38,7 @@ class Service : public testing::Test {
     folder_.reset();
     folder_.emplace(temp_.path() / run, variant_->rules());
     intake_.emplace(*variant_, *folder_, recipe_, 1);
-    server_.emplace(ServerOptions{.server_file = temp_.path() / "server"}, shelf_, &*intake_);
+    server_.emplace(ServerOptions{.server_file = temp_.path() / "server"}, models_, &*intake_);
     client_.emplace(Endpoint::At(server_->address()));
   }
 
@@ -93,7 +93,7 @@ class Service : public testing::Test {
   std::optional<RunFolder> folder_;
   Recipe recipe_{.sims = 2, .max_sims = 2};
   std::optional<GameIntake> intake_;
-  ModelShelf shelf_;
+  ModelRegistry models_;
   std::optional<Server> server_;
   std::optional<Client> client_;
 };
@@ -123,22 +123,22 @@ TEST_F(Service, ARemoteAgentPlaysAsALocalOneAndSeesRepetitions) {
 
 TEST_F(Service, ALargeModelTravelsInChunks) {
   model_.weights["ballast"] = Tensor::Of({50 << 18});
-  shelf_.Publish(model_);
+  models_.Publish(model_);
   EXPECT_TRUE(client_->FetchModel().weights == model_.weights);
 }
 
 TEST_F(Service, AModelAboveTheLimitIsNotDownloaded) {
   model_.weights["ballast"] = Tensor::Of({kMaxDownloadBytes / sizeof(float)});
-  shelf_.Publish(std::exchange(model_, {}));
+  models_.Publish(std::exchange(model_, {}));
   EXPECT_THAT([&] { client_->FetchModel(); }, Refuses("limit of 256 MiB"));
 }
 
 TEST_F(Service, AnAgentStaysWithItsModelWhenANewerOneComes) {
   const auto remote = ConnectToModel(server_->address().ToString(), *variant_);
   for (int seed = 2; seed < 22; ++seed) {
-    shelf_.Publish(test::RandomModel(*variant_, seed, 16));
-    shelf_.Pin();
-    shelf_.Find(remote->info().id);
+    models_.Publish(test::RandomModel(*variant_, seed, 16));
+    models_.Pin();
+    models_.Find(remote->info().id);
   }
   EXPECT_EQ(remote->Download()->info().id, model_.info.id);
   EXPECT_NE(client_->FetchModel().info.id, model_.info.id);
@@ -223,7 +223,7 @@ TEST_F(Service, AWorkerGivesUpWhenItsPatienceIsSpent) {
 }
 
 TEST_F(Service, ASecondServerCannotTakeThePort) {
-  EXPECT_THROW(Server({.listen = server_->address()}, shelf_, nullptr), Error);
+  EXPECT_THROW(Server({.listen = server_->address()}, models_, nullptr), Error);
 }
 
 TEST_F(Service, AServerThatIsGoneIsUnreachable) {

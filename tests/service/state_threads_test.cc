@@ -6,10 +6,10 @@
 #include <gtest/gtest.h>
 
 #include "alea/core/rules/load_variant.h"
-#include "alea/service/backoff.h"
-#include "alea/service/game_catalog.h"
-#include "alea/service/model_shelf.h"
-#include "alea/service/roster.h"
+#include "alea/service/rpc/backoff.h"
+#include "alea/service/server/game_catalog.h"
+#include "alea/service/server/model_registry.h"
+#include "alea/service/server/worker_registry.h"
 #include "alea/tests/support/helpers.h"
 #include "alea/tests/support/together.h"
 
@@ -19,31 +19,31 @@ namespace {
 using test::kThreads;
 using test::Together;
 
-TEST(ModelShelf, KeepsWhatWasPinnedAndNeverGoesBack) {
+TEST(ModelRegistry, KeepsWhatWasPinnedAndNeverGoesBack) {
   const auto variant = LoadVariant("chess");
   Model model = test::RandomModel(*variant, 1, 16);
-  ModelShelf shelf;
-  shelf.Publish(model);
+  ModelRegistry registry;
+  registry.Publish(model);
   // No more than stay on offer.
   constexpr int64_t kLastStep = 15;
   Together([&](int thread) {
     while (thread == 0 && model.info.steps < kLastStep) {
       model.info.id = std::to_string(++model.info.steps);
-      shelf.Publish(model);
+      registry.Publish(model);
     }
     for (int64_t latest = 0; latest < kLastStep; std::this_thread::yield()) {
-      const ModelShelf::Entry pinned = shelf.Pin();
+      const ModelRegistry::Entry pinned = registry.Pin();
       EXPECT_GE(pinned->info().steps, latest);
       latest = pinned->info().steps;
-      EXPECT_EQ(shelf.Find(pinned->info().id), pinned);
-      EXPECT_GE(shelf.All().at(0)->info().steps, latest);
+      EXPECT_EQ(registry.Find(pinned->info().id), pinned);
+      EXPECT_GE(registry.All().at(0)->info().steps, latest);
     }
   });
 }
 
 TEST(GameCatalog, GivesEachCallerItsOwnRulesWhileItsCacheTurnsOver) {
-  const ModelShelf shelf;
-  const GameCatalog games(shelf);
+  const ModelRegistry registry;
+  const GameCatalog games(registry);
   Together([&](int thread) {
     for (int n = 0; n < 20; ++n) {
       const std::string limit = fmt::format("max_plies = {}\n", 100 + 5 * thread + n);
@@ -55,9 +55,9 @@ TEST(GameCatalog, GivesEachCallerItsOwnRulesWhileItsCacheTurnsOver) {
   });
 }
 
-TEST(Roster, CountsEachGameOnceAndGreetsEachWorkerOnce) {
+TEST(WorkerRegistry, CountsEachGameOnceAndGreetsEachWorkerOnce) {
   constexpr int kWorkers = 50;
-  Roster roster;
+  WorkerRegistry roster;
   std::atomic<int> greeted = 0;
   Together([&](int /*thread*/) {
     for (int worker = 0; worker < kWorkers; ++worker) {

@@ -1,4 +1,4 @@
-#include "alea/training/record_ledger.h"
+#include "alea/training/run/record_ledger.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "alea/training/resnet.h"
+#include "alea/training/nets/resnet.h"
 
 #include <cmath>
 #include <set>
@@ -10,11 +10,11 @@
 #include "alea/core/rules/load_variant.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
-#include "alea/training/evaluator.h"
-#include "alea/training/grid.h"
-#include "alea/training/replay_window.h"
-#include "alea/training/targets.h"
-#include "alea/training/torch_module.h"
+#include "alea/training/nets/evaluator.h"
+#include "alea/training/nets/grid.h"
+#include "alea/training/nets/torch_module.h"
+#include "alea/training/replay/replay_window.h"
+#include "alea/training/targets/targets.h"
 
 namespace alea {
 namespace {

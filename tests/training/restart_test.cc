@@ -2,7 +2,7 @@
 
 #include "alea/core/rules/load_variant.h"
 #include "alea/selfplay/records/game_record.h"
-#include "alea/service/learner.h"
+#include "alea/service/learner/learner.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
 

@@ -1,4 +1,4 @@
-#include "alea/training/run_folder.h"
+#include "alea/training/run/run_folder.h"
 
 #include <cmath>
 #include <csignal>
@@ -11,7 +11,7 @@
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
-#include "alea/training/run_records.h"
+#include "alea/training/run/run_records.h"
 
 namespace alea {
 namespace {

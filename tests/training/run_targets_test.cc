@@ -3,7 +3,7 @@
 #include "alea/core/rules/load_variant.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/tests/support/games.h"
-#include "alea/training/targets.h"
+#include "alea/training/targets/targets.h"
 
 namespace alea {
 namespace {

@@ -1,4 +1,4 @@
-#include "alea/training/trainer.h"
+#include "alea/training/nets/trainer.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +9,8 @@
 #include "alea/core/rules/load_variant.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
-#include "alea/training/replay_window.h"
-#include "alea/training/targets.h"
+#include "alea/training/replay/replay_window.h"
+#include "alea/training/targets/targets.h"
 
 namespace alea {
 namespace {

@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "alea/core/board/board_game.h"
 #include "alea/core/eval/evaluators.h"
 #include "alea/core/game/game_position.h"
+#include "alea/core/games/chess/chess_game.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -20,7 +20,7 @@ namespace {
 void TimePlayouts(std::string_view name, int count) {
   const std::shared_ptr<const Variant> variant = LoadVariant(name);
   const std::unique_ptr<Position> start = StartOf(*variant, 1, 0);
-  const board::BoardGame& game = dynamic_cast<GamePosition<board::BoardGame>&>(*start).game();
+  const chess::ChessGame& game = dynamic_cast<GamePosition<chess::ChessGame>&>(*start).game();
   Rng rng(1);
   int64_t plies = 0;
   const std::clock_t before = std::clock();

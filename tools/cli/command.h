@@ -96,7 +96,7 @@ inline std::vector<CommandInfo>& Commands() {
   return commands;
 }
 
-// A command's file ends with `const bool registered = Register<ItsClass>(...)`.
+// A command's file ends with `const bool NAME_registered = Register<ItsClass>(...)`.
 template <typename C>
 bool Register(std::string name, std::string summary, std::string examples) {
   Commands().push_back({std::move(name), std::move(summary), std::move(examples),

@@ -13,10 +13,10 @@
 #include "alea/selfplay/play/core_limits.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_writer.h"
-#include "alea/service/remote_agent.h"
-#include "alea/service/server_model.h"
+#include "alea/service/client/remote_agent.h"
+#include "alea/service/client/server_model.h"
 #include "alea/tools/cli/output.h"
-#include "alea/training/resnet_agent.h"
+#include "alea/training/nets/resnet_agent.h"
 
 namespace alea::cli {
 namespace {

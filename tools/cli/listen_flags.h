@@ -4,7 +4,7 @@
 #include <string>
 
 #include "alea/core/util/error.h"
-#include "alea/service/server_options.h"
+#include "alea/service/server/server_options.h"
 #include "alea/tools/cli/command.h"
 #include "alea/tools/cli/monitor_flags.h"
 

@@ -6,8 +6,8 @@
 
 #include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
-#include "alea/service/address.h"
-#include "alea/service/log.h"
+#include "alea/service/rpc/address.h"
+#include "alea/service/rpc/log.h"
 #include "alea/tools/cli/command.h"
 
 namespace alea::cli {

@@ -7,7 +7,7 @@
 #include "alea/core/rules/settings.h"
 #include "alea/core/rules/toml_reader.h"
 #include "alea/tools/cli/command.h"
-#include "alea/training/torch_module.h"
+#include "alea/training/nets/torch_module.h"
 
 namespace alea::cli {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "alea/core/util/text.h"
-#include "alea/service/roster.h"
+#include "alea/service/server/worker_registry.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
 

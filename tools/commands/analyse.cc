@@ -101,7 +101,7 @@ class AnalyseCommand final : public Command {
   std::string agent_ = "minimax:ms=1000";
 };
 
-const bool registered = Register<AnalyseCommand>(
+const bool analyse_registered = Register<AnalyseCommand>(
     "analyse", "Searches positions for the best action and its value",
     "  alea analyse --game riisfeldt --after \"e2e4 d7d5\" --agent minimax:depth=5\n"
     "  alea analyse --agent mcts:sims=10000,eval=runs/a --positions starts.fen --json");

@@ -107,7 +107,7 @@ class BenchCommand final : public Command {
   CommonFlags common_;
 };
 
-const bool registered = Register<BenchCommand>(
+const bool bench_registered = Register<BenchCommand>(
     "bench", "Times a fixed set of searches on one thread, and prints their fingerprint",
     "  alea bench\n"
     "  alea bench --json");

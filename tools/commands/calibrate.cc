@@ -115,7 +115,7 @@ class CalibrateCommand final : public Command {
   int64_t played_ = 0;
 };
 
-const bool registered = Register<CalibrateCommand>(
+const bool calibrate_registered = Register<CalibrateCommand>(
     "calibrate", "Finds the Shecs difficulty at which one agent makes a given score",
     "  alea calibrate minimax:depth=2 minimax:depth=1\n"
     "  alea calibrate mcts:sims=100 minimax:depth=1 --game shecs+wounds --target 0.7");

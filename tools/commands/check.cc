@@ -31,7 +31,7 @@ class CheckCommand final : public Command {
   int games_ = 10;
 };
 
-const bool registered = Register<CheckCommand>(
+const bool check_registered = Register<CheckCommand>(
     "check", "Checks that a game keeps the promises that search, records and learning rely on",
     "  alea check --game pawngeon-room+wounds --games 100");
 

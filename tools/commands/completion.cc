@@ -102,7 +102,7 @@ class CompletionCommand final : public Command {
   std::optional<std::string> line_;
 };
 
-const bool registered = Register<CompletionCommand>(
+const bool completion_registered = Register<CompletionCommand>(
     "completion", "Prints a script that lets a shell complete commands, flags, games and files",
     "  source <(alea completion bash)   # in ~/.bashrc\n"
     "  source <(alea completion zsh)    # in ~/.zshrc, after compinit\n"

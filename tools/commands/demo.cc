@@ -5,7 +5,7 @@
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/textbook_agent.h"
 #include "alea/selfplay/match/match.h"
-#include "alea/service/learning_loop.h"
+#include "alea/service/learner/learning_loop.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/fresh_folder.h"
 #include "alea/tools/cli/json.h"
@@ -150,7 +150,7 @@ class DemoCommand final : public Command {
   Json curve_ = Json::array();
 };
 
-const bool registered = Register<DemoCommand>(
+const bool demo_registered = Register<DemoCommand>(
     "demo", "Learns a dice chess from nothing in under a minute, and shows it getting stronger",
     "  alea demo\n  alea demo --game shecs+wounds");
 

@@ -18,9 +18,9 @@
 #include "alea/tools/cli/command.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
-#include "alea/training/run_folder.h"
-#include "alea/training/sample_file.h"
-#include "alea/training/torch_module.h"
+#include "alea/training/nets/torch_module.h"
+#include "alea/training/run/run_folder.h"
+#include "alea/training/targets/sample_file.h"
 
 namespace alea::cli {
 namespace {
@@ -144,7 +144,7 @@ class DoctorCommand final : public Command {
   std::vector<std::vector<std::string>> rows_;
 };
 
-const bool registered = Register<DoctorCommand>(
+const bool doctor_registered = Register<DoctorCommand>(
     "doctor", "Reports versions, cores, the vector path, and whether libtorch and CUDA load",
     "  alea doctor\n  srun alea doctor --json");
 

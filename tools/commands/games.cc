@@ -67,7 +67,7 @@ class GamesCommand final : public Command {
   std::optional<std::string> name_;
 };
 
-const bool registered =
+const bool games_registered =
     Register<GamesCommand>("games", "Lists the setups and combat rules, or prints one game as TOML",
                            "  alea games\n  alea games shecs+wounds > mine.toml");
 

@@ -1,7 +1,7 @@
 #include <filesystem>
 
 #include "alea/core/util/text.h"
-#include "alea/service/learning_loop.h"
+#include "alea/service/learner/learning_loop.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/listen_flags.h"
@@ -11,7 +11,7 @@
 #include "alea/tools/cli/recipe_flags.h"
 #include "alea/tools/cli/signals.h"
 #include "alea/tools/cli/worker_report.h"
-#include "alea/training/run_folder.h"
+#include "alea/training/run/run_folder.h"
 
 namespace alea::cli {
 namespace {
@@ -110,7 +110,7 @@ class LearnCommand final : public Command {
   bool dry_run_ = false;
 };
 
-const bool registered = Register<LearnCommand>(
+const bool learn_registered = Register<LearnCommand>(
     "learn", "Learns a game from nothing, by self-play",
     "  alea learn --game shecs+riisfeldt --run runs/a --minutes 2\n"
     "  alea learn --run runs/a --minutes 60 --listen 127.0.0.1:50051\n"

@@ -129,7 +129,7 @@ class MatchCommand final : public Command {
   std::string out_;
 };
 
-const bool registered = Register<MatchCommand>(
+const bool match_registered = Register<MatchCommand>(
     "match", "Scores one agent against another, with the luck taken out",
     "  alea match mcts:sims=200,eval=runs/a minimax:depth=3,plain=true,eval=material --games 400\n"
     "  alea match mcts:eval=runs/b mcts:eval=runs/a --sprt 0,10 --out runs/b-against-a\n"

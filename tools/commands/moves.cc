@@ -78,7 +78,7 @@ class MovesCommand final : public Command {
   PositionFlags positions_;
 };
 
-const bool registered =
+const bool moves_registered =
     Register<MovesCommand>("moves", "Lists the legal actions, with the exact odds of each outcome",
                            "  alea moves --game riisfeldt --after \"e2e4 d7d5\"\n"
                            "  alea setup --count 3 | alea moves --positions - --json");

@@ -1,6 +1,6 @@
-#include "alea/core/dice/combat.h"
-#include "alea/core/dice/criticals.h"
 #include "alea/core/dice/damage_chances.h"
+#include "alea/core/games/combat/combat.h"
+#include "alea/core/games/combat/criticals.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/tools/cli/common_flags.h"
@@ -151,7 +151,7 @@ class OddsCommand final : public Command {
   std::string text_;
 };
 
-const bool registered = Register<OddsCommand>(
+const bool odds_registered = Register<OddsCommand>(
     "odds", "Prints the exact odds of attacks, from the code that plays them",
     "  alea odds --game riisfeldt --format rolls\n"
     "  alea odds --game wounds --set combat.knight.keen=true --format percent\n"

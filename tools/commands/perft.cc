@@ -91,7 +91,7 @@ class PerftCommand final : public Command {
   bool divide_ = false;
 };
 
-const bool registered = Register<PerftCommand>(
+const bool perft_registered = Register<PerftCommand>(
     "perft", "Counts the lines of play to a depth, to test and time move generation",
     "  alea perft --game chess --depth 6\n"
     "  alea perft --game wounds --after \"e2e4 d7d5\" --depth 3 --divide");

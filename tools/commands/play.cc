@@ -149,7 +149,7 @@ class PlayCommand final : public Command {
   std::optional<AdaptiveLevel> level_;
 };
 
-const bool registered = Register<PlayCommand>(
+const bool play_registered = Register<PlayCommand>(
     "play", "Lets you play an agent in the terminal, with the odds of each attack shown",
     "  alea play --game chess960+wounds --agent mcts:sims=2000\n"
     "  alea play --adaptive --games 3\n"

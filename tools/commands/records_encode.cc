@@ -10,8 +10,8 @@
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/record_input.h"
 #include "alea/tools/cli/signals.h"
-#include "alea/training/recipe.h"
-#include "alea/training/sample_file.h"
+#include "alea/training/run/recipe.h"
+#include "alea/training/targets/sample_file.h"
 
 namespace alea::cli {
 namespace {
@@ -83,7 +83,7 @@ class RecordsEncodeCommand final : public Command {
   int64_t files_ = 0;
 };
 
-const bool registered = Register<RecordsEncodeCommand>(
+const bool records_encode_registered = Register<RecordsEncodeCommand>(
     "records encode", "Writes each position as a net's inputs and targets, for your own training",
     "  alea records encode runs/games --out runs/samples");
 

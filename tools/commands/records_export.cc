@@ -59,7 +59,7 @@ class RecordsExportCommand final : public Command {
   std::string format_ = "jsonl";
 };
 
-const bool registered =
+const bool records_export_registered =
     Register<RecordsExportCommand>("records export", "Writes games to standard output as text",
                                    "  alea records export runs/games --format jsonl > games.jsonl\n"
                                    "  alea records export runs/games --format pgn > games.pgn");

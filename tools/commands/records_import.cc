@@ -32,7 +32,7 @@ class RecordsImportCommand final : public Command {
     const std::vector<fs::path> files = FindFiles(paths_, ".pgn");
     const fs::path out =
         out_ ? fs::path(*out_) : "runs" / (files[0] == "-" ? "imported" : files[0].stem());
-    board::PgnPlayer player(common_.game ? common_.LoadGame() : nullptr);
+    chess::PgnPlayer player(common_.game ? common_.LoadGame() : nullptr);
     RecordWriter writer(NewRecordFile(out, fmt::format("imported{}", kRecordExtension)));
     const EmptyFileRemover remover(writer.path());
     const std::stop_token stop = StopOnSignalUnlessPiped(paths_);
@@ -60,10 +60,10 @@ class RecordsImportCommand final : public Command {
   }
 
  private:
-  void Import(const fs::path& file, board::PgnPlayer& player, RecordWriter& writer,
+  void Import(const fs::path& file, chess::PgnPlayer& player, RecordWriter& writer,
               const std::stop_token& stop) {
-    board::PgnReader reader(file);
-    for (std::optional<board::PgnGame> game; !stop.stop_requested() && (game = reader.Next());) {
+    chess::PgnReader reader(file);
+    for (std::optional<chess::PgnGame> game; !stop.stop_requested() && (game = reader.Next());) {
       try {
         ImportedGame imported = ImportPgn(player, *game, reader.path(), games_);
         plies_ += imported.record.actions_size();
@@ -92,7 +92,7 @@ class RecordsImportCommand final : public Command {
   int64_t problems_ = 0;
 };
 
-const bool registered = Register<RecordsImportCommand>(
+const bool records_import_registered = Register<RecordsImportCommand>(
     "records import", "Turns PGN into records, under the rules that each game's tags name",
     "  alea records import games.pgn --out runs/masters");
 

@@ -97,7 +97,7 @@ class RecordsShowCommand final : public Command {
   std::string boards_ = "attacks";
 };
 
-const bool registered = Register<RecordsShowCommand>(
+const bool records_show_registered = Register<RecordsShowCommand>(
     "records show", "Prints a game with its boards, rolls, and search values for White",
     "  alea records show runs/games --index 7");
 

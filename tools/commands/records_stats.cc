@@ -85,7 +85,7 @@ class RecordsStatsCommand final : public Command {
   RecordInput input_;
 };
 
-const bool registered = Register<RecordsStatsCommand>(
+const bool records_stats_registered = Register<RecordsStatsCommand>(
     "records stats",
     "Counts games, plies, results and endings; for runs, floors, killers and items",
     "  alea records stats runs/a");

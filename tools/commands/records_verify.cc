@@ -41,7 +41,7 @@ class RecordsVerifyCommand final : public Command {
   RecordInput input_;
 };
 
-const bool registered =
+const bool records_verify_registered =
     Register<RecordsVerifyCommand>("records verify", "Checks every checksum and replays every game",
                                    "  alea records verify runs/a");
 

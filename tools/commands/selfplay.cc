@@ -135,7 +135,7 @@ class SelfPlayCommand final : public Command {
   bool dry_run_ = false;
 };
 
-const bool registered = Register<SelfPlayCommand>(
+const bool selfplay_registered = Register<SelfPlayCommand>(
     "selfplay", "Plays games between agents, in parallel, into records",
     "  alea selfplay --agent minimax:depth=2 --games 1000 --out runs/games\n"
     "  alea selfplay --white mcts:eval=runs/a --black random --games 800 --shard 0/8 --out data");

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "alea/core/eval/builtin_nets.h"
+#include "alea/core/games/shipped_nets.h"
 #include "alea/core/rules/load_variant.h"
-#include "alea/service/model_reloader.h"
-#include "alea/service/server.h"
-#include "alea/service/stop_after.h"
+#include "alea/service/rpc/stop_after.h"
+#include "alea/service/server/model_reloader.h"
+#include "alea/service/server/server.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/listen_flags.h"
@@ -15,12 +15,13 @@ namespace alea::cli {
 namespace {
 
 // The default is the net of the default game.
-void OfferBuiltinModels(ModelShelf& shelf) {
-  std::vector<Model> models = BuiltinModels();
+void OfferBuiltinModels(ModelRegistry& registry) {
+  std::vector<Model> models = ShippedModels();
   const std::string combat = LoadVariant(kDefaultGame)->rules().combat;
   std::ranges::stable_partition(
       models, [&](const Model& model) { return model.info.rules.combat == combat; });
-  for (const Model& model : models) shelf.Newest() ? shelf.Add(model) : shelf.Publish(model);
+  for (const Model& model : models)
+    registry.Newest() ? registry.Add(model) : registry.Publish(model);
 }
 
 class ServeCommand final : public Command {
@@ -37,24 +38,24 @@ class ServeCommand final : public Command {
   int Run() override {
     const ServerOptions options = listen_.Read(common_.threads);
     const std::stop_token stop = StopOnSignal();
-    ModelShelf shelf(ParseDevice(device_));
+    ModelRegistry registry(ParseDevice(device_));
     std::optional<ModelReloader> reloader;
     if (source_) {
-      reloader.emplace(*source_, shelf, options.log);
+      reloader.emplace(*source_, registry, options.log);
     } else {
-      OfferBuiltinModels(shelf);
+      OfferBuiltinModels(registry);
     }
-    const Server server(options, shelf, nullptr);
-    Announce(server, shelf, options.log);
+    const Server server(options, registry, nullptr);
+    Announce(server, registry, options.log);
     WaitFor(stop);
     options.log.Info("draining", {{"seconds", options.limits.drain_seconds}});
     return kExitOk;
   }
 
  private:
-  void Announce(const Server& server, const ModelShelf& shelf, const Logger& log) const {
+  void Announce(const Server& server, const ModelRegistry& registry, const Logger& log) const {
     const std::string address = server.address().ToString();
-    const ModelShelf::Entry model = shelf.Newest();
+    const ModelRegistry::Entry model = registry.Newest();
     const std::string what = source_ ? fmt::format("model {} of {}", Printable(model->info().id),
                                                    Printable(model->info().rules.name))
                                      : "the built-in games and nets";
@@ -73,7 +74,7 @@ class ServeCommand final : public Command {
   std::string device_ = "auto";
 };
 
-const bool registered =
+const bool serve_registered =
     Register<ServeCommand>("serve", "Serves rules, analysis, evaluation and models over gRPC",
                            "  alea serve\n"
                            "  alea serve --run runs/a --listen 0.0.0.0:50051 --token-file token\n"

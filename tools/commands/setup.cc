@@ -59,7 +59,7 @@ class SetupCommand final : public Command {
   bool draw_ = false;
 };
 
-const bool registered =
+const bool setup_registered =
     Register<SetupCommand>("setup", "Prints starting positions, one on a line",
                            "  alea setup --game shecs --count 5\n"
                            "  alea setup --game chess960 --dice 2,2,5,10 --draw");

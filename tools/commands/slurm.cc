@@ -190,7 +190,7 @@ class SlurmSelfPlayCommand final : public Command {
   int cpus_ = 1;
 };
 
-const bool registered =
+const bool slurm_registered =
     RegisterGroup("slurm", "Submits learning or self-play to a Slurm cluster") &&
     Register<SlurmLearnCommand>(
         "slurm learn", "Submits a learner, and an array of workers that find it",

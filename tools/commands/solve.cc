@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <numeric>
 
-#include "alea/core/endgame/solver.h"
+#include "alea/core/games/chess/endgame/solver.h"
 #include "alea/core/util/environment.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/tools/cli/common_flags.h"
@@ -109,7 +109,7 @@ class SolveCommand final : public Command {
   double given_away_ = 0;
 };
 
-const bool registered = Register<SolveCommand>(
+const bool solve_registered = Register<SolveCommand>(
     "solve", "Gives the exact value and the best action of endgames with three men",
     "  alea solve --game riisfeldt --position \"8/8/8/4k3/8/8/8/KQ6 w - -\"\n"
     "  alea solve --game riisfeldt --positions endgames.fen --agent minimax:depth=4 --json");

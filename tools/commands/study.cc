@@ -237,7 +237,7 @@ class StudyCommand final : public Command {
   Progress progress_{"study"};
 };
 
-const bool registered = Register<StudyCommand>(
+const bool study_registered = Register<StudyCommand>(
     "study", "Measures how fair a variant is, and how much of it is skill, as a page with plots",
     "  alea study --game shecs+wounds\n"
     "  alea study --game chess960+riisfeldt --sweep combat.die=2,6,20 --games 400\n"

@@ -180,7 +180,7 @@ class TournamentCommand final : public Command {
   std::vector<Entrant> entrants_;
 };
 
-const bool registered = Register<TournamentCommand>(
+const bool tournament_registered = Register<TournamentCommand>(
     "tournament", "Rates several agents, or the checkpoints of a run",
     "  alea tournament random minimax:depth=1 minimax:depth=2 mcts:sims=400\n"
     "  alea tournament minimax:depth=2 --run runs/a --gauntlet");

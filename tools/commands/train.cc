@@ -8,7 +8,7 @@
 #include "alea/tools/cli/progress.h"
 #include "alea/tools/cli/recipe_flags.h"
 #include "alea/tools/cli/signals.h"
-#include "alea/training/offline.h"
+#include "alea/training/run/offline.h"
 
 namespace alea::cli {
 namespace {
@@ -112,7 +112,7 @@ class TrainCommand final : public Command {
   bool force_ = false;
 };
 
-const bool registered = Register<TrainCommand>(
+const bool train_registered = Register<TrainCommand>(
     "train", "Trains a model on records",
     "  alea train --data runs/games --out net.safetensors\n"
     "  alea train --data runs/a --out wide.safetensors --tune net.width=128 --epochs 2");

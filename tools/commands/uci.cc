@@ -15,7 +15,7 @@
 #include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/agents/analysis.h"
-#include "alea/service/stop_after.h"
+#include "alea/service/rpc/stop_after.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/signals.h"
@@ -249,7 +249,7 @@ class UciCommand final : public Command {
   std::jthread search_;
 };
 
-const bool registered = Register<UciCommand>(
+const bool uci_registered = Register<UciCommand>(
     "uci", "Plays as a UCI engine on standard input and output; the default game is chess",
     "  alea uci\n"
     "  alea uci --agent minimax:eval=classic,threads=4,memory_mb=256\n"

@@ -1,4 +1,4 @@
-#include "alea/service/worker.h"
+#include "alea/service/worker/worker.h"
 
 #include <mutex>
 
@@ -6,9 +6,9 @@
 
 #include "alea/core/util/text.h"
 #include "alea/selfplay/play/threads.h"
-#include "alea/service/limits.h"
-#include "alea/service/metrics.h"
-#include "alea/service/stop_after.h"
+#include "alea/service/rpc/limits.h"
+#include "alea/service/rpc/metrics.h"
+#include "alea/service/rpc/stop_after.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/monitor_flags.h"
@@ -126,7 +126,7 @@ class WorkerCommand final : public Command {
   int batch_ = 0;
 };
 
-const bool registered =
+const bool worker_registered =
     Register<WorkerCommand>("worker", "Plays games for a learner, over gRPC",
                             "  alea worker --server 127.0.0.1:50051 --threads 8\n"
                             "  alea worker --server-file runs/a/server --token-file token");

@@ -6,7 +6,7 @@ use_preset() {
   PRESET=$1
   case $PRESET in
     release) BUILD=$ROOT/build ;;
-    debug | sanitize | thread | fuzz) BUILD=$ROOT/build/$PRESET ;;
+    debug | sanitize | thread | fuzz | lint) BUILD=$ROOT/build/$PRESET ;;
     *) refuse "unknown preset '$PRESET'; the presets are release, debug, sanitize, thread and fuzz" ;;
   esac
   # Protobuf's headers mark the unused part of a list, and its library, which was built without the
@@ -24,7 +24,7 @@ clang_flags() {
 configure() (
   # Only Clang has libFuzzer. The libraries were built by GCC, which names some templates as
   # Clang 17 did.
-  if [[ $PRESET != release && $PRESET != debug ]]; then
+  if [[ $PRESET == sanitize || $PRESET == thread || $PRESET == fuzz ]]; then
     CFLAGS=$(clang_flags | sed 's/.*/"&"/' | tr '\n' ' ')
     export CC=clang-22 CXX=clang++-22 CFLAGS CXXFLAGS="$CFLAGS -fclang-abi-compat=17"
   fi

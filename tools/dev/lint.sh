@@ -6,15 +6,13 @@ sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 lint_cpp() {
   sources "$@" | xargs -0 clang-format --dry-run --Werror
-  build alea_grpc
-  # Clang cannot read GCC's precompiled headers, and without them a missing include shows.
-  mkdir -p "$BUILD/lint"
-  sed -E 's/ -Winvalid-pch -include (\\"[^"]*"|[^ ]*)//' "$BUILD/compile_commands.json" \
-    >"$BUILD/lint/compile_commands.json"
+  # This preset lists each file by itself, so that a missing include shows.
+  use_preset lint
+  build alea_grpc_sources
   local flags
   mapfile -t flags < <(clang_flags)
   sources "$@" | { grep -z '\.cc$' || true; } |
-    xargs -0 -r -n 1 -P "$JOBS" clang-tidy --quiet -p "$BUILD/lint" \
+    xargs -0 -r -n 1 -P "$JOBS" clang-tidy --quiet -p "$BUILD" \
       "${flags[@]/#/--extra-arg=}" 2>&1 | sed '/warnings\? generated/d'
 }
 

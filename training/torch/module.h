@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "alea/training/torch_module.h"
+#include "alea/training/nets/torch_module.h"
 
 namespace alea {
 

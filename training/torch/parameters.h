@@ -15,8 +15,8 @@
 #include <torch/csrc/autograd/autograd.h>
 
 #include "alea/core/util/error.h"
+#include "alea/training/nets/trainer.h"
 #include "alea/training/torch/tensors.h"
-#include "alea/training/trainer.h"
 
 namespace alea {
 

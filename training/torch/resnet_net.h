@@ -16,8 +16,8 @@
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/linear.h>
 
+#include "alea/training/nets/torch_module.h"
 #include "alea/training/torch/tensors.h"
-#include "alea/training/torch_module.h"
 
 namespace alea::resnet {
 

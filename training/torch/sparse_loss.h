@@ -1,7 +1,7 @@
 #pragma once
 
-#include "alea/training/samples.h"
-#include "alea/training/trainer.h"
+#include "alea/training/nets/trainer.h"
+#include "alea/training/targets/samples.h"
 
 namespace alea {
 

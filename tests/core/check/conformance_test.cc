@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "alea/core/board/board_game.h"
 #include "alea/core/game/game_position.h"
+#include "alea/core/games/chess/chess_game.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/util/error.h"
 
@@ -12,7 +12,7 @@ namespace {
 
 enum class Fault : uint8_t { kNone, kOdds, kText, kActionText, kFeature, kHash };
 
-class FaultyPosition final : public GamePosition<board::BoardGame> {
+class FaultyPosition final : public GamePosition<chess::ChessGame> {
  public:
   FaultyPosition(const Position& sound, Fault fault)
       : GamePosition(dynamic_cast<const GamePosition&>(sound)), fault_(fault) {}

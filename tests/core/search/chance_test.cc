@@ -5,7 +5,7 @@
 
 #include "alea/core/eval/evaluators.h"
 #include "alea/core/rules/load_variant.h"
-#include "alea/core/search/mcts.h"
+#include "alea/core/search/mcts/mcts.h"
 #include "alea/tests/support/helpers.h"
 #include "alea/tests/support/search.h"
 

@@ -7,8 +7,8 @@
 
 #include "alea/core/game/steps.h"
 #include "alea/core/rules/load_variant.h"
+#include "alea/core/search/minimax/transposition_table.h"
 #include "alea/core/search/request.h"
-#include "alea/core/search/transposition_table.h"
 #include "alea/tests/support/search.h"
 
 namespace alea {

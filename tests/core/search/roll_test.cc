@@ -1,4 +1,4 @@
-#include "alea/core/search/roll.h"
+#include "alea/core/search/minimax/roll.h"
 
 #include <vector>
 

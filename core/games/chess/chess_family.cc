@@ -1,0 +1,48 @@
+#include "alea/core/games/chess/chess_family.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "alea/core/games/chess/chess_game.h"
+#include "alea/core/games/chess/classic.h"
+#include "alea/core/games/chess/material.h"
+#include "alea/core/search/game_variant.h"
+
+namespace alea::chess {
+namespace {
+
+constexpr std::array<std::string_view, kSetupNames.size()> kSummaries = {
+    "the usual array",
+    "one of 960 back ranks, the same for both sides (Bobby Fischer)",
+    "a Chess960 rank for each side",
+    "a free rank for each side, and a swap instead of the first move (Maxwell Lawrence)",
+    "a free rank for each side; Black picks an army, then White may swap",
+    "random armies, weighted by setup.difficulty",
+    "random armies by nearest points, weighted by setup.difficulty",
+    "starts drawn from setup.file, an EPD, FEN or PGN file"};
+
+std::unique_ptr<Variant> Compile(const VariantRequest& request) {
+  const auto setup =
+      static_cast<Setup>(std::ranges::find(kSetupNames, request.setup) - kSetupNames.begin());
+  const Rules rules = Rules::Read(setup, request.combat, request.settings);
+  return std::make_unique<GameVariant<ChessGame, Material, Classic>>(
+      ChessGame(rules, ReadSetup(rules, request)));
+}
+
+}  // namespace
+
+Family ChessFamily() {
+  Family family{.combats = {CombatRule::kCertain, CombatRule::kRiisfeldt, CombatRule::kTable,
+                            CombatRule::kWounds, CombatRule::kXd6h},
+                .compile = Compile};
+  for (size_t i = 0; i < kSetupNames.size(); ++i) {
+    family.setups.push_back({kSetupNames[i], kSummaries[i]});
+  }
+  return family;
+}
+
+bool IsBoardGame(const Variant& variant) {
+  return std::ranges::count(kSetupNames, variant.rules().setup) > 0;
+}
+
+}  // namespace alea::chess

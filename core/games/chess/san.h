@@ -1,0 +1,23 @@
+#pragma once
+
+// Standard algebraic notation.
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "alea/core/games/chess/action.h"
+#include "alea/core/games/chess/state.h"
+
+namespace alea::chess {
+
+// For a move among `legal`, without the sign of check or mate, which depends on the outcome.
+std::string FormatSan(const State& state, std::span<const Action> legal, Action move);
+
+// The one move among `legal` that `text` fits, if there is exactly one. It takes what people write:
+// any letter case, "0-0", "e8Q", "Ng1-f3", "ed5", and marks such as "+" and "!?".
+std::optional<Action> ParseSan(const State& state, std::span<const Action> legal,
+                               std::string_view text);
+
+}  // namespace alea::chess

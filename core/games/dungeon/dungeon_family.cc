@@ -1,0 +1,76 @@
+#include "alea/core/games/dungeon/dungeon_family.h"
+
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "alea/core/games/dungeon/evaluators.h"
+#include "alea/core/games/dungeon/read_rules.h"
+#include "alea/core/games/dungeon/run_notation.h"
+#include "alea/core/games/dungeon/run_position.h"
+#include "alea/core/search/game_variant.h"
+
+namespace alea::dungeon {
+namespace {
+
+constexpr std::string_view kRoomGame = "pawngeon-room";
+constexpr std::string_view kRunGame = "pawngeon";
+
+class RoomVariant : public GameVariant<BattleGame, Pawngeon, Material> {
+ public:
+  using GameVariant::GameVariant;
+
+  std::string_view DefaultAgent(Player player) const override {
+    return player == Player::kBlack ? "minimax:depth=2,eval=pawngeon" : "";
+  }
+};
+
+class RunVariant final : public RoomVariant {
+ public:
+  using RoomVariant::RoomVariant;
+
+  bool HasEpisodes() const override { return true; }
+
+  std::unique_ptr<Position> Start(Rng& rng) const override {
+    const uint64_t seed = rng.Next();
+    Run run{seed, Floor(game().rules(), seed, 1)};
+    const State battle = FirstBattle(game().rules(), run);
+    return std::make_unique<RunPosition>(game(), std::move(run), battle);
+  }
+
+ protected:
+  std::unique_ptr<Position> ParseWithinLimit(std::string_view text) const override {
+    auto [run, battle] = ParseRun(game().rules(), text);
+    return std::make_unique<RunPosition>(game(), std::move(run), battle);
+  }
+};
+
+RoomSetup ReadRoomSetup(Settings& settings, int floors) {
+  RoomSetup setup;
+  // On the middle floor either team can win by playing better.
+  setup.floor = static_cast<int>(settings.Int("setup.floor", (floors + 1) / 2, 1, floors));
+  setup.type = settings.ChoiceOf("setup.room", RoomType::kBattle, std::span(kRoomNames).first(2));
+  setup.treasures = static_cast<int>(settings.Int("setup.treasures", setup.floor - 1, 0, 100));
+  return setup;
+}
+
+std::unique_ptr<Variant> Compile(const VariantRequest& request) {
+  Rules rules = ReadRules(request.combat, request.settings);
+  if (request.setup == kRunGame) {
+    return std::make_unique<RunVariant>(BattleGame(std::move(rules), {}));
+  }
+  const RoomSetup setup = ReadRoomSetup(request.settings, rules.floors);
+  return std::make_unique<RoomVariant>(BattleGame(std::move(rules), setup));
+}
+
+}  // namespace
+
+Family DungeonFamily() {
+  return {.setups = {{kRoomGame, "one battle of the roguelike, on setup.floor in a setup.room"},
+                     {kRunGame, "a whole run of a chess roguelike (after Adrien Pavao)"}},
+          .combats = {CombatRule::kCertain, CombatRule::kRiisfeldt, CombatRule::kWounds,
+                      CombatRule::kXd6h},
+          .compile = Compile};
+}
+
+}  // namespace alea::dungeon

@@ -1,0 +1,36 @@
+#pragma once
+
+// A battle as a net sees it. Units go by their role and their numbers, never by their kind, and
+// places by their distance to the edge and to the enemy. So one net fits any content, and what it
+// learns in one corner of a room holds in all four.
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "alea/core/game/encoding.h"
+#include "alea/core/games/dungeon/action.h"
+#include "alea/core/games/dungeon/state.h"
+
+namespace alea::dungeon {
+
+// At most 14 for each unit, and a few for the whole room.
+inline constexpr int kMaxBattleFeatures = 2 * kMaxTeam * 14 + 8;
+
+const Encoding& BattleEncoding();
+
+// Each call must get the rules that it was built from.
+class Encoder {
+ public:
+  explicit Encoder(const Content& content);
+
+  int Features(const Rules& rules, const State& state, uint16_t* features) const;
+  void Keys(const Rules& rules, const State& state, std::span<const Action> actions,
+            PolicyKey* keys) const;
+
+ private:
+  // For each kind of unit.
+  std::vector<uint8_t> roles_;
+};
+
+}  // namespace alea::dungeon

@@ -1,0 +1,237 @@
+#pragma once
+
+// The order in which minimax tries actions.
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <utility>
+
+#include "alea/core/game/game.h"
+#include "alea/core/search/minimax/selectivity.h"
+#include "alea/core/search/minimax/transposition_table.h"
+
+namespace alea::minimax {
+
+inline constexpr int kMaxPly = 128;
+
+// Which quiet actions have refuted others: in the whole search, and lately at each ply.
+class Refutations {
+ public:
+  static constexpr int kMostMerit = 1 << 14;
+
+  Refutations() { killers_.fill({kNoTag, kNoTag}); }
+
+  // Within `kMostMerit` of 0, or above that for the latest two refutations at `ply`.
+  int Merit(Player mover, int ply, ActionTag tag) const {
+    // Sums rather than branches, which would be mispredicted.
+    const int killer = (tag == killers_[ply][0] ? 2 : 0) + (tag == killers_[ply][1] ? 1 : 0);
+    return merits_[Index(mover)][SlotOf(tag)] + killer * 2 * kMostMerit;
+  }
+
+  // `failed` were tried before `refutation`.
+  void Record(Player mover, int ply, int depth, ActionTag refutation,
+              std::span<const ActionTag> failed) {
+    if (killers_[ply][0] != refutation) killers_[ply] = {refutation, killers_[ply][0]};
+    const int step = std::min(32 * depth * depth, kMostMerit / 8);
+    const auto shift = [&](ActionTag tag, int change) {
+      int16_t& merit = merits_[Index(mover)][SlotOf(tag)];
+      merit = static_cast<int16_t>(merit + change - merit * step / kMostMerit);
+    };
+    shift(refutation, step);
+    for (const ActionTag tag : failed) shift(tag, -step);
+  }
+
+ private:
+  static constexpr int kSlots = 4096;
+
+  static int SlotOf(ActionTag tag) { return (tag ^ tag >> 12) % kSlots; }
+
+  std::array<std::array<int16_t, kSlots>, 2> merits_{};
+  std::array<std::array<ActionTag, 2>, kMaxPly + 1> killers_;
+};
+
+// Actions by falling rank. It sorts no further than it must, since the first often refutes.
+template <Game G>
+class RankedActions {
+ public:
+  ActionList<G>& actions() { return actions_; }
+
+  // Keeps the actions whose `rank` is positive. Of equals, the earlier comes first.
+  template <typename Rank>
+  void Keep(Rank rank) {
+    int count = 0;
+    for (const auto action : actions_) {
+      const int value = std::min(rank(action), kMostRank);
+      actions_[count] = action;
+      keys_[count] = value << kIndexBits | (kIndexMask - count);
+      count += value > 0 ? 1 : 0;
+    }
+    actions_.resize(count);
+    std::fill_n(keys_ + count, kLanes, 0);
+  }
+
+  // Keeps, of those still to come, the actions that `accept` does.
+  template <typename Accept>
+  void Filter(Accept accept) {
+    for (size_t i = 0; i < actions_.size(); ++i) keys_[i] = accept(actions_[i]) ? keys_[i] : 0;
+  }
+
+  // Null when none is left.
+  const G::Action* Pop() {
+    Lanes tops = {};
+    for (size_t i = 0; i < actions_.size(); i += kLanes) {
+      Lanes keys;
+      std::memcpy(&keys, keys_ + i, sizeof keys);
+      tops = keys > tops ? keys : tops;
+    }
+    const int top = std::max(std::max(tops[0], tops[1]), std::max(tops[2], tops[3]));
+    if (top == 0) return nullptr;
+    const int index = kIndexMask - (top & kIndexMask);
+    keys_[index] = 0;
+    return &actions_[index];
+  }
+
+ private:
+  // A key is a rank and an index in one number, so that finding the highest is a vector loop.
+  using Lanes [[gnu::vector_size(16)]] = int;
+  static constexpr int kLanes = 4;
+  static constexpr int kIndexBits = 12;
+  static constexpr int kIndexMask = (1 << kIndexBits) - 1;
+  static constexpr int kMostRank = INT_MAX >> kIndexBits;
+  static_assert(G::kMaxActions <= kIndexMask + 1);
+
+  ActionList<G> actions_;
+  int keys_[G::kMaxActions + kLanes];
+};
+
+// Hands out a state's actions: the table's best, urgent ones, quiet ones by merit, and last the
+// urgent ones that lose material. A `Tactical` game's quiet actions are listed only when needed.
+template <Game G>
+class ActionPicker {
+ public:
+  using Action = G::Action;
+
+  struct Pick {
+    Action action;
+    bool quiet;
+    // For an urgent action of a `Tactical` game, other than the table's best.
+    int exchange_gain;
+  };
+
+  // Without `refutations` it hands out urgent actions only.
+  ActionPicker(const G& game, const G::State& state, const Refutations* refutations, int ply,
+               ActionTag best)
+      : game_(game), state_(state), refutations_(refutations), ply_(ply), best_(best) {}
+
+  // Null after the last. A pick lasts until the next call.
+  const Pick* Next() {
+    switch (stage_) {
+      case Stage::kBest:
+        stage_ = Stage::kListUrgent;
+        if (best_ != kNoTag) {
+          ListAll();
+          const auto found = std::ranges::find(quiet_.actions(), best_, TagOf<Action>);
+          if (found != quiet_.actions().end()) {
+            const Action action = std::exchange(*found, quiet_.actions().back());
+            quiet_.actions().pop_back();
+            return Hand(action, game_.Urgency(state_, action) == 0, 0);
+          }
+        }
+        [[fallthrough]];
+      case Stage::kListUrgent:
+        ListUrgent();
+        stage_ = Stage::kUrgent;
+        [[fallthrough]];
+      case Stage::kUrgent:
+        while (const Action* action = urgent_.Pop()) {
+          int gain = 0;
+          if constexpr (Tactical<G>) gain = game_.ExchangeGain(state_, *action);
+          if (gain >= 0 || refutations_ == nullptr || losing_.size() == kMostLosing) {
+            return Hand(*action, false, gain);
+          }
+          losing_.push_back({*action, false, gain});
+        }
+        if (refutations_ == nullptr) return nullptr;
+        ListQuiet();
+        stage_ = Stage::kQuiet;
+        [[fallthrough]];
+      case Stage::kQuiet:
+        if (const Action* action = quiet_.Pop()) return Hand(*action, true, 0);
+        stage_ = Stage::kLosing;
+        [[fallthrough]];
+      case Stage::kLosing:
+        break;
+    }
+    return next_losing_ < losing_.size() ? &losing_[next_losing_++] : nullptr;
+  }
+
+  // Drops the quiet actions that are still to come, except those that give check.
+  void DropQuiet() {
+    if (std::exchange(only_checks_, true) || stage_ != Stage::kQuiet) return;
+    quiet_.Filter(game_.Checks(state_));
+  }
+
+ private:
+  enum class Stage : uint8_t { kBest, kListUrgent, kUrgent, kQuiet, kLosing };
+
+  // Any more are tried in their turn among the urgent ones.
+  static constexpr size_t kMostLosing = 32;
+
+  const Pick* Hand(Action action, bool quiet, int exchange_gain) {
+    pick_ = {action, quiet, exchange_gain};
+    return &pick_;
+  }
+
+  void ListAll() {
+    if (!std::exchange(listed_, true)) game_.LegalActions(state_, quiet_.actions());
+  }
+
+  void ListUrgent() {
+    if constexpr (!Tactical<G>) {
+      ListAll();
+    } else if (!listed_) {
+      game_.UrgentActions(state_, urgent_.actions());
+    }
+    if (listed_) {
+      urgent_.actions().resize(quiet_.actions().size());
+      std::ranges::copy(quiet_.actions(), urgent_.actions().begin());
+    }
+    urgent_.Keep([&](Action action) { return game_.Urgency(state_, action); });
+  }
+
+  void ListQuiet() {
+    ListAll();
+    const auto rank = [&, mover = game_.ToAct(state_)](Action action) {
+      if (game_.Urgency(state_, action) > 0) return 0;
+      return Refutations::kMostMerit + 1 + refutations_->Merit(mover, ply_, TagOf(action));
+    };
+    if constexpr (Tactical<G>) {
+      if (only_checks_) {
+        const auto checks = game_.Checks(state_);
+        return quiet_.Keep([&](Action action) { return checks(action) ? rank(action) : 0; });
+      }
+    }
+    quiet_.Keep(rank);
+  }
+
+  const G& game_;
+  const G::State& state_;
+  const Refutations* refutations_;
+  int ply_;
+  ActionTag best_;
+  Stage stage_ = Stage::kBest;
+  // Whether `quiet_` has been filled. It holds every action until its turn comes.
+  bool listed_ = false;
+  bool only_checks_ = false;
+  Pick pick_ = {};
+  size_t next_losing_ = 0;
+  FixedList<Pick, kMostLosing> losing_;
+  RankedActions<G> urgent_;
+  RankedActions<G> quiet_;
+};
+
+}  // namespace alea::minimax

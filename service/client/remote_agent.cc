@@ -1,0 +1,188 @@
+#include "alea/service/client/remote_agent.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "alea/core/game/steps.h"
+#include "alea/core/search/request.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
+#include "alea/service/client/model_choice.h"
+#include "alea/service/client/server_model.h"
+#include "alea/service/server/game_catalog.h"
+#include "alea/v1/analysis_service.pb.h"
+
+namespace alea {
+namespace {
+
+using Steps = std::vector<std::string>;
+
+// The steps by which `action` in `from`, and then the other side's replies, led to `target`. An
+// agent is shown only its own turns, so it has to look for them. It tries two replies in a row at
+// most, which covers the games that have a rule about repetition.
+std::optional<Steps> FindWay(const Position& from, size_t action, const std::string& target) {
+  constexpr size_t kMostSteps = 3;
+  constexpr int kMostPositions = 2000;
+  std::deque<std::pair<std::unique_ptr<Position>, Steps>> open;
+  OutcomeList outcomes;
+  int left = kMostPositions;
+  const auto reach = [&](const Position& position, size_t next_action, const Steps& so_far) {
+    for (const Branch& branch : outcomes) {
+      auto& [next, steps] = open.emplace_back(position.Clone(), so_far);
+      steps.push_back(FormatStep(position, {next_action, branch.outcome}));
+      next->Apply(next_action, branch.outcome);
+      --left;
+    }
+  };
+  from.Outcomes(action, outcomes);
+  reach(from, action, {});
+  for (; !open.empty(); open.pop_front()) {
+    const auto& [position, steps] = open.front();
+    if (position->ToAct() == from.ToAct()) {
+      if (position->Text() == target && !position->Actions().empty()) return steps;
+    } else if (steps.size() < kMostSteps) {
+      for (size_t reply = 0; reply < position->Actions().size() && left > 0; ++reply) {
+        position->Outcomes(reply, outcomes);
+        reach(*position, reply, steps);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+size_t IndexOf(const Position& position, const std::string& action) {
+  const std::optional<size_t> index = position.FindAction(action);
+  if (!index) throw Error("the server chose {}, which is not legal", Quoted(action));
+  return *index;
+}
+
+float Checked(float value) {
+  if (!(std::abs(value) <= 1.001f)) throw Error("the server sent a value that is out of range");
+  return value;
+}
+
+void ReadDecision(const v1::Analysis& analysis, const Position& position, Decision& decision) {
+  decision.action = IndexOf(position, analysis.best());
+  decision.searched = !analysis.actions().empty();
+  decision.white_value = Checked(analysis.white_value());
+  decision.nodes = analysis.nodes();
+  decision.depth = static_cast<int>(analysis.depth());
+  if (decision.searched) decision.reports.resize(position.Actions().size());
+  for (const v1::ActionAnalysis& action : analysis.actions()) {
+    decision.reports[IndexOf(position, action.action())] = {
+        Checked(action.policy()), action.visits(), action.has_white_value(),
+        Checked(action.white_value())};
+  }
+  OutcomeList outcomes;
+  position.Outcomes(decision.action, outcomes);
+  if (std::cmp_equal(analysis.outcome_white_values_size(), outcomes.size())) {
+    for (const float value : analysis.outcome_white_values()) {
+      decision.outcome_white_values.push_back(Checked(value));
+    }
+  }
+}
+
+class RemoteAgent final : public SearchAgent {
+ public:
+  RemoteAgent(std::shared_ptr<const Client> client, v1::StreamAnalysisRequest request)
+      : client_(std::move(client)), asked_(std::move(request)) {}
+
+  void NewGame() override { previous_.reset(); }
+
+  bool Decide(const Turn& turn, Decision& decision) override {
+    Follow(turn.position);
+    asked_.set_seed(turn.rng.Next());
+    asked_.set_lines(request() == nullptr ? 1 : std::min<size_t>(request()->lines, kMaxLines));
+    decision.Clear();
+    decision.action = 0;
+    const auto hear = [&](const v1::Analysis& analysis) {
+      decision.Clear();
+      ReadDecision(analysis, turn.position, decision);
+      if (request() != nullptr && request()->on_lines) {
+        request()->on_lines(decision, LinesOf(analysis, turn.position));
+      }
+    };
+    Persist([&] { client_->Analyse(asked_, hear, turn.stop); }, turn.stop);
+    previous_ = turn.position.Clone();
+    previous_action_ = decision.action;
+    return true;
+  }
+
+ private:
+  // Extends the history up to `now`, so that the server sees repetitions coming, or begins anew.
+  void Follow(const Position& now) {
+    const std::string text = now.Text();
+    const std::optional<Steps> way =
+        previous_ ? FindWay(*previous_, previous_action_, text) : std::nullopt;
+    if (way && asked_.history_size() + way->size() <= kMaxHistorySteps) {
+      for (const std::string& step : *way) asked_.add_history(step);
+    } else {
+      asked_.set_position(text);
+      asked_.clear_history();
+    }
+  }
+
+  static std::vector<Line> LinesOf(const v1::Analysis& analysis, const Position& start) {
+    std::vector<Line> lines;
+    for (const v1::AnalysisLine& message : analysis.lines()) {
+      Line line{Checked(message.white_value()), static_cast<int>(message.plies_to_end())};
+      const std::unique_ptr<Position> position = start.Clone();
+      for (const std::string& text : message.steps()) {
+        if (position->Actions().empty()) break;
+        line.steps.push_back(ParseStep(*position, text));
+        position->Apply(line.steps.back().action, line.steps.back().outcome);
+      }
+      if (!line.steps.empty()) lines.push_back(std::move(line));
+    }
+    return lines;
+  }
+
+  const std::shared_ptr<const Client> client_;
+  v1::StreamAnalysisRequest asked_;
+  // Where it last decided, and how.
+  std::unique_ptr<Position> previous_;
+  size_t previous_action_ = 0;
+};
+
+// The server has no use for a book, and would refuse its name.
+std::string WithoutBook(const RuleSet& rules) {
+  std::string toml = rules.toml;
+  const size_t line = toml.find("\nfile = ", toml.find("[setup]"));
+  if (rules.setup != "book" || line == std::string::npos) return toml;
+  return toml.replace(line, toml.find('\n', line + 1) - line,
+                      fmt::format("\nfile = \"{}\"", kNoBook));
+}
+
+}  // namespace
+
+AgentSpec ParseRemoteAgent(std::string_view text, const Variant& variant) {
+  Settings keys = ReadKeys(text);
+  const std::string server = keys.Text("server", "");
+  if (server.empty()) throw InputError("a remote agent needs its server: remote:server=HOST:PORT");
+  RequestAgent agent = RequestAgent::Read(keys.Text("kind", ""), keys);
+  if (agent.kind.empty() && !agent.keys.empty()) agent.kind = "mcts";
+  v1::StreamAnalysisRequest request;
+  request.mutable_game()->set_toml(WithoutBook(variant.rules()));
+  request.set_agent(AsUtf8(agent.Text()));
+  request.set_model_id(AsUtf8(keys.Text("model", "")));
+  keys.RejectUnread("remote");
+
+  const AgentServer reached(server);
+  const std::shared_ptr<const Client>& client = reached.client;
+  const std::vector<ModelInfo>& models = reached.models;
+  // Naming the model keeps a series with it while the server moves on.
+  const std::optional<size_t> best = DefaultModel(models, variant, agent);
+  if (request.model_id().empty() && best) request.set_model_id(models[*best].id);
+  return {
+      .text = AsUtf8(text), .model_id = request.model_id(), .make = [client, request](LeafQueue*) {
+        return std::make_unique<RemoteAgent>(client, request);
+      }};
+}
+
+}  // namespace alea

@@ -1,0 +1,79 @@
+#include "alea/service/client/request_agent.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <vector>
+
+#include <fmt/ranges.h>
+
+#include "alea/core/games/shipped_nets.h"
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
+
+namespace alea {
+namespace {
+
+constexpr std::string_view kDefaultAgent = "mcts:sims=800,noise=0";
+constexpr std::array<std::string_view, 3> kKinds = {"mcts", "minimax", "random"};
+// A key that is not listed is refused, so a new one that takes a path, or spends the server's
+// threads or memory, is safe until someone adds it here.
+constexpr std::array<std::string_view, 15> kKeys = {
+    "depth",       "nodes", "sims",  "ms",     "eval",  "transfer", "plain",     "prune",
+    "exploration", "scale", "noise", "policy", "reuse", "batch",    "considered"};
+
+void CheckAmong(std::string_view what, std::string_view name,
+                std::span<const std::string_view> names) {
+  if (std::ranges::count(names, name) == 0) {
+    throw InputError("{} cannot be {} in a request; choose from {}", what, Quoted(name),
+                     fmt::join(names, ", "));
+  }
+}
+
+void CheckBudget(Settings& keys, std::string_view key, double limit) {
+  const std::string value = keys.Text(key, "0");
+  const std::optional<double> number = ParseNumber<double>(value);
+  if (!number || !(*number <= limit)) {
+    throw InputError("{} must be a number up to {:.0f} on this server, not {}", key, limit,
+                     Quoted(value));
+  }
+}
+
+}  // namespace
+
+RequestAgent RequestAgent::Read(std::string_view kind, Settings& keys) {
+  RequestAgent agent{.kind = Lower(kind)};
+  // The spec is written out again from what was read, so its next reader can see nothing else.
+  for (const std::string_view key : kKeys) {
+    if (!keys.Has(key)) continue;
+    agent.keys +=
+        Lower(fmt::format("{}{}={}", agent.keys.empty() ? "" : ",", key, keys.Text(key, "")));
+  }
+  agent.has_eval = keys.Has("eval");
+  agent.rolls_out = Lower(keys.Text("policy", "")) == "uct";
+  agent.transfer = keys.Bool("transfer", false);
+  return agent;
+}
+
+RequestAgent RequestAgent::Check(std::string_view text, const Variant& variant,
+                                 const Limits& limits) {
+  CheckLength("agent", text, kMaxPhraseBytes);
+  if (Trim(text).empty()) text = kDefaultAgent;
+  CheckAmong("an agent", KindOf(text), kKinds);
+  Settings keys = ReadKeys(text);
+  RequestAgent agent = Read(KindOf(text), keys);
+  keys.RejectUnread("an agent in a request");
+  if (agent.has_eval) {
+    std::vector<std::string_view> evaluators = variant.Heuristics();
+    evaluators.push_back(kBuiltinEvaluator);
+    CheckAmong("eval", Lower(keys.Text("eval", "")), evaluators);
+  }
+  CheckBudget(keys, "ms", 1000 * limits.search_seconds);
+  for (const char* key : {"nodes", "sims"}) {
+    CheckBudget(keys, key, static_cast<double>(limits.search_nodes));
+  }
+  return agent;
+}
+
+}  // namespace alea

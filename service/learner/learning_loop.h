@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "alea/core/eval/sparse_net.h"
+#include "alea/core/rules/settings.h"
+#include "alea/service/server/server_options.h"
+#include "alea/service/server/worker_registry.h"
+#include "alea/training/nets/trainer.h"
+
+namespace alea {
+
+struct LearnOptions {
+  const Variant& variant;
+  std::filesystem::path run;
+  // The keys of `Recipe`. They replace those that the run has stored.
+  Settings recipe;
+  // A model file or a run's folder, whose weights a new run starts from.
+  std::filesystem::path init;
+  Device device = Device::kCpu;
+  uint64_t seed = 0;
+  // If the run was last asked for the same time and did not finish it, only the rest is taken.
+  double seconds = 60;
+  // Cores to use. The learner's thread plays games too whenever it has nothing to train on.
+  int threads = 1;
+  // False leaves all games to workers elsewhere.
+  bool plays = true;
+  ServerOptions server;
+};
+
+struct LearnStatus {
+  Address address;
+  // Of this session.
+  double seconds = 0;
+  // The share of `LearnOptions::seconds` that is gone.
+  double progress = 0;
+  // Over the whole run.
+  double run_seconds = 0;
+  int64_t games = 0;
+  int64_t positions = 0;
+  int64_t steps = 0;
+  Losses losses;
+  std::shared_ptr<const SparseNet> net;
+  // The newest model on disk.
+  std::filesystem::path model;
+  // Only in the last status.
+  std::vector<WorkerStatus> workers;
+  // About the run's earlier records.
+  std::vector<std::string> warnings;
+};
+
+// Throws the `InputError` that `Learn` would for its recipe, its folder or its model to start from.
+// It writes nothing, and asks for no device or port.
+void CheckLearnOptions(const LearnOptions& options);
+
+// Runs a learner, its gRPC server and local workers, which are that server's clients like any
+// other, until the time is up or `stop`. It then saves, so the same call goes on with the run.
+//
+// `observe` is called on the learner's thread: first before any game, then between steps.
+LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
+                  const std::function<void(const LearnStatus&)>& observe = {});
+
+}  // namespace alea

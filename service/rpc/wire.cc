@@ -1,0 +1,89 @@
+#include "alea/service/rpc/wire.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "alea/core/util/error.h"
+#include "alea/selfplay/records/game_record.h"
+#include "alea/service/rpc/limits.h"
+
+namespace alea {
+namespace {
+
+using Numbers = google::protobuf::RepeatedField<uint32_t>;
+
+std::vector<uint32_t> StartsOf(const Numbers& counts, int total, std::string_view what) {
+  if (std::accumulate(counts.begin(), counts.end(), int64_t{0}) != total) {
+    throw InputError("the {} counts do not add up to the {} entries sent", what, total);
+  }
+  std::vector<uint32_t> starts(counts.size() + 1);
+  std::partial_sum(counts.begin(), counts.end(), starts.begin() + 1);
+  return starts;
+}
+
+// No net has this many inputs, so an index that does not fit stays out of range.
+uint16_t Narrow(uint32_t index) {
+  return static_cast<uint16_t>(std::min<uint32_t>(index, UINT16_MAX));
+}
+
+}  // namespace
+
+v1::ModelInfo ToProto(const ModelInfo& info) {
+  v1::ModelInfo message;
+  message.set_id(info.id);
+  message.set_architecture(info.architecture);
+  message.set_encoding(info.encoding);
+  message.set_encoding_version(info.encoding_version);
+  *message.mutable_rules() = ToProto(info.rules);
+  message.set_setup(info.rules.setup);
+  message.set_combat(info.rules.combat);
+  message.set_steps(info.steps);
+  message.set_games(info.games);
+  return message;
+}
+
+ModelInfo FromProto(const v1::ModelInfo& info) {
+  return {.id = info.id(),
+          .architecture = info.architecture(),
+          .encoding = info.encoding(),
+          .encoding_version = static_cast<int>(info.encoding_version()),
+          .rules = {info.rules().name(), info.setup(), info.combat(), info.rules().toml()},
+          .steps = static_cast<int64_t>(info.steps()),
+          .games = static_cast<int64_t>(info.games())};
+}
+
+void ToProto(const LeafBatch& leaves, v1::EncodedLeaves& message) {
+  for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+    message.add_feature_counts(leaves.FeaturesOf(leaf).size());
+    message.add_action_counts(leaves.KeysOf(leaf).size());
+  }
+  message.mutable_features()->Add(leaves.features.begin(), leaves.features.end());
+  message.mutable_slots()->Resize(static_cast<int>(leaves.keys.size()), 0);
+  message.mutable_classes()->Resize(static_cast<int>(leaves.keys.size()), 0);
+  std::ranges::transform(leaves.keys, message.mutable_slots()->mutable_data(), &PolicyKey::slot);
+  std::ranges::transform(leaves.keys, message.mutable_classes()->mutable_data(),
+                         &PolicyKey::action_class);
+}
+
+LeafBatch FromProto(const v1::EncodedLeaves& message) {
+  if (message.feature_counts_size() != message.action_counts_size() ||
+      message.slots_size() != message.classes_size()) {
+    throw InputError("each leaf needs both of its counts, and each action a slot and a class");
+  }
+  CheckCount("leaves", message.feature_counts_size(), kMaxBatchLeaves);
+  // Their logits must fit in a message.
+  CheckCount("actions", message.slots_size(), kMaxBatchActions);
+  LeafBatch leaves;
+  leaves.feature_starts = StartsOf(message.feature_counts(), message.features_size(), "feature");
+  leaves.key_starts = StartsOf(message.action_counts(), message.slots_size(), "action");
+  leaves.features.resize(message.features_size());
+  std::ranges::transform(message.features(), leaves.features.begin(), Narrow);
+  leaves.keys.resize(message.slots_size());
+  std::ranges::transform(message.slots(), message.classes(), leaves.keys.begin(),
+                         [](uint32_t slot, uint32_t action_class) {
+                           return PolicyKey{Narrow(slot), Narrow(action_class)};
+                         });
+  return leaves;
+}
+
+}  // namespace alea

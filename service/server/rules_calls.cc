@@ -1,0 +1,95 @@
+#include "alea/service/server/rules_calls.h"
+
+#include <algorithm>
+#include <random>
+
+#include "alea/core/game/steps.h"
+#include "alea/selfplay/records/game_record.h"
+#include "alea/service/rpc/limits.h"
+#include "alea/service/rpc/wire.h"
+
+namespace alea {
+namespace {
+
+template <typename Request>
+uint64_t SeedOf(const Request& request) {
+  if (request.has_seed()) return request.seed();
+  std::random_device random;
+  return uint64_t{random()} << 32 | random();
+}
+
+// Fills in `message`, and returns the position that follows.
+std::unique_ptr<Position> Follow(const Position& position, size_t action,
+                                 const OutcomeList& outcomes, const Branch& branch,
+                                 v1::ActionOutcome& message) {
+  std::unique_ptr<Position> next = position.Clone();
+  next->Apply(action, branch.outcome);
+  message.set_step(FormatStep(position, {action, branch.outcome}));
+  if (branch.outcome.IsAttack()) message.set_damage(branch.outcome.damage);
+  message.set_probability(outcomes.Chance(branch).ToDouble());
+  message.set_odds(outcomes.Chance(branch).ToString());
+  message.set_position(next->Text());
+  return next;
+}
+
+Step ChooseStep(const Position& position, const v1::ApplyActionRequest& request) {
+  CheckLength("action", request.action(), kMaxPhraseBytes);
+  const std::optional<size_t> action = position.FindAction(request.action());
+  // Then it has its outcome, or is not legal.
+  if (!action) return ParseStep(position, request.action());
+  OutcomeList outcomes;
+  position.Outcomes(*action, outcomes);
+  Rng dice = Rng::For(SeedOf(request), request.history_size(), Stream::kDice);
+  return {*action, outcomes[outcomes.Roll(dice)].outcome};
+}
+
+}  // namespace
+
+v1::NewGameResponse NewGame(const GameCatalog& games, const v1::NewGameRequest& request) {
+  const std::shared_ptr<const Variant> variant = games.Find(request.game());
+  v1::NewGameResponse response;
+  response.set_seed(SeedOf(request));
+  *response.mutable_state() = StateOf(*StartOf(*variant, response.seed(), request.index()));
+  *response.mutable_rules() = ToProto(variant->rules());
+  return response;
+}
+
+v1::ListActionsResponse ListActions(const GameCatalog& games,
+                                    const v1::ListActionsRequest& request) {
+  const std::shared_ptr<const Variant> variant = games.Find(request.game());
+  const auto position = PositionAfter(*variant, request.position(), request.history());
+  v1::ListActionsResponse response;
+  *response.mutable_state() = StateOf(*position);
+  OutcomeList outcomes;
+  for (size_t action = 0; action < position->Actions().size(); ++action) {
+    v1::LegalAction& legal = *response.add_actions();
+    legal.set_action(position->ActionText(action));
+    legal.set_code(position->Actions()[action]);
+    position->Outcomes(action, outcomes);
+    for (const Branch& branch : outcomes) {
+      Follow(*position, action, outcomes, branch, *legal.add_outcomes());
+    }
+  }
+  if (request.encode() && !position->Actions().empty()) {
+    LeafBatch leaves;
+    position->Encode(leaves);
+    ToProto(leaves, *response.mutable_leaves());
+  }
+  return response;
+}
+
+v1::ApplyActionResponse ApplyAction(const GameCatalog& games,
+                                    const v1::ApplyActionRequest& request) {
+  const std::shared_ptr<const Variant> variant = games.Find(request.game());
+  const auto position = PositionAfter(*variant, request.position(), request.history());
+  const Step step = ChooseStep(*position, request);
+  OutcomeList outcomes;
+  position->Outcomes(step.action, outcomes);
+  const Branch& branch = *std::ranges::find(outcomes, step.outcome, &Branch::outcome);
+  v1::ApplyActionResponse response;
+  *response.mutable_state() =
+      StateOf(*Follow(*position, step.action, outcomes, branch, *response.mutable_outcome()));
+  return response;
+}
+
+}  // namespace alea

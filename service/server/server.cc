@@ -1,0 +1,137 @@
+#include "alea/service/server/server.h"
+
+#include <chrono>
+#include <thread>
+#include <utility>
+
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/grpcpp.h>
+
+#include "alea/service/rpc/grpc_setup.h"
+#include "alea/service/rpc/stop_after.h"
+#include "alea/service/server/server_status.h"
+#include "alea/service/server/services.h"
+#include "grpc/health/v1/health.pb.h"
+
+namespace alea {
+namespace {
+
+std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const ServerSecurity& security) {
+  if (!security.HasTls()) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions tls;
+  tls.pem_key_cert_pairs.push_back({security.private_key, security.certificate_chain});
+  return grpc::SslServerCredentials(tls);
+}
+
+void SetLimits(const Limits& limits, grpc::ServerBuilder& builder) {
+  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // gRPC unpacks a message whole before it looks at the size, so 16 MiB could take 16 GiB.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
+  // A call has a thread. The spare ones refuse calls, and serve reflection.
+  builder.SetResourceQuota(
+      grpc::ResourceQuota().Resize(size_t{1} << 30).SetMaxThreads(2 * limits.calls + 256));
+  // With gRPC's two, a thread would start and end for nearly every call under load.
+  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 8);
+  // Clients may ping as often as they like, and one that has vanished is dropped within a minute.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 30'000);
+}
+
+}  // namespace
+
+class Server::Parts {
+ public:
+  Parts(ServerOptions options, const ModelRegistry& models, GameIntake* intake)
+      : options_(std::move(options)),
+        address_(options_.listen),
+        backend_(options_, models, intake),
+        services_(MakeServices(backend_)) {
+    if (options_.metrics) {
+      metrics_.emplace(*options_.metrics, [this] { return ReadingsOf(backend_); });
+      backend_.admission.ReportTo(*metrics_);
+      options_.log.Info("serving metrics", {{"address", metrics_->address().ToString()}});
+    }
+    Listen();
+  }
+
+  ~Parts() {
+    const double seconds = options_.limits.drain_seconds;
+    server_->GetHealthCheckService()->Shutdown();
+    backend_.draining.request_stop();
+    const std::jthread timer = StopAfter(seconds, backend_.analyst.cutoff());
+    // The extra second lets the searches that were cut off answer.
+    server_->Shutdown(std::chrono::system_clock::now() +
+                      std::chrono::milliseconds(static_cast<int64_t>(1000 * (seconds + 1))));
+  }
+
+ private:
+  friend class Server;
+
+  void Listen() {
+    grpc::EnableDefaultHealthCheckService(true);
+    // Naming its message links its description in, for reflection.
+    grpc::health::v1::HealthCheckRequest::descriptor();
+    grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+    grpc::ServerBuilder builder;
+    // By default a second server would share the port in silence.
+    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    SetLimits(options_.limits, builder);
+    builder.AddListeningPort(address_.ToString(), CredentialsOf(options_.security), &address_.port);
+    for (RawService& service : services_) builder.RegisterService(&service);
+    server_ = builder.BuildAndStart();
+    if (!server_) {
+      throw Error("cannot listen on {}: the port is in use, or the host is not this machine{}",
+                  options_.listen.ToString(),
+                  options_.security.HasTls() ? ", or the key is not the certificate's" : "");
+    }
+    for (const RawService& service : services_) {
+      server_->GetHealthCheckService()->SetServingStatus(service.name(), true);
+    }
+  }
+
+  const ServerOptions options_;
+  Address address_;
+  Backend backend_;
+  std::optional<Metrics> metrics_;
+  std::deque<RawService> services_;
+  std::unique_ptr<grpc::Server> server_;
+  std::jthread roster_log_{[this](const std::stop_token& stop) { LogRosters(backend_, stop); }};
+};
+
+Server::Server(const ServerOptions& options, const ModelRegistry& models, GameIntake* intake) {
+  SetUpGrpc();
+  parts_ = std::make_unique<Parts>(options, models, intake);
+  if (!address().IsLoopback() && options.security.HasToken() && !options.security.HasTls()) {
+    options.log.Warn("tokens travel unencrypted; --tls-cert and --tls-key would protect them");
+  }
+  if (!options.server_file.empty()) {
+    const std::string own_host = address().IsWildcard() ? HostName() : address().host;
+    const Address advertised = {
+        options.advertised_host.empty() ? own_host : options.advertised_host, address().port};
+    WriteFileAtomically(options.server_file, advertised.ToString() + '\n');
+  }
+}
+
+Server::~Server() = default;
+
+const Address& Server::address() const { return parts_->address_; }
+
+std::optional<Address> Server::metrics_address() const {
+  return parts_->metrics_ ? std::optional(parts_->metrics_->address()) : std::nullopt;
+}
+
+Endpoint Server::LocalEndpoint() const {
+  Endpoint endpoint = Endpoint::At(address(), {.token = parts_->backend_.admission.submit_token()});
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  endpoint.channel = parts_->server_->InProcessChannel(arguments);
+  return endpoint;
+}
+
+std::vector<WorkerStatus> Server::Workers() const { return parts_->backend_.roster.Workers(); }
+
+}  // namespace alea

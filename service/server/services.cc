@@ -1,0 +1,219 @@
+#include "alea/service/server/services.h"
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "alea/service/learner/game_intake.h"
+#include "alea/service/rpc/call_errors.h"
+#include "alea/service/rpc/stop_after.h"
+#include "alea/service/rpc/wire.h"
+#include "alea/service/server/rules_calls.h"
+
+namespace alea {
+namespace {
+
+constexpr size_t kChunkBytes = size_t{1} << 20;
+// A CPU gains little from larger batches, and their games would take minutes to arrive.
+constexpr int kCpuBatchGames = 8;
+constexpr int kGpuBatchGames = 256;
+// What all the workers together may fetch.
+constexpr double kModelBytesPerSecond = 20e6;
+
+[[noreturn]] void EndForShutdown() { throw Unreachable("it is shutting down"); }
+
+void AddRules(const GameCatalog& games, RawService& service) {
+  service.AddUnary<v1::ListGamesRequest>({"ListGames"},
+                                         [&](const auto&, const Caller&) { return games.List(); });
+  service.AddUnary<v1::NewGameRequest>(
+      {"NewGame"}, [&](const auto& request, const Caller&) { return NewGame(games, request); });
+  service.AddUnary<v1::ListActionsRequest>(
+      {"ListActions"},
+      [&](const auto& request, const Caller&) { return ListActions(games, request); });
+  service.AddUnary<v1::ApplyActionRequest>(
+      {"ApplyAction"},
+      [&](const auto& request, const Caller&) { return ApplyAction(games, request); });
+}
+
+void AddAnalysis(Analyst& analyst, RawService& service) {
+  service.AddUnary<v1::AnalyseRequest>({"Analyse"}, [&](const auto& request, const Caller& caller) {
+    v1::AnalyseResponse response;
+    *response.mutable_analysis() = analyst.Analyse(request, caller);
+    return response;
+  });
+  service.Add({"StreamAnalysis"}, [&](Call& call) {
+    // It has the fields of `StreamAnalysisRequest`.
+    v1::AnalyseRequest request;
+    call.Read(request);
+    const auto write = [&](const v1::Analysis& analysis, bool done) {
+      v1::StreamAnalysisResponse response;
+      *response.mutable_analysis() = analysis;
+      response.set_done(done);
+      call.Write(response);
+    };
+    const auto report = [&](const v1::Analysis& so_far) { write(so_far, false); };
+    write(analyst.Analyse(request, call.caller(), report), true);
+  });
+}
+
+template <typename Response, typename Request>
+Response Evaluate(Backend& backend, const Request& request, const Caller& caller) {
+  const ModelRegistry::Entry model = backend.models.Find(request.model_id());
+  const LeafBatch leaves = FromProto(request.leaves());
+  if (!model->evaluator->Accepts(leaves)) {
+    throw InputError("a feature, slot or class is out of range for model {}", model->info().id);
+  }
+  Predictions answers;
+  if (model->net) {
+    // It costs the same for each leaf in a batch of any size, so merging would only add a wait.
+    model->net->Evaluate(leaves, answers);
+  } else {
+    backend.batcher.Evaluate(*model->evaluator, leaves, answers, caller);
+  }
+  backend.evaluated_leaves += std::ssize(leaves);
+  Response response;
+  response.set_model_id(model->info().id);
+  response.mutable_mover_values()->Add(answers.mover_values.begin(), answers.mover_values.end());
+  response.mutable_logits()->Add(answers.logits.begin(), answers.logits.end());
+  return response;
+}
+
+void AddEvaluation(Backend& backend, RawService& service) {
+  service.AddUnary<v1::EvaluateRequest>(
+      {"Evaluate"}, [&](const auto& request, const Caller& caller) {
+        return Evaluate<v1::EvaluateResponse>(backend, request, caller);
+      });
+  service.Add({.name = "EvaluateStream", .endless = true}, [&](Call& call) {
+    const std::stop_token draining = backend.draining.get_token();
+    v1::EvaluateStreamRequest request;
+    const auto read = [&] {
+      const std::stop_callback wake(draining, [&] { call.Cancel(); });
+      return call.ReadNext(request);
+    };
+    while (!draining.stop_requested() && read()) {
+      if (!call.Write(Evaluate<v1::EvaluateStreamResponse>(backend, request, call.caller()))) {
+        return;
+      }
+    }
+    if (draining.stop_requested()) EndForShutdown();
+  });
+}
+
+void AddModels(Backend& backend, RawService& service) {
+  service.AddUnary<v1::ListModelsRequest>({"ListModels"}, [&](const auto&, const Caller&) {
+    std::vector<ModelRegistry::Entry> models = backend.models.All();
+    if (const ModelRegistry::Entry pinned = models.empty() ? nullptr : backend.models.Pin()) {
+      models.front() = pinned;
+    }
+    v1::ListModelsResponse response;
+    for (const ModelRegistry::Entry& model : models)
+      *response.add_models() = ToProto(model->info());
+    return response;
+  });
+  service.Add({"FetchModel"}, [&](Call& call) {
+    v1::FetchModelRequest request;
+    call.Read(request);
+    const ModelRegistry::Entry model = backend.models.Find(request.model_id());
+    v1::FetchModelResponse response;
+    for (size_t start = 0; start < model->file.size(); start += kChunkBytes) {
+      response.set_chunk(std::string_view(model->file).substr(start, kChunkBytes));
+      if (!call.Write(response)) return;
+      backend.model_bytes += std::ssize(response.chunk());
+    }
+  });
+  service.Add({.name = "WatchModels", .endless = true}, [&](Call& call) {
+    v1::WatchModelsRequest request;
+    call.Read(request);
+    v1::WatchModelsResponse response;
+    while (!call.caller().is_gone()) {
+      const ModelRegistry::Entry model = backend.models.Pin();
+      if (model && model->info().id != response.model().id()) {
+        *response.mutable_model() = ToProto(model->info());
+        if (!call.Write(response)) return;
+      }
+      if (WaitFor(backend.draining.get_token(), 1)) EndForShutdown();
+    }
+  });
+}
+
+GameIntake& IntakeOf(const Backend& backend) {
+  if (backend.intake == nullptr) {
+    throw NoLearner(
+        "this server only serves a model; workers need `alea learn --listen HOST:PORT`");
+  }
+  return *backend.intake;
+}
+
+GameIntake& IntakeFor(Backend& backend, const std::string& worker) {
+  GameIntake& intake = IntakeOf(backend);
+  CheckLength("worker", worker, kMaxPhraseBytes);
+  if (backend.roster.Note(worker) && worker != kLocalWorkerName) {
+    backend.log.Info("worker joined", {{"worker", worker}});
+  }
+  return intake;
+}
+
+v1::FetchWorkResponse FetchWork(Backend& backend, const v1::FetchWorkRequest& request) {
+  GameIntake& intake = IntakeFor(backend, request.worker());
+  const ModelRegistry::Entry model = backend.models.Newest();
+  const int batch_games =
+      model->net ? 0 : (backend.models.UsesGpu() ? kGpuBatchGames : kCpuBatchGames);
+  v1::FetchWorkResponse work = intake.Assign(batch_games);
+  work.set_model_id(model->info().id);
+  work.set_batch_games(batch_games);
+  const double others = std::max(backend.roster.Active() - 1, 0);
+  work.set_keep_model_seconds(others * static_cast<double>(model->file.size()) /
+                              kModelBytesPerSecond);
+  return work;
+}
+
+v1::SubmitGamesResponse SubmitGames(Backend& backend, const v1::SubmitGamesRequest& request) {
+  const auto [accepted, duplicates] = IntakeFor(backend, request.worker()).Submit(request);
+  backend.roster.Note(request.worker(), accepted.games, accepted.positions);
+  backend.duplicate_games += duplicates;
+  backend.submitted_bytes += static_cast<int64_t>(request.ByteSizeLong());
+  v1::SubmitGamesResponse response;
+  response.set_accepted(accepted.games);
+  response.set_duplicates(duplicates);
+  return response;
+}
+
+v1::ListWorkersResponse ListWorkers(const Backend& backend) {
+  v1::ListWorkersResponse response;
+  response.set_run_id(IntakeOf(backend).run_id());
+  response.set_games(IntakeOf(backend).totals().games);
+  for (const WorkerStatus& status : backend.roster.Workers()) {
+    v1::WorkerInfo& worker = *response.add_workers();
+    worker.set_name(status.name);
+    worker.set_games(status.games);
+    worker.set_positions(status.positions);
+    worker.set_games_per_second(status.games_per_second);
+    worker.set_idle_seconds(status.idle_seconds);
+  }
+  return response;
+}
+
+void AddSelfPlay(Backend& backend, RawService& service) {
+  service.AddUnary<v1::FetchWorkRequest>(
+      {.name = "FetchWork", .submits = true},
+      [&](const auto& request, const Caller&) { return FetchWork(backend, request); });
+  service.AddUnary<v1::SubmitGamesRequest>(
+      {.name = "SubmitGames", .submits = true},
+      [&](const auto& request, const Caller&) { return SubmitGames(backend, request); });
+  service.AddUnary<v1::ListWorkersRequest>(
+      {"ListWorkers"}, [&](const auto&, const Caller&) { return ListWorkers(backend); });
+}
+
+}  // namespace
+
+std::deque<RawService> MakeServices(Backend& backend) {
+  std::deque<RawService> services;
+  AddRules(backend.games, services.emplace_back("alea.v1.RulesService", backend.admission));
+  AddAnalysis(backend.analyst, services.emplace_back("alea.v1.AnalysisService", backend.admission));
+  AddEvaluation(backend, services.emplace_back("alea.v1.EvaluationService", backend.admission));
+  AddModels(backend, services.emplace_back("alea.v1.ModelService", backend.admission));
+  AddSelfPlay(backend, services.emplace_back("alea.v1.SelfPlayService", backend.admission));
+  return services;
+}
+
+}  // namespace alea

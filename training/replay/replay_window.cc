@@ -1,0 +1,102 @@
+#include "alea/training/replay/replay_window.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <span>
+
+namespace alea {
+namespace {
+
+// A packed position starts with this. Its features, its keys and their shares follow.
+struct Header {
+  float mover_value;
+  uint16_t features;
+  uint16_t keys : 15;
+  uint16_t drawn : 1;
+};
+
+constexpr size_t kWordBytes = sizeof(uint16_t);
+template <typename T>
+constexpr size_t kWords = sizeof(T) / kWordBytes;
+constexpr float kShareScale = UINT16_MAX;
+
+template <typename T>
+uint16_t* Pack(std::span<const T> values, uint16_t* to) {
+  if (!values.empty()) std::memcpy(to, values.data(), values.size_bytes());
+  return to + values.size() * kWords<T>;
+}
+
+void Unpack(const uint16_t* from, Samples& batch) {
+  Header header{};
+  std::memcpy(&header, from, sizeof header);
+  const uint16_t* features = from + kWords<Header>;
+  const uint16_t* keys = features + header.features;
+  const uint16_t* shares = keys + header.keys * kWords<PolicyKey>;
+  batch.leaves.Add({features, header.features},
+                   {reinterpret_cast<const PolicyKey*>(keys), header.keys});
+  batch.mover_values.push_back(header.mover_value);
+  batch.drawn.push_back(header.drawn);
+  batch.policy.insert(batch.policy.end(), shares, shares + header.keys);
+}
+
+}  // namespace
+
+size_t ReplayWindow::PackedGame::Bytes() const {
+  // The allocator's own records, and the tables of the deques.
+  constexpr size_t kOverhead = 64;
+  return sizeof *this + kOverhead + words.capacity() * sizeof(uint16_t) +
+         positions * (sizeof(uint16_t*) + 1);
+}
+
+void ReplayWindow::Add(const Samples& game) {
+  PackedGame& packed = games_.emplace_back();
+  packed.positions = game.size();
+  packed.words.resize(game.size() * kWords<Header> + game.leaves.features.size() +
+                      game.policy.size() * (kWords<PolicyKey> + 1));
+  uint16_t* next = packed.words.data();
+  for (size_t leaf = 0; leaf < game.size(); ++leaf) {
+    positions_.push_back(next);
+    const std::span<const uint16_t> features = game.leaves.FeaturesOf(leaf);
+    const std::span<const PolicyKey> keys = game.leaves.KeysOf(leaf);
+    const Header header{game.mover_values[leaf], static_cast<uint16_t>(features.size()),
+                        static_cast<uint16_t>(keys.size()), game.drawn[leaf]};
+    next = Pack(keys, Pack(features, Pack(std::span(&header, 1), next)));
+    for (const float share : game.PolicyOf(leaf)) {
+      *next++ = static_cast<uint16_t>(std::min(share * kShareScale + 0.5f, kShareScale));
+    }
+  }
+  bytes_ += packed.Bytes();
+}
+
+void ReplayWindow::Trim(size_t max_positions, size_t max_bytes) {
+  while (games_.size() > 1 && (positions_.size() > max_positions || bytes_ > max_bytes)) {
+    const PackedGame& oldest = games_.front();
+    positions_.erase(positions_.begin(),
+                     positions_.begin() + static_cast<ptrdiff_t>(oldest.positions));
+    bytes_ -= oldest.Bytes();
+    games_.pop_front();
+  }
+}
+
+void ReplayWindow::Draw(size_t count, Rng& rng, Samples& batch) const {
+  // Taking each step for a group of samples lets their cache misses overlap.
+  constexpr size_t kGroup = 16;
+  constexpr size_t kUsualBytes = 384;
+  constexpr size_t kCacheLine = 64;
+  std::array<const uint16_t*, kGroup> buffer{};
+  batch.Clear();
+  while (batch.size() < count) {
+    const std::span<const uint16_t*> group(buffer.data(), std::min(kGroup, count - batch.size()));
+    for (const uint16_t*& position : group) position = positions_[rng.Below(positions_.size())];
+    for (const uint16_t* position : group) {
+      for (size_t at = 0; at < kUsualBytes; at += kCacheLine) {
+        __builtin_prefetch(reinterpret_cast<const char*>(position) + at);
+      }
+    }
+    for (const uint16_t* position : group) Unpack(position, batch);
+  }
+  for (float& share : batch.policy) share *= 1 / kShareScale;
+}
+
+}  // namespace alea

@@ -1,0 +1,217 @@
+#include "alea/training/run/offline.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ctime>
+#include <utility>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/training/nets/evaluator.h"
+#include "alea/training/replay/replay_window.h"
+#include "alea/training/targets/targets.h"
+
+namespace alea {
+namespace {
+
+// A game without a result has nothing to teach the value head.
+bool IsUsable(const v1::Game& game) {
+  return game.result() != v1::RESULT_UNSPECIFIED && game.actions_size() > 0;
+}
+
+// Goes by a game's start and actions, never by where it is stored, so that its copies are all on
+// one side, whatever the files and the seed.
+bool IsHeldOut(const v1::Game& game, double share) {
+  uint64_t hash = 0;
+  for (const char letter : game.start()) hash = Mix(hash + static_cast<uint8_t>(letter));
+  for (const uint32_t action : game.actions()) hash = Mix(hash + action);
+  return Rng(hash).Uniform() < share;
+}
+
+double ThreadSeconds() {
+  timespec time{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+struct Survey {
+  std::shared_ptr<const Variant> variant;
+  int64_t games = 0;
+  int64_t positions = 0;
+  // The share that is held out, and what it comes to.
+  double held_share = 0;
+  Validation held;
+  std::vector<Damage> damage;
+};
+
+Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop) {
+  for (const std::filesystem::path& file : options.files) {
+    if (std::error_code error; file == "-" || !std::filesystem::is_regular_file(file, error)) {
+      throw InputError("training reads its records several times, so {} must be a file",
+                       Quoted(file.string()));
+    }
+  }
+  Survey survey{.held_share = options.validation};
+  GameReader reader(options.files);
+  while (const v1::Game* game = reader.Next()) {
+    if (stop.stop_requested()) throw Error("interrupted before training began");
+    const Variant& variant = *reader.variant();
+    if (!survey.variant) survey.variant = reader.variant();
+    if (variant.encoding().name != survey.variant->encoding().name ||
+        variant.rules().combat != survey.variant->rules().combat) {
+      throw InputError("{} holds games of {}, which one net cannot learn along with {}",
+                       Quoted(reader.path().string()), Quoted(variant.rules().name),
+                       Quoted(survey.variant->rules().name));
+    }
+    if (!IsUsable(*game)) continue;
+    ++survey.games;
+    survey.positions += game->actions_size();
+    if (IsHeldOut(*game, survey.held_share)) {
+      ++survey.held.games;
+      survey.held.positions += game->actions_size();
+    }
+  }
+  for (const Damage& damage : reader.damage()) {
+    if (damage.foreign) throw InputError("{}", damage.Describe());
+  }
+  if (survey.games == 0) throw InputError("the records hold no finished game to train on");
+  if (survey.held.games == survey.games) {
+    survey.held_share = 0;
+    survey.held = {};
+  }
+  survey.damage = reader.damage();
+  return survey;
+}
+
+// Keeps the window full of games. If they do not all fit, it goes round the files again and again.
+class Feeder {
+ public:
+  Feeder(const OfflineOptions& options, double held_share)
+      : options_(options), held_share_(held_share) {}
+
+  void Fill(const std::stop_token& stop) {
+    while (window_.bytes() < options_.recipe.window_bytes && !stop.stop_requested()) {
+      holds_all_ = !AddGame();
+      if (holds_all_) break;
+    }
+    drawn_ = added_;
+  }
+
+  // Brings in about as many new positions as were drawn.
+  void Draw(Rng& rng, Samples& batch) {
+    window_.Draw(options_.recipe.first_batch, rng, batch);
+    for (drawn_ += options_.recipe.first_batch; !holds_all_ && added_ < drawn_;) AddGame();
+    if (!holds_all_) window_.Trim(SIZE_MAX, options_.recipe.window_bytes);
+  }
+
+ private:
+  // False at the end of the files.
+  bool AddGame() {
+    if (!reader_) reader_ = std::make_unique<GameReader>(options_.files);
+    while (const v1::Game* game = reader_->Next()) {
+      if (!IsUsable(*game) || IsHeldOut(*game, held_share_)) continue;
+      window_.Add(
+          SamplesOf(*reader_->variant(), *game, static_cast<float>(options_.recipe.lambda)));
+      added_ += game->actions_size();
+      return true;
+    }
+    reader_.reset();
+    if (std::exchange(added_by_last_end_, added_) == added_) {
+      throw Error("the records lost their games during training");
+    }
+    return false;
+  }
+
+  const OfflineOptions& options_;
+  const double held_share_;
+  std::unique_ptr<GameReader> reader_;
+  ReplayWindow window_;
+  bool holds_all_ = false;
+  int64_t added_ = 0;
+  int64_t added_by_last_end_ = 0;
+  int64_t drawn_ = 0;
+};
+
+void AddLosses(const Samples& game, const Predictions& predictions, Losses& sums) {
+  for (size_t leaf = 0; leaf < game.size(); ++leaf) {
+    sums.value += std::pow(predictions.mover_values[leaf] - game.mover_values[leaf], 2);
+    const std::span<const float> shares = game.PolicyOf(leaf);
+    const std::span logits(&predictions.logits[game.leaves.key_starts[leaf]], shares.size());
+    const double top = std::ranges::max(logits);
+    double total = 0;
+    for (size_t i = 0; i < shares.size(); ++i) {
+      total += std::exp(logits[i] - top);
+      sums.policy += shares[i] * (top - logits[i]);
+    }
+    sums.policy += std::log(total);
+  }
+}
+
+// Scores the model as agents will run it.
+Validation Validate(const Model& model, const OfflineOptions& options, double held_share,
+                    const std::stop_token& stop) {
+  const std::shared_ptr<const ModelEvaluator> evaluator = MakeEvaluator(model, options.device);
+  Validation validation;
+  Losses sums;
+  Predictions predictions;
+  GameReader reader(options.files);
+  for (const v1::Game* game; !stop.stop_requested() && (game = reader.Next()) != nullptr;) {
+    if (!IsUsable(*game) || !IsHeldOut(*game, held_share)) continue;
+    const Samples samples =
+        SamplesOf(*reader.variant(), *game, static_cast<float>(options.recipe.lambda));
+    evaluator->Evaluate(samples.leaves, predictions);
+    AddLosses(samples, predictions, sums);
+    ++validation.games;
+    validation.positions += game->actions_size();
+  }
+  const auto count = static_cast<double>(std::max<int64_t>(validation.positions, 1));
+  validation.losses = {sums.value / count, sums.policy / count};
+  return validation;
+}
+
+}  // namespace
+
+OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token& stop,
+                           const std::function<void(const OfflineProgress&)>& progress) {
+  const Survey survey = SurveyRecords(options, stop);
+  const Recipe& recipe = options.recipe;
+  const auto positions = static_cast<double>(survey.positions - survey.held.positions);
+  const double steps = options.steps > 0
+                           ? static_cast<double>(options.steps)
+                           : std::ceil(options.epochs * positions / recipe.first_batch);
+  TrainerOptions trainer_options =
+      recipe.TrainerFor(*survey.variant, options.seed, options.device, options.start);
+  trainer_options.threads = options.threads;
+  const std::unique_ptr<Trainer> trainer = MakeTrainer(trainer_options);
+  Feeder feeder(options, survey.held_share);
+  feeder.Fill(stop);
+
+  OfflineProgress state;
+  Samples batch;
+  const double began = ThreadSeconds();
+  while (state.done < 1 && !stop.stop_requested()) {
+    Rng rng = Rng::For(options.seed, state.steps + 1, Stream::kTraining);
+    feeder.Draw(rng, batch);
+    const Losses losses = trainer->Step(batch, recipe.LearningRate(state.steps, state.done));
+    state.losses.Follow(losses, ++state.steps);
+    state.done = static_cast<double>(state.steps) / steps;
+    progress(state);
+  }
+  const double speed =
+      static_cast<double>(state.steps * recipe.first_batch) / (ThreadSeconds() - began);
+  trainer->UpdateAverage(0);
+  OfflineResult result{
+      .model = Model::For(*survey.variant, ArchitectureOf(recipe.kind), trainer->Export(),
+                          state.steps, survey.games - survey.held.games),
+      .games = survey.games,
+      .positions = survey.positions,
+      .losses = state.losses,
+      .samples_per_cpu_second = speed,
+      .damage = survey.damage};
+  if (survey.held.games > 0) {
+    result.validation = Validate(result.model, options, survey.held_share, stop);
+  }
+  return result;
+}
+
+}  // namespace alea

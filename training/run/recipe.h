@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "alea/core/eval/model.h"
+#include "alea/core/rules/settings.h"
+#include "alea/training/nets/trainer.h"
+
+namespace alea {
+
+// How to learn. Early on the net changes fast, so it trains on few, fresh games and is published
+// often; the window, the batch and the time between models then grow with the run.
+// docs/training.md explains each key.
+struct Recipe {
+  // net.*
+  NetKind kind = NetKind::kSparse;
+  int width = 128;
+  int blocks = 6;
+
+  // search.*: the keys of the `mcts` agent that plays the games.
+  int sims = 32;
+  int considered = 8;
+  double scale = 2;
+  double exploration = 0.7;
+  int max_sims = 128;
+  int64_t growth_games = 20'000;
+
+  // train.*
+  double lambda = 0.85;
+  double value_weight = 12;
+  double learning_rate = 0.002;
+  int64_t decay_steps = 2000;
+  double settle_share = 0.5;
+  double settled_rate = 0.03;
+  AdamOptions adam;
+  // How often each position is trained on, on average.
+  double reuse = 3;
+  int first_batch = 512;
+  double batch_growth = 0.25;
+  int max_batch = 2048;
+
+  // window.*: it holds this share of all positions so far, within the two limits.
+  double window_share = 0.08;
+  int64_t window_min = 5000;
+  size_t window_bytes = size_t{600} << 20;
+
+  // publish.*: a model comes after this share of all games so far, within the two limits.
+  double publish_share = 0.005;
+  int64_t publish_min = 4;
+  int64_t publish_max = 256;
+  double average_keep = 0.9;
+
+  // metrics.*
+  double metrics_seconds = 60;
+  double strength_share = 0.02;
+  int strength_games = 100;
+  std::string strength_agent = "mcts:sims=32";
+  std::vector<std::string> opponents;
+
+  // save.*
+  double save_seconds = 600;
+  // 0 keeps all.
+  int64_t keep_models = 0;
+  uint64_t keep_record_bytes = 0;
+
+  // Reads the keys above, and refuses any other. With a model to `start` from, the net is its.
+  static Recipe Read(Settings& settings, const Model* start = nullptr);
+
+  // Throws `InputError` if `start`, which may be null, reads other inputs than `variant` gives.
+  TrainerOptions TrainerFor(const Variant& variant, uint64_t seed, Device device,
+                            const Model* start) const;
+
+  int Sims(int64_t games_so_far) const;
+  size_t WindowPositions(int64_t positions_so_far) const;
+  // As above, and no more than could fit in the window's memory.
+  int64_t MostWindowPositions(int64_t positions_so_far) const;
+  size_t BatchSize(int64_t steps) const;
+  // `progress` is the share of the time that is gone. The rate falls to near zero towards the end,
+  // which settles the weights.
+  float LearningRate(int64_t steps, double progress) const;
+  int64_t GamesBetweenModels(int64_t games_so_far) const;
+};
+
+}  // namespace alea

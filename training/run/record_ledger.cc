@@ -1,0 +1,116 @@
+#include "alea/training/run/record_ledger.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "alea/core/util/error.h"
+#include "alea/core/util/files.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/records/record_reader.h"
+#include "alea/selfplay/records/record_writer.h"
+
+namespace alea {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kLedger = "ledger.txt";
+// A line of 50 bytes stands for a file of 64 MiB.
+constexpr size_t kMaxLedgerBytes = size_t{8} << 20;
+
+}  // namespace
+
+std::string SessionFileName(int session, int part) {
+  const std::string suffix = part > 0 ? fmt::format("_{:06}", part) : "";
+  return fmt::format("{:05}{}{}", session, suffix, kRecordExtension);
+}
+
+std::optional<int> SessionOfFile(const fs::path& file) {
+  const std::string stem = file.stem().string();
+  const std::vector<std::string_view> parts = Split(stem, '_');
+  const std::optional<uint16_t> session = ParseNumber<uint16_t>(parts.front());
+  const int part = parts.size() > 1 ? ParseNumber<int>(parts[1]).value_or(0) : 0;
+  if (!session || file.filename() != SessionFileName(*session, part)) return std::nullopt;
+  return session;
+}
+
+RecordLedger::RecordLedger(fs::path records) : records_(std::move(records)) {
+  const fs::path path = records_ / kLedger;
+  if (!fs::exists(path)) return;
+  const std::string text = ReadTextFile(path, kMaxLedgerBytes);
+  for (const std::string_view line : Split(text, '\n')) {
+    const std::vector<std::string_view> words = Words(line);
+    if (words.empty()) continue;
+    const auto games = words.size() == 3 ? ParseNumber<int64_t>(words[1]) : std::nullopt;
+    const auto positions = games ? ParseNumber<int64_t>(words[2]) : std::nullopt;
+    if (!positions || *games < 0 || *positions < 0 || words[0].find('/') != words[0].npos) {
+      throw InputError("{} has the bad line {}", Quoted(path.string()), Quoted(line));
+    }
+    marks_.push_back({std::string(words[0]), *games, *positions});
+  }
+}
+
+RecordLedger::Mark RecordLedger::Settled(int64_t positions) const {
+  for (const Mark& mark : std::views::reverse(marks_)) {
+    if (marks_.back().positions - mark.positions >= positions ||
+        !fs::exists(records_ / mark.file)) {
+      return mark;
+    }
+  }
+  return {};
+}
+
+std::vector<fs::path> RecordLedger::FilesAfter(const Mark& mark) const {
+  std::vector<fs::path> files = RecordFilesUnder(records_);
+  if (mark.file.empty()) return files;
+  std::erase_if(files,
+                [&](const fs::path& file) { return !IsOwn(file) || file.filename() <= mark.file; });
+  return files;
+}
+
+bool RecordLedger::IsOwn(const fs::path& file) const {
+  return file.parent_path() == records_ && SessionOfFile(file).has_value();
+}
+
+void RecordLedger::Add(const std::vector<fs::path>& files, int64_t games, int64_t positions) {
+  std::string newest;
+  for (const fs::path& file : files) {
+    if (IsOwn(file)) newest = std::max(newest, file.filename().string());
+  }
+  if (newest <= last().file) return;
+  // `Settled` never looks behind a file that is gone.
+  std::vector<Mark> marks;
+  for (const Mark& mark : marks_) {
+    if (!fs::exists(records_ / mark.file)) marks.clear();
+    marks.push_back(mark);
+  }
+  marks.push_back({std::move(newest), games, positions});
+  std::string text;
+  for (const Mark& mark : marks) {
+    text += fmt::format("{} {} {}\n", mark.file, mark.games, mark.positions);
+  }
+  WriteFileAtomically(records_ / kLedger, text);
+  // Only now may `Prune` delete what the new mark covers.
+  marks_ = std::move(marks);
+}
+
+void RecordLedger::Prune(uint64_t bytes) const {
+  std::vector<fs::path> files = RecordFilesUnder(records_);
+  std::erase_if(files, [&](const fs::path& file) { return !IsOwn(file); });
+  uint64_t total = 0;
+  for (const fs::path& file : files) total += fs::file_size(file);
+  auto oldest = files.begin();
+  for (const Mark& mark : marks_) {
+    if (total <= bytes) return;
+    // The marked file goes first, so that after a crash `Settled` passes over the rest.
+    const auto end = std::upper_bound(oldest, files.end(), records_ / mark.file);
+    for (const fs::path& file : std::views::reverse(std::ranges::subrange(oldest, end))) {
+      total -= fs::file_size(file);
+      fs::remove(file);
+    }
+    oldest = end;
+  }
+}
+
+}  // namespace alea
