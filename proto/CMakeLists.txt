@@ -10,6 +10,8 @@ protobuf_generate(TARGET alea_proto PROTOS ${protos}
 target_include_directories(alea_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
 target_link_libraries(alea_proto PUBLIC protobuf::libprotobuf)
 target_compile_options(alea_proto PRIVATE $<$<CONFIG:Release>:-O2>)
+# Generated files share their private names.
+set_target_properties(alea_proto PROPERTIES UNITY_BUILD OFF)
 
 add_library(alea_grpc STATIC absl_mutex.cc)
 protobuf_generate(TARGET alea_grpc PROTOS ${services} LANGUAGE grpc

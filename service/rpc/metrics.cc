@@ -56,7 +56,7 @@ struct Metrics::Parts {
                                                            .Register(*registry);
   const prometheus::Histogram::BucketBoundaries buckets = {1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03,
                                                            0.1,  0.3,  1,    3,    10};
-  std::shared_ptr<Readings> readings;
+  std::shared_ptr<prometheus::Collectable> readings;
   std::optional<prometheus::Exposer> exposer;
 };
 

@@ -53,7 +53,7 @@ constexpr int kFullPhase = 24;
 // From 0 at the edge to 3 in the middle.
 constexpr int Inwards(int line) { return std::min(line, 7 - line); }
 
-constexpr Worth Placement(PieceType type, Square square) {
+constexpr Worth SquareWorth(PieceType type, Square square) {
   const int rank = RankOf(square);
   const int file = Inwards(FileOf(square));
   const int central = file + Inwards(rank) - 3;
@@ -79,7 +79,7 @@ constexpr auto kPieceSquares = [] {
   for (const PieceType type : kPieceTypes) {
     for (Square square = 0; square < 64; ++square) {
       table[type][square] = kMaterial[type];
-      table[type][square] += Placement(type, square);
+      table[type][square] += SquareWorth(type, square);
     }
   }
   return table;
