@@ -3,6 +3,7 @@
 
 set(ALEA_TORCH_ROOT "" CACHE PATH
   "A folder with libtorch's include/ and lib/, such as a wheel's torch/; empty searches as usual")
+set(ALEA_CUDA_ROOT "" CACHE PATH "A CUDA toolkit or conda environment, searched first for headers")
 
 if(ALEA_TORCH_ROOT)
   find_library(torch_cpu NAMES torch_cpu PATHS ${ALEA_TORCH_ROOT}/lib NO_DEFAULT_PATH NO_CACHE REQUIRED)
@@ -26,6 +27,7 @@ target_link_libraries(alea_libtorch INTERFACE ${torch_cpu} ${torch_libraries}/li
 # CMake leaves a folder within the checkout, such as a virtual environment, off the run path.
 target_link_options(alea_libtorch INTERFACE LINKER:-rpath,${torch_libraries})
 
+include(${CMAKE_CURRENT_LIST_DIR}/CudaHeaders.cmake)
 set(has_cuda 0)
 set(has_graphs 0)
 if(EXISTS ${torch_libraries}/libtorch_cuda.so)
@@ -33,18 +35,10 @@ if(EXISTS ${torch_libraries}/libtorch_cuda.so)
   # Loading it is what registers the GPU's kernels, whether or not we call it by name.
   target_link_libraries(alea_libtorch INTERFACE -Wl,--push-state,--no-as-needed
     ${torch_libraries}/libtorch_cuda.so ${torch_libraries}/libc10_cuda.so -Wl,--pop-state)
-  # Where conda, NVIDIA's wheels and the toolkit keep CUDA's headers.
-  file(GLOB cuda_folders ${torch_root}/targets/*/include ${torch_root}/../nvidia/*/include
-    $ENV{CUDA_HOME}/include /usr/local/cuda/include)
-  find_path(cuda_runtime cuda_runtime_api.h HINTS ${cuda_folders} NO_CACHE)
-  find_path(cuda_crt crt/host_defines.h HINTS ${cuda_folders} NO_CACHE)
-  if(cuda_runtime AND cuda_crt)
+  alea_find_cuda_headers(cuda_headers ${torch_root})
+  if(cuda_headers)
     set(has_graphs 1)
-    target_include_directories(alea_libtorch SYSTEM INTERFACE ${cuda_runtime} ${cuda_crt})
-  else()
-    message(WARNING "CUDA's headers were not found, so a GPU will run without CUDA graphs. "
-      "Install the wheel nvidia-cuda-crt, or set CUDA_HOME to a toolkit, of the CUDA version that "
-      "libtorch was built for.")
+    target_include_directories(alea_libtorch SYSTEM INTERFACE ${cuda_headers})
   endif()
 endif()
 target_compile_definitions(alea_libtorch INTERFACE

@@ -1,4 +1,4 @@
-"""How ./dev gets its environment on a machine with no conda, against a server on loopback."""
+"""How ./dev gets its environment, against a server on loopback."""
 
 import hashlib
 import http.server
@@ -77,25 +77,40 @@ def test_micromamba_is_fetched_once(dev, server):
     assert server.requests == 1
 
 
-def test_a_manager_on_the_path_is_used(dev, server, tmp_path):
-    (tmp_path / "bin/conda").write_bytes(MANAGER)
-    (tmp_path / "bin/conda").chmod(0o755)
+def put_on_path(tmp_path, name, content):
+    (tmp_path / "bin" / name).write_bytes(content)
+    (tmp_path / "bin" / name).chmod(0o755)
+
+
+def test_a_micromamba_on_the_path_is_used(dev, server, tmp_path):
+    put_on_path(tmp_path, "micromamba", MANAGER)
     assert dev().stdout == "from the environment\n"
     assert server.requests == 0
+
+
+def test_a_conda_that_wants_terms_accepted_is_passed_over(dev, tmp_path):
+    for name in ("conda", "mamba"):
+        put_on_path(tmp_path, name, b"#!/bin/sh\necho CondaToSNonInteractiveError >&2; exit 1\n")
+    assert dev().stdout == "from the environment\n"
+
+
+def test_conda_serves_where_nothing_can_be_fetched(dev, tmp_path):
+    put_on_path(tmp_path, "conda", MANAGER)
+    assert dev(name="gone").stdout == "from the environment\n"
 
 
 def test_a_wrong_checksum_is_never_run(dev, tmp_path):
     done = dev(content=b"something else")
     assert done.returncode == 1
     assert "checksum" in done.stderr
-    assert "Install micromamba, mamba or conda" in done.stderr
+    assert "Install micromamba" in done.stderr
     assert not [file for file in (tmp_path / "a home").rglob("micromamba*") if file.is_file()]
 
 
 def test_a_failed_download_says_what_to_do(dev):
     done = dev(name="gone")
     assert done.returncode == 1
-    assert "Install micromamba, mamba or conda" in done.stderr
+    assert "Install micromamba" in done.stderr
 
 
 def test_cuda_gets_an_environment_of_its_own(dev, root, tmp_path):
@@ -112,3 +127,13 @@ def test_an_interpreter_without_torch_is_refused(dev):
     done = dev(flags=["--torch", "false"])
     assert done.returncode == 2
     assert "can import PyTorch" in done.stderr
+
+
+@pytest.mark.parametrize("cuda", ["12.8", ""])
+def test_a_wheel_gets_the_headers_of_its_cuda(dev, tmp_path, cuda):
+    put_on_path(tmp_path, "python", f"#!/bin/sh\necho /a wheel/torch\necho {cuda}\n".encode())
+    assert dev(flags=["--torch", "python"]).stdout == "from the environment\n"
+    asked = [file.read_text() for file in (tmp_path / "a home").rglob("asked.yml")]
+    headers = [text for text in asked if "cuda-crt-dev" in text]
+    assert len(headers) == len(asked) - 1 == bool(cuda)
+    assert all("cuda-version=12.8" in text and "libtorch" not in text for text in headers)

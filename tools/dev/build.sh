@@ -29,12 +29,12 @@ configure() (
     export CC=clang-22 CXX=clang++-22 CFLAGS CXXFLAGS="$CFLAGS -fclang-abi-compat=17"
   fi
   cmake -S "$ROOT" --preset "$PRESET" --fresh --log-level=WARNING -DCMAKE_LINKER_TYPE=MOLD \
-    -DALEA_TORCH_ROOT="$TORCH_ROOT" >&2
+    -DALEA_TORCH_ROOT="$TORCH_ROOT" -DALEA_CUDA_ROOT="$CUDA_ROOT" >&2
 )
 
 build() {
   # CMake's cache holds paths into the environment and the checkout, so it goes when either moves.
-  local stamp="$ENVIRONMENT $ROOT${TORCH_ROOT:+ $TORCH_ROOT}"
+  local stamp="$ENVIRONMENT $ROOT${TORCH_ROOT:+ $TORCH_ROOT}${CUDA_ROOT:+ $CUDA_ROOT}"
   if [[ $(cat "$BUILD/configured-for" 2>/dev/null) != "$stamp" ]]; then
     configure
     echo "$stamp" >"$BUILD/configured-for"

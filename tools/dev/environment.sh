@@ -5,6 +5,7 @@ MICROMAMBA_VERSION=2.9.0-0
 MICROMAMBA_URL=${ALEA_MICROMAMBA_URL:-https://github.com/mamba-org/micromamba-releases/releases/download/$MICROMAMBA_VERSION/micromamba-linux-64}
 MICROMAMBA_SHA256=${ALEA_MICROMAMBA_SHA256:-366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3}
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/alea
+MICROMAMBA=$CACHE/micromamba-$MICROMAMBA_VERSION/micromamba
 
 say() { echo "dev: $*" >&2; }
 
@@ -45,34 +46,36 @@ download() {
   fi
 }
 
-# Prints the path of the pinned micromamba. Nothing is kept or run unless its checksum is right.
+# Nothing is kept or run unless its checksum is right.
 fetch_micromamba() {
-  local program=$CACHE/micromamba-$MICROMAMBA_VERSION/micromamba
-  local remedy="Install micromamba, mamba or conda yourself, put it on PATH, and run ./dev again."
-  if [[ ! -x $program ]]; then
-    say "no micromamba, mamba or conda on PATH; fetching $MICROMAMBA_URL"
-    mkdir -p "${program%/*}"
-    if ! download "$MICROMAMBA_URL" "$program.part"; then
-      rm -f "$program.part"
-      die "could not download micromamba. $remedy"
-    fi
-    local found
-    found=$(checksum "$program.part")
-    if [[ $found != "$MICROMAMBA_SHA256" ]]; then
-      rm -f "$program.part"
-      die "the download has checksum $found, not $MICROMAMBA_SHA256, and was deleted. $remedy"
-    fi
-    chmod +x "$program.part"
-    mv "$program.part" "$program"
+  say "fetching $MICROMAMBA_URL"
+  mkdir -p "${MICROMAMBA%/*}"
+  local part=$MICROMAMBA.$$.part
+  if ! download "$MICROMAMBA_URL" "$part"; then
+    say "could not download micromamba"
+  elif [[ $(checksum "$part") != "$MICROMAMBA_SHA256" ]]; then
+    say "the download has checksum $(checksum "$part"), not $MICROMAMBA_SHA256, and was deleted"
+  else
+    chmod +x "$part" && mv "$part" "$MICROMAMBA" && return
   fi
-  echo "$program"
+  rm -f "$part"
+  return 1
 }
 
-# Prints the folder of the torch package that an interpreter would import.
-torch_root_of() {
+# Prints the program that creates environments. conda and mamba come last, since plug-ins can make
+# them fail: Miniconda's asks for terms of service, even for channels that we do not use.
+find_manager() {
+  type -P "$MICROMAMBA" || type -P micromamba || { fetch_micromamba && echo "$MICROMAMBA"; } ||
+    type -P mamba || type -P conda ||
+    die "Install micromamba yourself and put it on PATH, or set ALEA_MICROMAMBA_URL to a mirror."
+}
+
+# Prints the folder of the torch package that an interpreter would import, and on a second line its
+# version of CUDA, if it has one.
+describe_torch() {
   "$1" -c 'import os, torch
 assert torch.compiled_with_cxx11_abi(), "this PyTorch has the old C++ ABI"
-print(os.path.dirname(torch.__file__))' ||
+print(os.path.dirname(torch.__file__), torch.version.cuda or "", sep="\n")' ||
     die "--torch needs a Python that can import PyTorch 2.7 or later, and '$1' is not one"
 }
 
@@ -94,11 +97,10 @@ describe_environment() {
 create_environment() {
   local file=$1 gigabytes=$2 cuda=${3:-} manager
   if [[ -n $cuda ]]; then
-    gigabytes=10
     # A cluster's login node has no driver, and the solver would hold that against CUDA.
     export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-$cuda}
   fi
-  manager=$(type -P micromamba || type -P mamba || type -P conda || fetch_micromamba) || exit 1
+  manager=$(find_manager) || exit 1
   say "creating the environment in $ENVIRONMENT (once; about $gigabytes GB)"
   rm -rf "$ENVIRONMENT"
   describe_environment "$file" "$cuda" >"$ENVIRONMENT.yml"
@@ -126,14 +128,20 @@ provide_environment() {
   fi
 }
 
-# Sets ENVIRONMENT, creates it if need be, and puts its tools first on PATH. The argument is a CUDA
-# version, or empty.
+# Sets ENVIRONMENT, creates it if need be, and puts its tools first on PATH. The arguments are the
+# CUDA versions of --cuda and of --torch, or empty. The second sets CUDA_ROOT, which has its headers.
 enter_environment() {
-  local cuda=$1
+  local cuda=$1 wheel_cuda=$2
   [[ $cuda =~ ^([0-9]+\.[0-9])?$ ]] || die "ALEA_CUDA_VERSION must be like 12.9, not '$cuda'"
   [[ $(uname -sm) == "Linux x86_64" ]] ||
     die "environment.yml is for Linux on x86-64. Elsewhere, install its libraries and run CMake."
-  provide_environment "$ROOT/environment.yml" 3 "$cuda"
+  CUDA_ROOT=''
+  if [[ -n $wheel_cuda ]]; then
+    provide_environment "$ROOT/tools/dev/cuda_headers.yml" 1 "$wheel_cuda"
+    # shellcheck disable=SC2034 # build.sh reads it.
+    CUDA_ROOT=$ENVIRONMENT
+  fi
+  provide_environment "$ROOT/environment.yml" $((${#cuda} ? 10 : 3)) "$cuda"
   export PATH=$ENVIRONMENT/bin:$PATH
   export CC=$ENVIRONMENT/bin/x86_64-conda-linux-gnu-gcc
   export CXX=$ENVIRONMENT/bin/x86_64-conda-linux-gnu-g++
