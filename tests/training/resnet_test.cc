@@ -123,7 +123,7 @@ TEST_P(Resnet, ModelsThatShareBuffersKeepTheirOwnAnswers) {
 TEST_P(Resnet, MixedPrecisionStaysNearFullPrecision) {
   Train(*trainer_, 0, 20);
   const Model model = ModelOf(*trainer_);
-  const ResnetSetup mixed{model.weights, resnet::Shape::Of(model), false, true};
+  const ResnetSetup mixed{model.weights, resnet::Shape::Of(model), {.mixed_precision = true}};
   const Samples batch = Batch(1000);
   ExpectNear(Ask(*LoadTorchModule().new_resnet_evaluator(mixed), batch.leaves),
              Ask(*MakeEvaluator(model, Device::kCpu), batch.leaves), 0.1f);

@@ -115,7 +115,8 @@ class DoctorCommand final : public Command {
   void AddTorch() {
     json_["libtorch"] = {
         {"loaded", false}, {"version", nullptr}, {"module", nullptr}, {"problem", nullptr}};
-    json_["cuda"] = {{"available", false}, {"problem", nullptr}};
+    json_["cuda"] = {
+        {"available", false}, {"precision", nullptr}, {"graphs", false}, {"problem", nullptr}};
     try {
       const char* version = LoadTorchModule().torch_version;
       const std::string module = TorchModulePath().string();
@@ -127,8 +128,12 @@ class DoctorCommand final : public Command {
       return;
     }
     try {
-      json_["cuda"]["available"] = UsesCuda(Device::kCuda);
-      rows_.push_back({"CUDA", "available"});
+      const bool graphs = LocalGpu().built_with_graphs;
+      json_["cuda"]["graphs"] = graphs;
+      const char* precision = PlaceHere(Device::kCuda).mixed_precision ? "bfloat16" : "float32";
+      json_["cuda"].update({{"available", true}, {"precision", precision}});
+      rows_.push_back({"CUDA", fmt::format("available, in {}, {} graphs", precision,
+                                           graphs ? "with" : "built without")});
     } catch (const InputError& error) {
       AddProblem("CUDA", error.what(), json_["cuda"]);
     }

@@ -25,10 +25,10 @@ class SparseEvaluator final : public ModelEvaluator {
 
 class ResnetEvaluator final : public ModelEvaluator {
  public:
-  ResnetEvaluator(const Model& model, bool cuda)
+  ResnetEvaluator(const Model& model, Placement placement)
       : info_(model.info),
         shape_(resnet::Shape::Of(model)),
-        net_(LoadTorchModule().new_resnet_evaluator({model.weights, shape_, cuda, cuda})) {}
+        net_(LoadTorchModule().new_resnet_evaluator({model.weights, shape_, placement})) {}
 
   const ModelInfo& info() const override { return info_; }
   bool Accepts(const LeafBatch& leaves) const override {
@@ -54,7 +54,7 @@ class ResnetEvaluator final : public ModelEvaluator {
 
 std::shared_ptr<const ModelEvaluator> MakeEvaluator(const Model& model, Device device) {
   if (model.info.architecture == resnet::kArchitecture) {
-    return std::make_shared<ResnetEvaluator>(model, UsesCuda(device));
+    return std::make_shared<ResnetEvaluator>(model, PlaceHere(device));
   }
   if (device == Device::kCuda) UsesCuda(device);
   return std::make_shared<SparseEvaluator>(model);

@@ -1,6 +1,8 @@
 #include "alea/training/nets/torch_module.h"
 
 #include <filesystem>
+#include <iostream>
+#include <mutex>
 
 #include <dlfcn.h>
 
@@ -14,14 +16,14 @@ namespace {
 const TorchModule* Load() {
   const std::string name = Variable("ALEA_TORCH_MODULE").value_or("libalea_torch.so");
   void* module = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  void* entry = module != nullptr ? ::dlsym(module, "AleaTorchModuleV4") : nullptr;
+  void* entry = module != nullptr ? ::dlsym(module, "AleaTorchModuleV5") : nullptr;
   if (entry == nullptr) {
     throw Error(
         "training and resnets need the libtorch module, which did not load ({}). Install Alea "
         "with it, or set ALEA_TORCH_MODULE to its path",
         ::dlerror());
   }
-  return reinterpret_cast<decltype(&AleaTorchModuleV4)>(entry)();
+  return reinterpret_cast<decltype(&AleaTorchModuleV5)>(entry)();
 }
 
 }  // namespace
@@ -37,15 +39,21 @@ std::filesystem::path TorchModulePath() {
   return std::filesystem::weakly_canonical(info.dli_fname);
 }
 
-bool UsesCuda(Device device) {
-  if (device == Device::kCpu) return false;
-  const TorchModule& module = LoadTorchModule();
-  if (module.has_cuda()) return true;
-  if (device == Device::kAuto) return false;
-  throw InputError("CUDA is not available: {}, or choose the device cpu",
-                   module.built_with_cuda
-                       ? "libtorch finds no GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES"
-                       : "this build's libtorch has none. Build with ./dev --cuda build");
+const Gpu& LocalGpu() {
+  static const Gpu gpu = LoadTorchModule().try_gpu();
+  return gpu;
+}
+
+Placement PlaceHere(Device device) {
+  if (device == Device::kCpu) return {};
+  const Placement placement = Place(device, LocalGpu());
+  if (LocalGpu().found && !placement.cuda) {
+    static std::once_flag once;
+    std::call_once(once, [] {
+      std::cerr << "warning: using the CPU, as the GPU failed: " << LocalGpu().failure << '\n';
+    });
+  }
+  return placement;
 }
 
 }  // namespace alea

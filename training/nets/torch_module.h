@@ -16,9 +16,7 @@ namespace alea {
 struct ResnetSetup {
   const Tensors& weights;
   resnet::Shape shape;
-  bool cuda = false;
-  // Convolutions in bfloat16, as on a GPU.
-  bool mixed_precision = false;
+  Placement placement;
 };
 
 struct TorchModule {
@@ -26,8 +24,7 @@ struct TorchModule {
   std::unique_ptr<Trainer> (*new_resnet_trainer)(const TrainerOptions&, const ResnetSetup&);
   // The leaves that it is given must be in range.
   std::shared_ptr<const BatchEvaluator> (*new_resnet_evaluator)(const ResnetSetup&);
-  bool (*has_cuda)();
-  bool built_with_cuda;
+  Gpu (*try_gpu)();
   // Of the headers that the module was built against.
   const char* torch_version;
 };
@@ -38,10 +35,13 @@ const TorchModule& LoadTorchModule();
 // The file that it came from. Throws as above.
 std::filesystem::path TorchModulePath();
 
-// Whether `device` means a GPU here. Throws `InputError` for `kCuda` where there is none.
-bool UsesCuda(Device device);
+// Tries the GPU the first time. Throws as above.
+const Gpu& LocalGpu();
+// What `device` means here. Throws `InputError` for `kCuda` where no GPU can be used.
+Placement PlaceHere(Device device);
+inline bool UsesCuda(Device device) { return PlaceHere(device).cuda; }
 
 // The module's one entry point. Its name changes whenever this interface does.
-extern "C" [[gnu::visibility("default")]] const TorchModule* AleaTorchModuleV4();
+extern "C" [[gnu::visibility("default")]] const TorchModule* AleaTorchModuleV5();
 
 }  // namespace alea

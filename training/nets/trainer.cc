@@ -23,7 +23,7 @@ void Losses::Follow(const Losses& latest, int64_t count) {
 
 std::unique_ptr<Trainer> MakeTrainer(const TrainerOptions& options) {
   if (options.kind == NetKind::kSparse) return LoadTorchModule().new_sparse_trainer(options);
-  const bool cuda = UsesCuda(options.device);
+  const Placement placement = PlaceHere(options.device);
   const Encoding& encoding = options.encoding;
   const Model model{
       .weights = options.start != nullptr
@@ -33,7 +33,7 @@ std::unique_ptr<Trainer> MakeTrainer(const TrainerOptions& options) {
   if (!shape.Fits(encoding)) {
     throw InputError("the model to start from has other sizes than the game's inputs need");
   }
-  return LoadTorchModule().new_resnet_trainer(options, {model.weights, shape, cuda, cuda});
+  return LoadTorchModule().new_resnet_trainer(options, {model.weights, shape, placement});
 }
 
 }  // namespace alea

@@ -3,13 +3,15 @@
 #include "alea/training/torch/device_queue.h"
 
 #if ALEA_CUDA_GRAPHS
-#include <map>
-#include <mutex>
-#include <shared_mutex>
+#include <tuple>
 
 #include <ATen/cuda/CUDAGraph.h>
+#include <c10/cuda/CUDACachingAllocator.h>
+#include <c10/cuda/CUDAException.h>
 #include <c10/cuda/CUDAGuard.h>
 #include <c10/cuda/CUDAStream.h>
+
+#include "alea/training/torch/graph_queue.h"
 #endif
 
 namespace alea {
@@ -17,45 +19,51 @@ namespace alea {
 #if ALEA_CUDA_GRAPHS
 namespace {
 
-// A graph launches all of a net's kernels in one call, where a small batch would otherwise wait
-// for the processor to launch them.
-class GraphQueue final : public DeviceQueue {
- public:
-  void Enter(const Work& work) override {
-    const c10::cuda::CUDAStreamGuard guard(stream_);
+// What `GraphQueue` asks of the first GPU.
+struct LibtorchCuda {
+  using Stream = c10::cuda::CUDAStream;
+  using Pool = decltype(at::cuda::graph_pool_handle());
+
+  // Not from libtorch's pool, which hands out the same 32 in turn.
+  static Stream NewStream() {
+    cudaStream_t stream = nullptr;
+    C10_CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    return c10::cuda::getStreamFromExternal(stream, 0);
+  }
+
+  static void RunOn(Stream stream, const DeviceQueue::Work& work) {
+    const c10::cuda::CUDAStreamGuard guard(stream);
     work();
   }
 
-  void Repeat(int64_t key, const Work& work) override {
-    if (!graphs_.contains(key)) graphs_.emplace(key, Capture(work));
-    const std::shared_lock lock(Capturing());
-    graphs_.at(key)->replay();
-  }
+  static void Synchronize(Stream stream) { stream.unwrap().synchronize(); }
+  static Pool NewPool() { return at::cuda::graph_pool_handle(); }
+  static void FreeUnusedMemory() { c10::cuda::CUDACachingAllocator::emptyCache(); }
 
- private:
-  // libtorch allows one capture at a time in a process.
-  static std::shared_mutex& Capturing() {
-    static std::shared_mutex mutex;
-    return mutex;
-  }
-
-  std::unique_ptr<at::cuda::CUDAGraph> Capture(const Work& work) {
-    // cuDNN and cuBLAS choose kernels and take memory on a first run, which a capture forbids.
-    work();
-    stream_.unwrap().synchronize();
-    const std::unique_lock lock(Capturing());
-    auto graph = std::make_unique<at::cuda::CUDAGraph>();
+  class Graph {
+   public:
     // In this mode other threads may go on training.
-    graph->capture_begin(pool_, cudaStreamCaptureModeThreadLocal);
-    work();
-    graph->capture_end();
-    return graph;
-  }
+    void Begin(Pool pool) { graph_->capture_begin(pool_ = pool, cudaStreamCaptureModeThreadLocal); }
 
-  const c10::cuda::CUDAStream stream_ = c10::cuda::getStreamFromPool(/*isHighPriority=*/false, 0);
-  // The graphs never run at once, so they share their scratch memory.
-  const decltype(at::cuda::graph_pool_handle()) pool_ = at::cuda::graph_pool_handle();
-  std::map<int64_t, std::unique_ptr<at::cuda::CUDAGraph>> graphs_;
+    void End() {
+      cudaStreamCaptureStatus status{};
+      C10_CUDA_CHECK(cudaStreamIsCapturing(c10::cuda::getCurrentCUDAStream(), &status));
+      // After a CUDA error, libtorch ends the stream's capture and throws before it has told its
+      // allocators. They then still refer to the graph, which so has to stay.
+      at::cuda::CUDAGraph* graph = graph_.get();
+      if (status == cudaStreamCaptureStatusInvalidated) {
+        c10::cuda::CUDACachingAllocator::endAllocateToPool(0, pool_);
+        std::ignore = graph_.release();
+      }
+      graph->capture_end();
+    }
+
+    void Replay() { graph_->replay(); }
+
+   private:
+    std::unique_ptr<at::cuda::CUDAGraph> graph_ = std::make_unique<at::cuda::CUDAGraph>();
+    Pool pool_;
+  };
 };
 
 }  // namespace
@@ -63,7 +71,7 @@ class GraphQueue final : public DeviceQueue {
 
 std::unique_ptr<DeviceQueue> DeviceQueue::For([[maybe_unused]] bool cuda) {
 #if ALEA_CUDA_GRAPHS
-  if (cuda) return std::make_unique<GraphQueue>();
+  if (cuda) return std::make_unique<GraphQueue<LibtorchCuda>>();
 #endif
   return std::make_unique<DeviceQueue>();
 }

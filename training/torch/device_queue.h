@@ -18,9 +18,9 @@ class DeviceQueue {
 
   // Sends the operations of `work` to this queue.
   virtual void Enter(const Work& work) { work(); }
-  // Call inside `Enter`. All work with one `key` must do the same operations on the same memory,
+  // Call inside `Enter`. All work of one `size` must do the same operations on the same memory,
   // and leave its results in tensors that outlive it.
-  virtual void Repeat(int64_t /*key*/, const Work& work) { work(); }
+  virtual void Repeat(int64_t /*size*/, const Work& work) { work(); }
 };
 
 }  // namespace alea

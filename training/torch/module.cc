@@ -4,9 +4,9 @@
 
 namespace alea {
 
-const TorchModule* AleaTorchModuleV4() {
+const TorchModule* AleaTorchModuleV5() {
   static constexpr TorchModule kModule = {NewSparseTrainer, NewResnetTrainer, NewResnetEvaluator,
-                                          HasCuda,          ALEA_CUDA != 0,   TORCH_VERSION};
+                                          TryGpu, TORCH_VERSION};
   return &kModule;
 }
 

@@ -4,12 +4,14 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
+#include <string_view>
 #include <tuple>
 #include <utility>
 
 #include <ATen/Context.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/empty_like.h>
+#include <ATen/ops/ones.h>
 #include <c10/core/InferenceMode.h>
 
 #include "alea/training/torch/device_queue.h"
@@ -250,6 +252,21 @@ std::shared_ptr<const BatchEvaluator> NewResnetEvaluator(const ResnetSetup& setu
   return std::make_shared<Evaluator>(setup);
 }
 
-bool HasCuda() { return at::hasCUDA(); }
+Gpu TryGpu() {
+  Gpu gpu{.built_with_cuda = ALEA_CUDA != 0,
+          .built_with_graphs = ALEA_CUDA_GRAPHS != 0,
+          .found = at::hasCUDA()};
+  if (!gpu.found) return gpu;
+  try {
+    const at::Tensor planes = at::ones({1, 8, 8, 8}, at::Device(at::kCUDA, 0));
+    ValuesOf(at::conv2d(planes, planes).relu());
+    gpu.has_bfloat16 = at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8();
+  } catch (const std::exception& error) {
+    // The lines that follow are advice on debugging, and a stack trace.
+    const std::string_view text = error.what();
+    gpu.failure = text.substr(0, text.find('\n'));
+  }
+  return gpu;
+}
 
 }  // namespace alea

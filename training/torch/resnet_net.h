@@ -24,11 +24,11 @@ namespace alea::resnet {
 using Weights = std::map<std::string, at::Tensor>;
 
 inline at::Device DeviceOf(const ResnetSetup& setup) {
-  return setup.cuda ? at::Device(at::kCUDA, 0) : at::Device(at::kCPU);
+  return setup.placement.cuda ? at::Device(at::kCUDA, 0) : at::Device(at::kCPU);
 }
 
 inline at::ScalarType TrunkTypeOf(const ResnetSetup& setup) {
-  return setup.mixed_precision ? at::kBFloat16 : at::kFloat;
+  return setup.placement.mixed_precision ? at::kBFloat16 : at::kFloat;
 }
 
 // The model's grid, for use on the host.
