@@ -58,14 +58,24 @@ struct Metrics::Parts {
                                                            0.1,  0.3,  1,    3,    10};
   std::shared_ptr<prometheus::Collectable> readings;
   std::optional<prometheus::Exposer> exposer;
+
+  bool Listen(const std::string& where) {
+    try {
+      exposer.emplace(where);
+      return true;
+    } catch (const std::exception&) {
+      return false;
+    }
+  }
 };
 
 Metrics::Metrics(const Address& address, std::function<std::vector<Reading>()> read)
     : address_(address), parts_(std::make_unique<Parts>()) {
   parts_->readings = std::make_shared<Readings>(std::move(read));
-  try {
-    parts_->exposer.emplace(address.ToString());
-  } catch (const std::exception&) {
+  // As for gRPC, a wildcard means both IPv4 and IPv6. CivetWeb spells that "+PORT", which fails
+  // where the kernel has no IPv6.
+  const bool on_both = address.IsWildcard() && parts_->Listen(fmt::format("+{}", address.port));
+  if (!on_both && !parts_->Listen(address.ToString())) {
     throw Error("cannot serve metrics on {}: the port is in use, or the host is not this machine",
                 address.ToString());
   }
