@@ -21,9 +21,11 @@ std::vector<uint32_t> StartsOf(const Numbers& counts, int total, std::string_vie
   return starts;
 }
 
-// No net has this many inputs, so an index that does not fit stays out of range.
 uint16_t Narrow(uint32_t index) {
-  return static_cast<uint16_t>(std::min<uint32_t>(index, UINT16_MAX));
+  if (index > UINT16_MAX) {
+    throw InputError("a feature, slot or class of {} is out of range for any model", index);
+  }
+  return static_cast<uint16_t>(index);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ v1::ModelInfo ToProto(const ModelInfo& info);
 ModelInfo FromProto(const v1::ModelInfo& info);
 
 void ToProto(const LeafBatch& leaves, v1::EncodedLeaves& message);
-// Throws `InputError` if the counts disagree with the lists, or are above the limits.
+// Throws `InputError` if the counts disagree with the lists, or a count or index is too large.
 LeafBatch FromProto(const v1::EncodedLeaves& message);
 
 }  // namespace alea

@@ -4,6 +4,7 @@
 
 #include "alea/core/util/text.h"
 #include "alea/service/rpc/call_errors.h"
+#include "alea/service/rpc/limits.h"
 #include "alea/training/nets/torch_module.h"
 
 namespace alea {
@@ -42,6 +43,7 @@ std::vector<ModelRegistry::Entry> ModelRegistry::All() const {
 }
 
 ModelRegistry::Entry ModelRegistry::Find(std::string_view id) const {
+  CheckLength("model_id", id, kMaxPhraseBytes);
   const std::lock_guard lock(mutex_);
   const auto matches = [&](const Entry& model) { return model->info().id == id; };
   if (newest_ && (id.empty() || matches(newest_))) return newest_;

@@ -40,7 +40,7 @@ class Api:
 
     def __init__(self, address, credentials=None):
         self.address = address
-        options = [("grpc.enable_http_proxy", 0)]
+        options = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", 2**24)]
         self.channel = (
             grpc.secure_channel(address, credentials, options)
             if credentials
@@ -303,8 +303,8 @@ def test_tokens_and_tls_guard_a_learner(alea, monkeypatch):
     assert api.status("SelfPlay.SubmitGames", token="may-query") == StatusCode.PERMISSION_DENIED
     assert api.status("SelfPlay.SubmitGames", token="may-submit") == StatusCode.INVALID_ARGUMENT
     assert api.channel.unary_unary("/grpc.health.v1.Health/Check")(b"") == b"\x08\x01"
-    roster = api("SelfPlay.ListWorkers", token="may-query").workers
-    assert {w.name: w.games for w in roster}[name] >= sent > 0
+    workers = api("SelfPlay.ListWorkers", token="may-query").workers
+    assert {w.name: w.games for w in workers}[name] >= sent > 0
 
     monkeypatch.setenv("ALEA_TLS_CA", "cert")
     for agent in (f"mcts:sims=4,eval=grpc://{address}", f"remote:server={address},sims=4"):
