@@ -1,7 +1,6 @@
 #include "alea/service/server/admission.h"
 
 #include <array>
-#include <chrono>
 #include <random>
 
 #include "alea/core/util/text.h"
@@ -40,54 +39,11 @@ Status Failure(StatusCode code, const std::exception& error) {
   return {code, AsUtf8(std::string_view(error.what()).substr(0, 1500))};
 }
 
-}  // namespace
-
-Admission::Admission(const ServerOptions& options)
-    : options_(options),
-      submit_token_(SubmitToken(options.security)),
-      calls_("calls", options.limits.calls, 0),
-      streams_("streams", options.limits.calls, 0) {}
-
-Status Admission::Answer(grpc::ServerContext& context, const Method& method,
-                         const std::function<void(const Caller&)>& work) {
-  const Stopwatch stopwatch;
-  Status status = Authorise(context, method);
-  if (status.ok()) status = Run(context, method, work);
-  Record(context, method, status, stopwatch.Seconds());
-  return status;
-}
-
-Status Admission::Authorise(const grpc::ServerContext& context, const Method& method) const {
-  if (submit_token_.empty()) return Status::OK;
-  constexpr std::string_view kScheme = "bearer ";
-  const auto header = context.client_metadata().find("authorization");
-  const std::string_view value =
-      header == context.client_metadata().end()
-          ? std::string_view()
-          : std::string_view(header->second.data(), header->second.size());
-  if (Lower(value.substr(0, kScheme.size())) != kScheme) {
-    return {StatusCode::UNAUTHENTICATED, "the call needs the header `authorization: Bearer TOKEN`"};
-  }
-  const std::string_view offered = Trim(value.substr(kScheme.size()));
-  if (Matches(offered, submit_token_)) return Status::OK;
-  if (!Matches(offered, options_.security.query_token)) {
-    return {StatusCode::UNAUTHENTICATED, "the token is wrong"};
-  }
-  return method.submits ? Status(StatusCode::PERMISSION_DENIED, "this token may only query")
-                        : Status::OK;
-}
-
 // The one place where exceptions become status codes.
-Status Admission::Run(grpc::ServerContext& context, const Method& method,
-                      const std::function<void(const Caller&)>& work) {
-  const Caller caller{[&] { return context.IsCancelled(); },
-                      [&] {
-                        const auto left = context.deadline() - std::chrono::system_clock::now();
-                        return std::chrono::duration<double>(left).count();
-                      }};
+Status RunHandler(const Method& method, Call& call) {
+  const Caller& caller = call.caller();
   try {
-    const Gate::Pass pass = (method.endless ? streams_ : calls_).Enter(caller);
-    work(caller);
+    method.handler(call);
     return Status::OK;
   } catch (const NotFound& error) {
     return Failure(StatusCode::NOT_FOUND, error);
@@ -107,8 +63,48 @@ Status Admission::Run(grpc::ServerContext& context, const Method& method,
   }
 }
 
-void Admission::Record(const grpc::ServerContext& context, const Method& method,
-                       const Status& status, double seconds) {
+}  // namespace
+
+Admission::Admission(const ServerOptions& options)
+    : options_(options),
+      submit_token_(SubmitToken(options.security)),
+      calls_("calls", options.limits.calls, 0),
+      streams_("streams", options.limits.calls, 0) {}
+
+Admission::Ticket Admission::Admit(const Method& method, std::string_view authorization) {
+  Ticket ticket{method, Authorise(method, authorization)};
+  try {
+    if (ticket.status.ok()) ticket.pass = (method.endless ? streams_ : calls_).Enter({});
+  } catch (const Busy& error) {
+    ticket.status = Failure(StatusCode::RESOURCE_EXHAUSTED, error);
+  }
+  return ticket;
+}
+
+Status Admission::Answer(Ticket ticket, Call& call) {
+  if (ticket.status.ok()) ticket.status = RunHandler(ticket.method, call);
+  ticket.pass.reset();
+  Record(ticket.method, call, ticket.status, ticket.stopwatch.Seconds());
+  return ticket.status;
+}
+
+Status Admission::Authorise(const Method& method, std::string_view authorization) const {
+  if (submit_token_.empty()) return Status::OK;
+  constexpr std::string_view kScheme = "bearer ";
+  if (Lower(authorization.substr(0, kScheme.size())) != kScheme) {
+    return {StatusCode::UNAUTHENTICATED, "the call needs the header `authorization: Bearer TOKEN`"};
+  }
+  const std::string_view offered = Trim(authorization.substr(kScheme.size()));
+  if (Matches(offered, submit_token_)) return Status::OK;
+  if (!Matches(offered, options_.security.query_token)) {
+    return {StatusCode::UNAUTHENTICATED, "the token is wrong"};
+  }
+  return method.submits ? Status(StatusCode::PERMISSION_DENIED, "this token may only query")
+                        : Status::OK;
+}
+
+void Admission::Record(const Method& method, const Call& call, const Status& status,
+                       double seconds) {
   const StatusCode code = status.error_code();
   if (metrics_ != nullptr) metrics_->CountCall(method.name, kStatusNames.at(code), seconds);
   Logger::Level level = Logger::Level::kDebug;
@@ -126,7 +122,7 @@ void Admission::Record(const grpc::ServerContext& context, const Method& method,
                      {{"method", method.name},
                       {"status", kStatusNames.at(code)},
                       {"seconds", seconds},
-                      {"peer", context.peer()},
+                      {"peer", call.Peer()},
                       {"error", status.error_message()}});
 }
 

@@ -2,42 +2,42 @@
 
 #include <atomic>
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <string_view>
 
-#include <grpcpp/server_context.h>
 #include <grpcpp/support/status.h>
 
 #include "alea/core/util/stopwatch.h"
 #include "alea/service/rpc/metrics.h"
-#include "alea/service/server/caller.h"
+#include "alea/service/server/call.h"
 #include "alea/service/server/gate.h"
 #include "alea/service/server/server_options.h"
 
 namespace alea {
 
-struct Method {
-  std::string_view name;
-  // The token that may only query is not enough.
-  bool submits = false;
-  // A stream with no end of its own. These have their own limit, so that they cannot crowd out
-  // the other calls.
-  bool endless = false;
-};
-
-// What every call passes: its token is checked, it is counted against the limits, and its
-// exception becomes a status, which is logged and counted. Thread-safe.
+// What every call passes, on any transport: its token is checked, it is counted against the limits,
+// and its exception becomes a status, which is logged and counted. Thread-safe.
 class Admission {
  public:
+  // A call that has been admitted or refused, and is still to be answered.
+  struct Ticket {
+    const Method& method;
+    // Not OK if the call is refused.
+    grpc::Status status;
+    Gate::Pass pass;
+    Stopwatch stopwatch;
+  };
+
   // `options` must outlive it.
   explicit Admission(const ServerOptions& options);
 
   // Call before the first call. `metrics` must outlive the last.
   void ReportTo(Metrics& metrics) { metrics_ = &metrics; }
 
-  grpc::Status Answer(grpc::ServerContext& context, const Method& method,
-                      const std::function<void(const Caller&)>& work);
+  // Never waits. `authorization` is the value of that header, or empty.
+  Ticket Admit(const Method& method, std::string_view authorization);
+  // Runs the handler, unless the call was refused.
+  grpc::Status Answer(Ticket ticket, Call& call);
 
   // Lets this process submit, even if the operator gave only the token that may query.
   const std::string& submit_token() const { return submit_token_; }
@@ -45,11 +45,8 @@ class Admission {
   int streams() const { return streams_.inside(); }
 
  private:
-  grpc::Status Authorise(const grpc::ServerContext& context, const Method& method) const;
-  grpc::Status Run(grpc::ServerContext& context, const Method& method,
-                   const std::function<void(const Caller&)>& work);
-  void Record(const grpc::ServerContext& context, const Method& method, const grpc::Status& status,
-              double seconds);
+  grpc::Status Authorise(const Method& method, std::string_view authorization) const;
+  void Record(const Method& method, const Call& call, const grpc::Status& status, double seconds);
 
   const ServerOptions& options_;
   const std::string submit_token_;

@@ -35,7 +35,7 @@ struct Backend {
   Batcher batcher;
   GameCatalog games;
   Analyst analyst;
-  WorkerRegistry roster;
+  WorkerRegistry workers;
   // Ends the endless streams.
   std::stop_source draining;
   std::atomic<int64_t> evaluated_leaves = 0;

@@ -1,7 +1,9 @@
 #include "alea/service/server/server.h"
 
 #include <chrono>
+#include <string>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
@@ -9,12 +11,32 @@
 
 #include "alea/service/rpc/grpc_setup.h"
 #include "alea/service/rpc/stop_after.h"
+#include "alea/service/server/generic_service.h"
 #include "alea/service/server/server_status.h"
 #include "alea/service/server/services.h"
+#include "alea/v1/analysis_service.grpc.pb.h"
+#include "alea/v1/evaluation_service.grpc.pb.h"
+#include "alea/v1/model_service.grpc.pb.h"
+#include "alea/v1/rules_service.grpc.pb.h"
+#include "alea/v1/self_play_service.grpc.pb.h"
 #include "grpc/health/v1/health.pb.h"
 
 namespace alea {
 namespace {
+
+// Of all of a call's headers together.
+constexpr int kMaxHeaderBytes = 16 << 10;
+
+using GeneratedServices = std::tuple<v1::RulesService::Service, v1::AnalysisService::Service,
+                                     v1::EvaluationService::Service, v1::ModelService::Service,
+                                     v1::SelfPlayService::Service>;
+
+// gRPC's reflection lists only generated services, and those would get their calls ahead of the
+// generic one. So they are registered for a host whose name is too long for any call to give.
+void ListForReflection(GeneratedServices& services, grpc::ServerBuilder& builder) {
+  const std::string host(kMaxHeaderBytes + 1, 'x');
+  std::apply([&](auto&... service) { (builder.RegisterService(host, &service), ...); }, services);
+}
 
 std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const ServerSecurity& security) {
   if (!security.HasTls()) return grpc::InsecureServerCredentials();
@@ -23,17 +45,15 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const ServerSecurity& sec
   return grpc::SslServerCredentials(tls);
 }
 
-void SetLimits(const Limits& limits, grpc::ServerBuilder& builder) {
+void SetLimits(grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  builder.AddChannelArgument(GRPC_ARG_ABSOLUTE_MAX_METADATA_SIZE, kMaxHeaderBytes);
   // gRPC unpacks a message whole before it looks at the size, so 16 MiB could take 16 GiB.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
-  // A call has a thread. The spare ones refuse calls, and serve reflection.
-  builder.SetResourceQuota(
-      grpc::ResourceQuota().Resize(size_t{1} << 30).SetMaxThreads(2 * limits.calls + 256));
-  // With gRPC's two, a thread would start and end for nearly every call under load.
-  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 8);
+  // These threads serve reflection.
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(size_t{1} << 30).SetMaxThreads(256));
   // Clients may ping as often as they like, and one that has vanished is dropped within a minute.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
@@ -49,7 +69,8 @@ class Server::Parts {
       : options_(std::move(options)),
         address_(options_.listen),
         backend_(options_, models, intake),
-        services_(MakeServices(backend_)) {
+        services_(MakeServices(backend_)),
+        generic_service_(services_, backend_.admission, options_.limits) {
     if (options_.metrics) {
       metrics_.emplace(*options_.metrics, [this] { return ReadingsOf(backend_); });
       backend_.admission.ReportTo(*metrics_);
@@ -79,17 +100,18 @@ class Server::Parts {
     grpc::ServerBuilder builder;
     // By default a second server would share the port in silence.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-    SetLimits(options_.limits, builder);
+    SetLimits(builder);
     builder.AddListeningPort(address_.ToString(), CredentialsOf(options_.security), &address_.port);
-    for (RawService& service : services_) builder.RegisterService(&service);
+    builder.RegisterCallbackGenericService(&generic_service_);
+    ListForReflection(listed_services_, builder);
     server_ = builder.BuildAndStart();
     if (!server_) {
       throw Error("cannot listen on {}: the port is in use, or the host is not this machine{}",
                   options_.listen.ToString(),
                   options_.security.HasTls() ? ", or the key is not the certificate's" : "");
     }
-    for (const RawService& service : services_) {
-      server_->GetHealthCheckService()->SetServingStatus(service.name(), true);
+    for (const MethodTable& table : services_) {
+      server_->GetHealthCheckService()->SetServingStatus(table.service, true);
     }
   }
 
@@ -97,9 +119,11 @@ class Server::Parts {
   Address address_;
   Backend backend_;
   std::optional<Metrics> metrics_;
-  std::deque<RawService> services_;
+  const std::vector<MethodTable> services_;
+  GenericService generic_service_;
+  GeneratedServices listed_services_;
   std::unique_ptr<grpc::Server> server_;
-  std::jthread roster_log_{[this](const std::stop_token& stop) { LogRosters(backend_, stop); }};
+  std::jthread worker_log_{[this](const std::stop_token& stop) { LogWorkers(backend_, stop); }};
 };
 
 Server::Server(const ServerOptions& options, const ModelRegistry& models, GameIntake* intake) {
@@ -132,6 +156,6 @@ Endpoint Server::LocalEndpoint() const {
   return endpoint;
 }
 
-std::vector<WorkerStatus> Server::Workers() const { return parts_->backend_.roster.Workers(); }
+std::vector<WorkerStatus> Server::Workers() const { return parts_->backend_.workers.Workers(); }
 
 }  // namespace alea

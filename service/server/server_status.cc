@@ -6,7 +6,7 @@
 namespace alea {
 namespace {
 
-constexpr double kSecondsBetweenRosters = 60;
+constexpr double kSecondsBetweenWorkerLogs = 60;
 
 void AddLearnerReadings(const Backend& backend, const auto& add) {
   const GameIntake::Totals totals = backend.intake->totals();
@@ -16,8 +16,8 @@ void AddLearnerReadings(const Backend& backend, const auto& add) {
   add("alea_submitted_bytes_total", "Bytes of acknowledged games", backend.submitted_bytes.load());
   add("alea_queued_positions", "Positions that wait for the learner",
       backend.intake->queued_positions());
-  add("alea_workers", "Workers that called in the last minute", backend.roster.Active());
-  for (const WorkerStatus& worker : backend.roster.Workers()) {
+  add("alea_workers", "Workers that called in the last minute", backend.workers.Active());
+  for (const WorkerStatus& worker : backend.workers.Workers()) {
     const Reading::Labels labels = {{"worker", worker.name}};
     add("alea_worker_games_total", "Games accepted from a worker", worker.games, labels);
     add("alea_worker_games_per_second", "A worker's recent rate", worker.games_per_second, labels);
@@ -49,9 +49,9 @@ std::vector<Reading> ReadingsOf(const Backend& backend) {
   return readings;
 }
 
-void LogRosters(const Backend& backend, const std::stop_token& stop) {
-  while (!WaitFor(stop, kSecondsBetweenRosters)) {
-    const std::vector<WorkerStatus> workers = backend.roster.Workers();
+void LogWorkers(const Backend& backend, const std::stop_token& stop) {
+  while (!WaitFor(stop, kSecondsBetweenWorkerLogs)) {
+    const std::vector<WorkerStatus> workers = backend.workers.Workers();
     if (!HasRemoteWorkers(workers)) continue;
     for (const WorkerStatus& worker : workers) {
       backend.log.Info("worker", {{"worker", worker.name},

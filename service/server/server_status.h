@@ -13,6 +13,6 @@ namespace alea {
 std::vector<Reading> ReadingsOf(const Backend& backend);
 
 // Logs each worker's rate once a minute, until `stop`.
-void LogRosters(const Backend& backend, const std::stop_token& stop);
+void LogWorkers(const Backend& backend, const std::stop_token& stop);
 
 }  // namespace alea

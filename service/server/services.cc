@@ -22,7 +22,7 @@ constexpr double kModelBytesPerSecond = 20e6;
 
 [[noreturn]] void EndForShutdown() { throw Unreachable("it is shutting down"); }
 
-void AddRules(const GameCatalog& games, RawService& service) {
+void AddRules(const GameCatalog& games, MethodTable& service) {
   service.AddUnary<v1::ListGamesRequest>({"ListGames"},
                                          [&](const auto&, const Caller&) { return games.List(); });
   service.AddUnary<v1::NewGameRequest>(
@@ -35,7 +35,7 @@ void AddRules(const GameCatalog& games, RawService& service) {
       [&](const auto& request, const Caller&) { return ApplyAction(games, request); });
 }
 
-void AddAnalysis(Analyst& analyst, RawService& service) {
+void AddAnalysis(Analyst& analyst, MethodTable& service) {
   service.AddUnary<v1::AnalyseRequest>({"Analyse"}, [&](const auto& request, const Caller& caller) {
     v1::AnalyseResponse response;
     *response.mutable_analysis() = analyst.Analyse(request, caller);
@@ -78,7 +78,7 @@ Response Evaluate(Backend& backend, const Request& request, const Caller& caller
   return response;
 }
 
-void AddEvaluation(Backend& backend, RawService& service) {
+void AddEvaluation(Backend& backend, MethodTable& service) {
   service.AddUnary<v1::EvaluateRequest>(
       {"Evaluate"}, [&](const auto& request, const Caller& caller) {
         return Evaluate<v1::EvaluateResponse>(backend, request, caller);
@@ -99,7 +99,7 @@ void AddEvaluation(Backend& backend, RawService& service) {
   });
 }
 
-void AddModels(Backend& backend, RawService& service) {
+void AddModels(Backend& backend, MethodTable& service) {
   service.AddUnary<v1::ListModelsRequest>({"ListModels"}, [&](const auto&, const Caller&) {
     std::vector<ModelRegistry::Entry> models = backend.models.All();
     if (const ModelRegistry::Entry pinned = models.empty() ? nullptr : backend.models.Pin()) {
@@ -147,7 +147,7 @@ GameIntake& IntakeOf(const Backend& backend) {
 GameIntake& IntakeFor(Backend& backend, const std::string& worker) {
   GameIntake& intake = IntakeOf(backend);
   CheckLength("worker", worker, kMaxPhraseBytes);
-  if (backend.roster.Note(worker) && worker != kLocalWorkerName) {
+  if (backend.workers.Note(worker) && worker != kLocalWorkerName) {
     backend.log.Info("worker joined", {{"worker", worker}});
   }
   return intake;
@@ -161,15 +161,16 @@ v1::FetchWorkResponse FetchWork(Backend& backend, const v1::FetchWorkRequest& re
   v1::FetchWorkResponse work = intake.Assign(batch_games);
   work.set_model_id(model->info().id);
   work.set_batch_games(batch_games);
-  const double others = std::max(backend.roster.Active() - 1, 0);
+  const double others = std::max(backend.workers.Active() - 1, 0);
   work.set_keep_model_seconds(others * static_cast<double>(model->file.size()) /
                               kModelBytesPerSecond);
   return work;
 }
 
 v1::SubmitGamesResponse SubmitGames(Backend& backend, const v1::SubmitGamesRequest& request) {
+  CheckLength("run_id", request.run_id(), kMaxPhraseBytes);
   const auto [accepted, duplicates] = IntakeFor(backend, request.worker()).Submit(request);
-  backend.roster.Note(request.worker(), accepted.games, accepted.positions);
+  backend.workers.Note(request.worker(), accepted.games, accepted.positions);
   backend.duplicate_games += duplicates;
   backend.submitted_bytes += static_cast<int64_t>(request.ByteSizeLong());
   v1::SubmitGamesResponse response;
@@ -182,7 +183,7 @@ v1::ListWorkersResponse ListWorkers(const Backend& backend) {
   v1::ListWorkersResponse response;
   response.set_run_id(IntakeOf(backend).run_id());
   response.set_games(IntakeOf(backend).totals().games);
-  for (const WorkerStatus& status : backend.roster.Workers()) {
+  for (const WorkerStatus& status : backend.workers.Workers()) {
     v1::WorkerInfo& worker = *response.add_workers();
     worker.set_name(status.name);
     worker.set_games(status.games);
@@ -193,7 +194,7 @@ v1::ListWorkersResponse ListWorkers(const Backend& backend) {
   return response;
 }
 
-void AddSelfPlay(Backend& backend, RawService& service) {
+void AddSelfPlay(Backend& backend, MethodTable& service) {
   service.AddUnary<v1::FetchWorkRequest>(
       {.name = "FetchWork", .submits = true},
       [&](const auto& request, const Caller&) { return FetchWork(backend, request); });
@@ -206,13 +207,13 @@ void AddSelfPlay(Backend& backend, RawService& service) {
 
 }  // namespace
 
-std::deque<RawService> MakeServices(Backend& backend) {
-  std::deque<RawService> services;
-  AddRules(backend.games, services.emplace_back("alea.v1.RulesService", backend.admission));
-  AddAnalysis(backend.analyst, services.emplace_back("alea.v1.AnalysisService", backend.admission));
-  AddEvaluation(backend, services.emplace_back("alea.v1.EvaluationService", backend.admission));
-  AddModels(backend, services.emplace_back("alea.v1.ModelService", backend.admission));
-  AddSelfPlay(backend, services.emplace_back("alea.v1.SelfPlayService", backend.admission));
+std::vector<MethodTable> MakeServices(Backend& backend) {
+  std::vector<MethodTable> services;
+  AddRules(backend.games, services.emplace_back("alea.v1.RulesService"));
+  AddAnalysis(backend.analyst, services.emplace_back("alea.v1.AnalysisService"));
+  AddEvaluation(backend, services.emplace_back("alea.v1.EvaluationService"));
+  AddModels(backend, services.emplace_back("alea.v1.ModelService"));
+  AddSelfPlay(backend, services.emplace_back("alea.v1.SelfPlayService"));
   return services;
 }
 

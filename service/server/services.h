@@ -1,13 +1,13 @@
 #pragma once
 
-#include <deque>
+#include <vector>
 
 #include "alea/service/server/backend.h"
-#include "alea/service/server/raw_service.h"
+#include "alea/service/server/call.h"
 
 namespace alea {
 
 // The services of `alea.v1`. `backend` must outlive them.
-std::deque<RawService> MakeServices(Backend& backend);
+std::vector<MethodTable> MakeServices(Backend& backend);
 
 }  // namespace alea

@@ -57,16 +57,16 @@ TEST(GameCatalog, GivesEachCallerItsOwnRulesWhileItsCacheTurnsOver) {
 
 TEST(WorkerRegistry, CountsEachGameOnceAndGreetsEachWorkerOnce) {
   constexpr int kWorkers = 50;
-  WorkerRegistry roster;
+  WorkerRegistry registry;
   std::atomic<int> greeted = 0;
   Together([&](int /*thread*/) {
     for (int worker = 0; worker < kWorkers; ++worker) {
-      greeted += roster.Note(std::to_string(worker), 1, 10) ? 1 : 0;
-      EXPECT_GT(std::ssize(roster.Workers()), worker);
+      greeted += registry.Note(std::to_string(worker), 1, 10) ? 1 : 0;
+      EXPECT_GT(std::ssize(registry.Workers()), worker);
     }
   });
   EXPECT_EQ(greeted, kWorkers);
-  for (const WorkerStatus& worker : roster.Workers()) {
+  for (const WorkerStatus& worker : registry.Workers()) {
     EXPECT_EQ(worker.games, kThreads);
     EXPECT_EQ(worker.positions, 10 * kThreads);
   }
