@@ -56,12 +56,13 @@ double Crossing(const LogisticFit& fit, double centre, double goal) {
 // Fieller's interval: every difficulty at which the fit is not clearly off the goal.
 Estimate IntervalOf(const LogisticFit& fit, double centre, double goal) {
   const double best = OnGrid(Crossing(fit, centre, goal));
+  const double errors = T95(fit.Freedom());
   const auto edge = [&](double step) {
     double difficulty = best;
     while (OnGrid(difficulty + step) != difficulty) {
       difficulty = OnGrid(difficulty + step);
       const std::array<double, 2> inputs = {1, difficulty - centre};
-      if (std::abs(fit.Logit(inputs) - goal) > kZ95 * fit.Error(inputs)) break;
+      if (std::abs(fit.Logit(inputs) - goal) > errors * fit.Error(inputs)) break;
     }
     return difficulty;
   };

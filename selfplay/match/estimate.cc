@@ -5,17 +5,23 @@
 #include <numeric>
 #include <vector>
 
+#include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/students_t.hpp>
+
 namespace alea {
 namespace {
 
 constexpr int kResamples = 1000;
 
-// Student's quantile, by the first terms of its expansion around the normal one.
-double T95(double freedom) {
-  return kZ95 + (2.372 + (2.823 + 2.556 / freedom) / freedom) / freedom;
-}
+// Without this, Boost would compile and run everything in long double.
+using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
 }  // namespace
+
+double T95(double freedom) {
+  const boost::math::students_t_distribution<double, InDouble> t(std::max(freedom, 1.0));
+  return quantile(t, 0.975);
+}
 
 double EloOf(double score) {
   const double bounded = std::clamp(score, 0.001, 0.999);
@@ -28,7 +34,7 @@ Estimate EloOf(const Estimate& score) {
 
 double ScoreOf(double elo) { return 1 / (1 + std::pow(10, -elo / 400)); }
 
-Share ShareOf(std::span<const Cluster> clusters) {
+Share ShareOf(std::span<const Cluster> clusters, double design_effect) {
   double points = 0;
   double games = 0;
   double count = 0;
@@ -44,6 +50,8 @@ Share ShareOf(std::span<const Cluster> clusters) {
     squares += std::pow((cluster.points - cluster.games * points / games) / size, 2);
   }
   const double share = std::clamp(points / games, 0.0, 1.0);
+  count /= design_effect;
+  squares /= design_effect;
   if (count < 2) return {{share, 0, 1}, 1};
 
   // Half a cluster of independent games is mixed in, so equal results never pass for certainty.
@@ -53,13 +61,17 @@ Share ShareOf(std::span<const Cluster> clusters) {
   const double centre = (share + pull / 2) / (1 + pull);
   const double margin = std::sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull);
   return {{share, std::clamp(centre - margin, 0.0, share), std::clamp(centre + margin, share, 1.0)},
-          worth};
+          worth,
+          count - 1};
 }
 
-Estimate Bootstrap(size_t count, const std::function<double(std::span<const size_t>)>& statistic) {
+Estimate Bootstrap(size_t count, const std::function<double(std::span<const size_t>)>& statistic,
+                   double design_effect) {
   std::vector<size_t> drawn(count);
   std::iota(drawn.begin(), drawn.end(), 0);
   const double value = statistic(drawn);
+  const double worth = std::max(2.0, std::round(static_cast<double>(count) / design_effect));
+  drawn.resize(static_cast<size_t>(worth));
   Rng rng(count);
   std::vector<double> values;
   for (int i = 0; i < kResamples; ++i) {
@@ -70,7 +82,10 @@ Estimate Bootstrap(size_t count, const std::function<double(std::span<const size
   }
   if (values.empty()) return {value, value, value};
   std::ranges::sort(values);
-  const size_t tail = values.size() / 40;
+  // Tails of 2.5% would make the interval too narrow where the clusters are few.
+  const double reach = std::sqrt(worth / (worth - 1)) * T95(worth - 1);
+  const double share = cdf(boost::math::normal_distribution<double, InDouble>(), -reach);
+  const auto tail = static_cast<size_t>(share * static_cast<double>(values.size()));
   return {value, std::min(value, values[tail]), std::max(value, values[values.size() - 1 - tail])};
 }
 

@@ -1,8 +1,10 @@
 #include "alea/selfplay/match/logistic_fit.h"
 
+#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace alea {
 namespace {
@@ -16,21 +18,40 @@ double Dot(std::span<const double> a, std::span<const double> b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-// In place, on the lower triangle.
-void Factorise(std::vector<std::vector<double>>& matrix) {
-  for (size_t i = 0; i < matrix.size(); ++i) {
-    for (size_t j = 0; j <= i; ++j) {
-      const double rest = matrix[i][j] - Dot(std::span(matrix[i]).first(j), matrix[j]);
-      matrix[i][j] = i == j ? std::sqrt(std::max(rest, kRidge)) : rest / matrix[j][j];
-    }
-  }
-}
-
 }  // namespace
 
+// Newton's method. Eigen's lazy products and solves of one vector are the quick ones to compile.
 LogisticFit::LogisticFit(std::vector<Row> rows, size_t inputs)
-    : rows_(std::move(rows)), coefficients_(inputs) {
-  for (int step = 0; step < kMaxSteps && Improve() > 1e-7; ++step) {
+    : rows_(std::move(rows)), coefficients_(inputs), inverse_(inputs, coefficients_) {
+  using Vector = Eigen::VectorXd;
+  const Eigen::Index size = std::ssize(coefficients_);
+  const Eigen::Index count = std::ssize(rows_);
+  Eigen::MatrixXd design(count, size);
+  for (Eigen::Index i = 0; i < count; ++i) {
+    design.row(i) = Eigen::RowVectorXd::Map(rows_[i].inputs.data(), size);
+  }
+  auto coefficients = Vector::Map(coefficients_.data(), size);
+  Vector residuals(count);
+  Eigen::MatrixXd weighted(count, size);
+  Eigen::LDLT<Eigen::MatrixXd> solver;
+  double length = 1;
+  for (int steps = 0; steps < kMaxSteps && length > 1e-7; ++steps) {
+    for (Eigen::Index i = 0; i < count; ++i) {
+      const double predicted = Predict(rows_[i]);
+      residuals[i] = rows_[i].weight * (rows_[i].score - predicted);
+      weighted.row(i) = rows_[i].weight * predicted * (1 - predicted) * design.row(i);
+    }
+    Eigen::MatrixXd curvature = design.transpose().lazyProduct(weighted);
+    curvature.diagonal().array() += kRidge;
+    const Vector gradient = design.transpose().lazyProduct(residuals) - kRidge * coefficients;
+    const Vector step = solver.compute(curvature).solve(gradient);
+    length = step.norm();
+    coefficients += kLongestStep / std::max(length, kLongestStep) * step;
+  }
+  for (Eigen::Index i = 0; i < size; ++i) {
+    const Vector unit = Vector::Unit(size, i);
+    const Vector column = solver.solve(unit);
+    std::ranges::copy_n(column.data(), size, inverse_[i].begin());
   }
 }
 
@@ -39,7 +60,7 @@ double LogisticFit::Logit(std::span<const double> inputs) const {
 }
 
 double LogisticFit::Error(std::span<const double> inputs) const {
-  const std::vector<double> leverage = Solve({inputs.begin(), inputs.end()});
+  const std::vector<double> leverage = Leverage(inputs);
   double variance = 0;
   double pull = 0;
   for (size_t i = 0; i < rows_.size(); ++i) {
@@ -54,7 +75,7 @@ double LogisticFit::Error(std::span<const double> inputs) const {
 }
 
 double LogisticFit::Error(std::span<const double> inputs, std::span<const double> variances) const {
-  const std::vector<double> leverage = Solve({inputs.begin(), inputs.end()});
+  const std::vector<double> leverage = Leverage(inputs);
   double variance = 0;
   for (size_t i = 0; i < rows_.size(); ++i) {
     variance += variances[i] * std::pow(rows_[i].weight * Dot(leverage, rows_[i].inputs), 2);
@@ -64,39 +85,10 @@ double LogisticFit::Error(std::span<const double> inputs, std::span<const double
 
 double LogisticFit::Predict(const Row& row) const { return 1 / (1 + std::exp(-Logit(row.inputs))); }
 
-std::vector<double> LogisticFit::Solve(std::vector<double> vector) const {
-  for (size_t i = 0; i < vector.size(); ++i) {
-    vector[i] = (vector[i] - Dot(std::span(factor_[i]).first(i), vector)) / factor_[i][i];
-  }
-  for (size_t i = vector.size(); i-- > 0;) {
-    for (size_t j = i + 1; j < vector.size(); ++j) vector[i] -= factor_[j][i] * vector[j];
-    vector[i] /= factor_[i][i];
-  }
-  return vector;
-}
-
-double LogisticFit::Improve() {
-  const size_t size = coefficients_.size();
-  std::vector<double> gradient(size);
-  factor_.assign(size, std::vector<double>(size));
-  for (size_t i = 0; i < size; ++i) {
-    gradient[i] = -kRidge * coefficients_[i];
-    factor_[i][i] = kRidge;
-  }
-  for (const Row& row : rows_) {
-    const double predicted = Predict(row);
-    for (size_t i = 0; i < size; ++i) {
-      gradient[i] += row.weight * (row.score - predicted) * row.inputs[i];
-      const double curvature = row.weight * predicted * (1 - predicted) * row.inputs[i];
-      for (size_t j = 0; j <= i; ++j) factor_[i][j] += curvature * row.inputs[j];
-    }
-  }
-  Factorise(factor_);
-  const std::vector<double> step = Solve(std::move(gradient));
-  const double length = std::sqrt(Dot(step, step));
-  const double scale = kLongestStep / std::max(length, kLongestStep);
-  for (size_t i = 0; i < size; ++i) coefficients_[i] += scale * step[i];
-  return length;
+std::vector<double> LogisticFit::Leverage(std::span<const double> inputs) const {
+  std::vector<double> leverage(inverse_.size());
+  std::ranges::transform(inverse_, leverage.begin(), [&](auto& row) { return Dot(row, inputs); });
+  return leverage;
 }
 
 }  // namespace alea

@@ -25,6 +25,8 @@ class LogisticFit {
   LogisticFit(std::vector<Row> rows, size_t inputs);
 
   const std::vector<double>& coefficients() const { return coefficients_; }
+  // For rows that are independent.
+  double Freedom() const { return static_cast<double>(std::ssize(rows_) - std::ssize(inverse_)); }
   double Logit(std::span<const double> inputs) const;
 
   // The standard error of `Logit(inputs)`, from the clusters' residuals.
@@ -34,15 +36,13 @@ class LogisticFit {
 
  private:
   double Predict(const Row& row) const;
-  // Multiplies by the inverse of the loss's curvature.
-  std::vector<double> Solve(std::vector<double> vector) const;
-  // Takes one of Newton's steps, and returns its length.
-  double Improve();
+  // `inputs` times `inverse_`.
+  std::vector<double> Leverage(std::span<const double> inputs) const;
 
   std::vector<Row> rows_;
   std::vector<double> coefficients_;
-  // The curvature's Cholesky factor.
-  std::vector<std::vector<double>> factor_;
+  // The inverse of the loss's curvature.
+  std::vector<std::vector<double>> inverse_;
 };
 
 }  // namespace alea

@@ -52,7 +52,7 @@ double LuckFit::SquaresAround(double centre) const {
   return ss_ - 2 * c * sl_ + c * c * ll_ - 2 * centre * (s_ - c * l_) + count_ * centre * centre;
 }
 
-Adjustment AdjustForLuck(std::span<const LuckSample> samples, int games) {
+Adjustment AdjustForLuck(std::span<const LuckSample> samples, int games, double design_effect) {
   LuckFit all;
   for (const LuckSample& sample : samples) all.Add(sample);
   const auto size = static_cast<double>(games);
@@ -65,8 +65,8 @@ Adjustment AdjustForLuck(std::span<const LuckSample> samples, int games) {
     adjusted.push_back({size * (sample.score - others.Coefficient() * sample.luck), size});
   }
   const double left = SquaresOf(adjusted);
-  return {.raw = ShareOf(raw),
-          .adjusted = ShareOf(adjusted),
+  return {.raw = ShareOf(raw, design_effect),
+          .adjusted = ShareOf(adjusted, design_effect),
           .variance_ratio = left < kTiny ? 1 : SquaresOf(raw) / left,
           .coefficient = all.Coefficient()};
 }

@@ -49,6 +49,6 @@ struct Adjustment {
 };
 
 // Corrects each sample with the coefficient that all the others give. A sample is `games` games.
-Adjustment AdjustForLuck(std::span<const LuckSample> samples, int games);
+Adjustment AdjustForLuck(std::span<const LuckSample> samples, int games, double design_effect = 1);
 
 }  // namespace alea

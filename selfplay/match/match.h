@@ -26,9 +26,9 @@ struct MatchScore {
   double low = 0;
   double high = 1;
   Adjustment luck;
-  // For each pair, the decisive games, with the losses as points.
-  std::vector<Cluster> losses_by_pair;
-  // Pairs that repeat an earlier one move for move, and so tell nothing new.
+  // The share of the decisive games that it lost.
+  Share decisive_losses;
+  // Pairs whose games both repeat earlier ones, and so tell nothing new.
   int64_t repeated_pairs = 0;
   bool interrupted = false;
 
@@ -46,7 +46,7 @@ struct Match {
   // As in `Contest`.
   const AgentSpec* referee = nullptr;
   std::filesystem::path folder;
-  // Ends the match once it accepts a hypothesis.
+  // Ends the match once it accepts a hypothesis, or the games do nothing but repeat.
   std::optional<Sprt> sprt;
 };
 

@@ -14,7 +14,7 @@ Sprt::Sprt(const Plan& plan) : plan_(plan) {
   }
 }
 
-void Sprt::Add(LuckSample pair) {
+void Sprt::Add(LuckSample pair, double design_effect) {
   const double score0 = ScoreOf(plan_.elo0);
   const double score1 = ScoreOf(plan_.elo1);
   const double middle = (score0 + score1) / 2;
@@ -22,6 +22,7 @@ void Sprt::Add(LuckSample pair) {
   const double variance = (fit_.SquaresAround(middle) + 0.25) / (fit_.count() + 1);
   llr_ += (score1 - score0) * (pair.score - fit_.Coefficient() * pair.luck - middle) / variance;
   fit_.Add(pair);
+  design_effect_ = design_effect;
 }
 
 double Sprt::LowerBound() const { return std::log(plan_.beta / (1 - plan_.alpha)); }

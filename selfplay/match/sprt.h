@@ -23,10 +23,11 @@ class Sprt {
   explicit Sprt(const Plan& plan);
 
   // Adjusts and weighs the pair by the coefficient and the variance that the earlier pairs give.
-  void Add(LuckSample pair);
+  // `design_effect` is that of all pairs so far, whose evidence it divides.
+  void Add(LuckSample pair, double design_effect = 1);
 
   // The log of the likelihood ratio, for normal scores.
-  double Llr() const { return llr_; }
+  double Llr() const { return llr_ / design_effect_; }
   double LowerBound() const;
   double UpperBound() const;
   // Nothing while the test goes on.
@@ -38,6 +39,7 @@ class Sprt {
   Plan plan_;
   LuckFit fit_;
   double llr_ = 0;
+  double design_effect_ = 1;
 };
 
 }  // namespace alea

@@ -7,6 +7,7 @@
 #include "alea/core/games/chess/piece.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/study/results.h"
 
 namespace alea {
 namespace {
@@ -18,7 +19,7 @@ constexpr size_t kPieces = 5;
 constexpr int kPliesBetweenSamples = 9;
 // Later positions come from a few long games, most of them dead draws.
 constexpr int kLastPly = 120;
-constexpr size_t kLeastGames = 30;
+constexpr double kLeastGames = 30;
 // Each takes about 3 KB.
 constexpr size_t kMostGames = 50'000;
 // A ratio's interval is only as good as its denominator is clear of zero, here in standard errors.
@@ -53,36 +54,44 @@ void PieceValues::Add(const Variant& variant, const v1::Game& game) {
     after_attack = step.outcome.IsAttack();
     if (!quiet || ply < next || ply > kLastPly) return;
     next = ply + kPliesBetweenSamples;
-    rows_.push_back({InputsOf(position.Text()), WhitePointsOf(game), 1, games_});
+    rows_.push_back({InputsOf(position.Text()), WhitePointsOf(game), 1, games_ / kGamesPerStart});
+    row_games_.push_back(games_);
   });
   ++games_;
 }
 
-std::vector<Figure> PieceValues::Figures() const {
+std::vector<Figure> PieceValues::Figures(double design_effect) const {
   const LogisticFit fit(rows_, kInputs);
   const double pawn = fit.coefficients()[chess::kPawn];
   bool pawn_is_clear = false;
   std::vector<Figure> figures;
   for (size_t piece = 0; piece < kPieces; ++piece) {
     std::set<size_t> games;
-    for (const LogisticFit::Row& row : rows_) {
-      if (row.inputs[piece] != 0) games.insert(row.cluster);
+    std::set<size_t> starts;
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      if (rows_[i].inputs[piece] == 0) continue;
+      games.insert(row_games_[i]);
+      starts.insert(rows_[i].cluster);
     }
-    if (games.size() < kLeastGames) continue;
+    if (static_cast<double>(games.size()) < kLeastGames * design_effect) continue;
+    const double errors = T95(static_cast<double>(starts.size()) / design_effect - 1);
+    const auto error_of = [&](std::span<const double> inputs) {
+      return std::sqrt(design_effect) * fit.Error(inputs);
+    };
     const auto add = [&](Topic topic, double value, double error) {
       figures.push_back({topic,
                          std::string(chess::kPieceNames[piece]),
-                         {value, value - kZ95 * error, value + kZ95 * error},
+                         {value, value - errors * error, value + errors * error},
                          std::ssize(games)});
     };
     const double value = fit.coefficients()[piece];
     std::vector<double> inputs = OneMore(piece);
-    add(Topic::kPieceElo, kEloPerLogit * value, kEloPerLogit * fit.Error(inputs));
+    add(Topic::kPieceElo, kEloPerLogit * value, kEloPerLogit * error_of(inputs));
     if (piece == chess::kPawn) {
-      pawn_is_clear = pawn > kClearPawn * fit.Error(inputs);
+      pawn_is_clear = pawn > kClearPawn * error_of(inputs);
     } else if (pawn_is_clear) {
       inputs[chess::kPawn] = -value / pawn;
-      add(Topic::kPiecePawns, value / pawn, fit.Error(inputs) / pawn);
+      add(Topic::kPiecePawns, value / pawn, error_of(inputs) / pawn);
     }
   }
   return figures;

@@ -12,13 +12,15 @@ namespace alea {
 // Fits the result of a board game to the material on the board.
 class PieceValues {
  public:
-  // Ignores the games after the first 50,000.
+  // Each `kGamesPerStart` games share a start. Ignores the games after the first 50,000.
   void Add(const Variant& variant, const v1::Game& game);
   // Leaves out a piece of which one side too seldom had more.
-  std::vector<Figure> Figures() const;
+  std::vector<Figure> Figures(double design_effect = 1) const;
 
  private:
   std::vector<LogisticFit::Row> rows_;
+  // The game of each row.
+  std::vector<size_t> row_games_;
   size_t games_ = 0;
 };
 

@@ -27,8 +27,8 @@ double CoefficientOf(Starts starts) {
 }
 
 // The share of the games `among` which `counts`.
-Figure ShareFigure(Topic topic, const std::string& subject, Starts starts, const GameTest& counts,
-                   const GameTest& among) {
+Figure ShareFigure(Topic topic, const std::string& subject, Starts starts, double design_effect,
+                   const GameTest& counts, const GameTest& among) {
   std::vector<Cluster> clusters;
   int64_t games = 0;
   for (const StartSummary& start : starts) {
@@ -39,7 +39,7 @@ Figure ShareFigure(Topic topic, const std::string& subject, Starts starts, const
     }
     games += std::llround(cluster.games);
   }
-  return {topic, subject, ShareOf(clusters), games};
+  return {topic, subject, ShareOf(clusters, design_effect), games};
 }
 
 std::vector<double> PliesOf(Starts starts, Drawn drawn) {
@@ -118,7 +118,7 @@ GameSummary GameSummary::Of(const v1::Game& game) {
           .comeback = std::ranges::any_of(game.white_values(), winner_was_losing)};
 }
 
-Adjustment WhiteScoreOf(Starts starts) {
+Adjustment WhiteScoreOf(Starts starts, double design_effect) {
   std::vector<LuckSample> samples;
   for (const StartSummary& start : starts) {
     LuckSample& sample = samples.emplace_back();
@@ -127,18 +127,18 @@ Adjustment WhiteScoreOf(Starts starts) {
       sample.luck += game.luck / kGamesPerStart;
     }
   }
-  return AdjustForLuck(samples, kGamesPerStart);
+  return AdjustForLuck(samples, kGamesPerStart, design_effect);
 }
 
-std::vector<Figure> ResultFigures(Starts starts, bool refereed) {
+std::vector<Figure> ResultFigures(Starts starts, bool refereed, double design_effect) {
   const int64_t games = std::ssize(starts) * kGamesPerStart;
-  const Adjustment score = WhiteScoreOf(starts);
+  const Adjustment score = WhiteScoreOf(starts, design_effect);
   std::vector<Figure> figures = {{Topic::kWhiteScore, "raw", score.raw, games},
                                  {Topic::kWhiteScore, "adjusted", score.adjusted, games}};
 
   const GameTest any = [](const GameSummary&) { return true; };
   const GameTest drawn = [](const GameSummary& game) { return game.points == 0.5; };
-  figures.push_back(ShareFigure(Topic::kDraws, "", starts, drawn, any));
+  figures.push_back(ShareFigure(Topic::kDraws, "", starts, design_effect, drawn, any));
   std::set<std::string> causes;
   for (const StartSummary& start : starts) {
     for (const GameSummary& game : start.games) {
@@ -147,13 +147,14 @@ std::vector<Figure> ResultFigures(Starts starts, bool refereed) {
   }
   for (const std::string& cause : causes) {
     const auto caused = [&](auto& game) { return drawn(game) && game.reason == cause; };
-    figures.push_back(ShareFigure(Topic::kDrawsByCause, cause, starts, caused, any));
+    figures.push_back(ShareFigure(Topic::kDrawsByCause, cause, starts, design_effect, caused, any));
   }
-  figures.push_back(ShareFigure(Topic::kComebacks, "", starts, &GameSummary::comeback,
+  figures.push_back(ShareFigure(Topic::kComebacks, "", starts, design_effect,
+                                &GameSummary::comeback,
                                 [&](auto& game) { return game.searched && !drawn(game); }));
 
   const auto add = [&](Topic topic, const char* subject, const std::function<double(Drawn)>& of) {
-    figures.push_back({topic, subject, Bootstrap(starts.size(), of), games});
+    figures.push_back({topic, subject, Bootstrap(starts.size(), of, design_effect), games});
   };
   add(Topic::kLength, "mean", [&](Drawn some) { return MeanOf(PliesOf(starts, some)); });
   for (const auto& [name, share] : {std::pair{"p10", 0.1}, {"median", 0.5}, {"p90", 0.9}}) {

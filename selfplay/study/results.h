@@ -33,11 +33,12 @@ struct StartSummary {
   std::vector<GameSummary> games;
 };
 
-Adjustment WhiteScoreOf(std::span<const StartSummary> starts);
+Adjustment WhiteScoreOf(std::span<const StartSummary> starts, double design_effect);
 
 // White's score, draws, length, comebacks, and the shares of the variance. Without `refereed`,
 // nothing is said of the dice.
-std::vector<Figure> ResultFigures(std::span<const StartSummary> starts, bool refereed);
+std::vector<Figure> ResultFigures(std::span<const StartSummary> starts, bool refereed,
+                                  double design_effect = 1);
 
 // At most `most` different starts, those furthest from even first. None if there is only one.
 std::vector<std::string> SuspectStarts(std::span<const StartSummary> starts, size_t most);

@@ -12,10 +12,12 @@
 #include "alea/selfplay/agents/search_spec.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/match/match.h"
+#include "alea/selfplay/match/repeats.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/selfplay/study/piece_values.h"
 #include "alea/selfplay/study/results.h"
 #include "alea/selfplay/study/survival.h"
+#include "alea/selfplay/study/varied_opening.h"
 
 namespace alea {
 namespace {
@@ -57,11 +59,22 @@ Exhibit ExhibitOf(const Variant& variant, const v1::Game& game) {
   return exhibit;
 }
 
+// In a run, values speak only of the battle at hand, and a game's own bot is a part of its rules.
+AgentSpec StudiedAgent(const AgentSpec& spec, const Variant& variant, Player side) {
+  if (variant.HasEpisodes() || spec.text == variant.DefaultAgent(side)) return spec;
+  return WithVariedOpening(spec);
+}
+
 class Student {
  public:
   Student(const Study& study, const std::stop_token& stop,
           const std::function<void(double)>& progress)
-      : study_(study), stop_(stop), progress_(progress) {}
+      : study_(study),
+        stop_(stop),
+        progress_(progress),
+        white_(StudiedAgent(study.white, study.variant, Player::kWhite)),
+        black_(StudiedAgent(study.black, study.variant, Player::kBlack)),
+        repeats_(study.variant, kGamesPerStart) {}
 
   std::optional<Findings> Run() {
     findings_.white = study_.white.text;
@@ -94,7 +107,7 @@ class Student {
       return Fixture{.seed = seed, .index = n, .start_index = n / kGamesPerStart, .start = start};
     };
     const Contest contest = {
-        {study_.variant, white, study_.black, WholeStarts(games), fixture, study_.threads},
+        {study_.variant, white, black_, WholeStarts(games), fixture, study_.threads},
         study_.referee,
         Folder(part)};
     std::vector<StartSummary> starts;
@@ -114,25 +127,24 @@ class Student {
     PieceValues pieces;
     std::vector<RunSummary> runs;
     std::set<Result> shown;
-    std::set<uint64_t> different;
+    int64_t repeated = 0;
     const auto inspect = [&](const v1::Game& game) {
       if (chess::IsBoardGame(variant)) pieces.Add(variant, game);
       if (is_run) runs.push_back(RunSummary::Of(variant, game));
       if (shown.insert(ResultOf(game)).second) {
         findings_.exhibits.push_back(ExhibitOf(variant, game));
       }
-      different.insert(HashOf(game));
+      repeated += repeats_.Add(game) ? 1 : 0;
     };
-    auto starts = Play("selfplay", study_.white, study_.games, study_.seed, "", inspect);
+    auto starts = Play("selfplay", white_, study_.games, study_.seed, "", inspect);
     if (!starts) return false;
     starts_ = *std::move(starts);
-    Add(ResultFigures(starts_, study_.referee != nullptr));
-    Add(is_run ? SurvivalFigures(runs) : pieces.Figures());
-    if (different.size() < 0.9 * findings_.games) {
+    Add(ResultFigures(starts_, study_.referee != nullptr, repeats_.DesignEffect()));
+    Add(is_run ? SurvivalFigures(runs) : pieces.Figures(repeats_.DesignEffect()));
+    if (10 * repeated > findings_.games) {
       findings_.notes.push_back(
-          fmt::format("Only {} of the {} games differ, so the figures say more of this agent's "
-                      "habits than of the game.",
-                      different.size(), findings_.games));
+          fmt::format("{} of the {} games repeat an earlier one, which widens the intervals.",
+                      repeated, findings_.games));
     }
     return true;
   }
@@ -144,23 +156,26 @@ class Student {
     }
     const uint64_t games = WholeStarts(kDoublingGames * study_.games);
     const uint64_t seed = Mix(study_.seed + 1);
-    if (study_.white.text != study_.black.text) return DoublingAsWhite(games, seed);
-    const MatchScore score = PlayMatch({study_.variant, *study_.doubled, study_.white, games, seed,
+    const AgentSpec doubled = StudiedAgent(*study_.doubled, study_.variant, Player::kWhite);
+    if (study_.white.text != study_.black.text) return DoublingAsWhite(doubled, games, seed);
+    const MatchScore score = PlayMatch({study_.variant, doubled, white_, games, seed,
                                         study_.threads, study_.referee, Folder("doubling")},
                                        stop_, [&](const MatchScore&) { Count(2); });
     Add({{Topic::kDoublingElo, "", EloOf(score.luck.adjusted), score.games()}});
     if (const int64_t decisive = score.wins + score.losses; decisive > 0) {
-      Add({{Topic::kUpsets, "", ShareOf(score.losses_by_pair), decisive}});
+      Add({{Topic::kUpsets, "", score.decisive_losses, decisive}});
     }
     return !score.interrupted;
   }
 
   // The sides differ, so both searches play White against the same Black.
-  bool DoublingAsWhite(uint64_t games, uint64_t seed) {
-    const auto starts = Play("doubling", *study_.doubled, games, seed);
+  bool DoublingAsWhite(const AgentSpec& doubled, uint64_t games, uint64_t seed) {
+    Repeats repeats(study_.variant, kGamesPerStart);
+    const auto starts = Play("doubling", doubled, games, seed, "",
+                             [&](const v1::Game& game) { repeats.Add(game); });
     if (!starts) return false;
-    const Estimate more = EloOf(WhiteScoreOf(*starts).adjusted);
-    const Estimate less = EloOf(WhiteScoreOf(starts_).adjusted);
+    const Estimate more = EloOf(WhiteScoreOf(*starts, repeats.DesignEffect()).adjusted);
+    const Estimate less = EloOf(WhiteScoreOf(starts_, repeats_.DesignEffect()).adjusted);
     const double gain = more.value - less.value;
     Add({{Topic::kDoublingElo,
           "",
@@ -176,17 +191,20 @@ class Student {
       // Not by its rank, which changes when a study is extended.
       uint64_t key = 0;
       for (const char letter : start) key = Mix(key + static_cast<uint8_t>(letter));
+      Repeats repeats(study_.variant, 1);
       const auto games =
-          Play(fmt::format("lopsided-{:016x}", key), study_.white,
-               kLopsidedGames * study_.games / kLopsidedStarts, Mix(study_.seed + key), start);
+          Play(fmt::format("lopsided-{:016x}", key), white_,
+               kLopsidedGames * study_.games / kLopsidedStarts, Mix(study_.seed + key), start,
+               [&](const v1::Game& game) { repeats.Add(game); });
       if (!games) return false;
-      // From one start, the games are independent.
+      // From one start, the games are independent, but for repeats.
       std::vector<LuckSample> samples;
       for (const StartSummary& some : *games) {
         for (const GameSummary& game : some.games) samples.push_back({game.points, game.luck});
       }
-      figures.push_back(
-          {Topic::kLopsidedStarts, start, AdjustForLuck(samples, 1).adjusted, std::ssize(samples)});
+      figures.push_back({Topic::kLopsidedStarts, start,
+                         AdjustForLuck(samples, 1, repeats.DesignEffect()).adjusted,
+                         std::ssize(samples)});
     }
     std::ranges::stable_sort(figures, std::greater(), [](const Figure& figure) {
       return std::abs(figure.estimate.value - 0.5);
@@ -198,7 +216,11 @@ class Student {
   const Study& study_;
   const std::stop_token& stop_;
   const std::function<void(double)>& progress_;
+  const AgentSpec white_;
+  const AgentSpec black_;
+  // Of the main games.
   std::vector<StartSummary> starts_;
+  Repeats repeats_;
   Findings findings_;
 };
 

@@ -50,6 +50,17 @@ def test_a_match_warns_of_games_that_repeat(alea):
     assert "repeat an earlier one" in done.stderr
 
 
+def test_one_game_played_many_times_proves_nothing(alea):
+    agents = [f"mcts:sims={sims},noise=0" for sims in (16, 2)]
+    same = [*agents, "--game", "chess", "--set", "rules.max_plies=60", "--referee", "none"]
+    match = alea.json("match", *same, "--games", 40)
+    assert (match["score_low"], match["score_high"], match["repeated_pairs"]) == (0, 1, 19)
+    test = alea.json("match", *same, "--sprt", "-50,100")
+    assert test["sprt"]["accepted"] is None and test["games"] == 202
+    _, second = alea.json("tournament", *same, "--games", 40)["players"]
+    assert second["elo_low"] < -400 and second["elo_high"] > 400
+
+
 def test_a_tournament_rates_its_players(alea):
     players = ["random", STRONG, "random"]
     robin = alea.json("tournament", *players, "--games", 20, "--referee", "none")

@@ -9,6 +9,8 @@ import subprocess
 
 import pytest
 
+from alea import read_games
+
 QUICK = ["--agent", "minimax:nodes=100", "--referee", "mcts:sims=4,eval=material"]
 NAMES = ["<script>", '</title></svg><img src="x" onerror="document.title=1">', "=1+1"]
 
@@ -104,6 +106,37 @@ def test_a_sweep_shows_what_the_key_does(alea):
     assert hard["figures"]["white_score"]["raw"]["high"] < 0.5
     assert "KEY=a,b,c" in alea.refuses("study", "--sweep", "setup.difficulty")
     assert "difficulty" in alea.refuses("study", *sweep[:3], "setup.difficulty=0.5,7")
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        ["--sweep", "combat.die=8,20"],
+        ["--sweep", " Combat.Die = 8"],
+        ["--set", "combat.die=8"],
+        ["--set", "combat={die=8}"],
+    ],
+)
+def test_a_key_is_swept_only_once(alea, other):
+    assert "same key" in alea.refuses("study", "--sweep", "combat.die=2,6", *other, "--out", "s")
+    assert not (alea.folder / "s").exists()
+
+
+def test_games_from_one_start_differ(alea):
+    short = ["--game", "chess", "--set", "rules.max_plies=10", "--referee", "none"]
+    (chess,) = alea.json("study", *short, "--games", 60, "--out", "s")["variants"]
+    assert chess["notes"] == [] and chess["figures"]["setup_share"]["high"] == 0
+    games = [tuple(game.actions) for game in read_games(alea.folder / "s/games/000/selfplay")]
+    assert len(set(games)) == 60
+    assert len({game[0] for game in games}) >= 6
+
+
+def test_a_forced_win_stays_one_and_counts_as_one_game(alea):
+    (alea.folder / "book.epd").write_text("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\n")
+    book = ["--game", "book", "--set", "setup.file=book.epd"]
+    (mate,) = alea.json("study", *book, *QUICK, "--games", 200)["variants"]
+    assert mate["figures"]["white_score"]["raw"] == {"value": 1, "low": 0, "high": 1, "games": 200}
+    assert "196 of the 200 games repeat" in mate["notes"][0]
 
 
 def test_too_many_variants_are_refused(alea):

@@ -80,8 +80,8 @@ void ReportEngine(const AgentSpec& agent, Json& engines) {
 void WarnOfRepeats(const MatchScore& score) {
   if (10 * score.repeated_pairs <= score.games() / 2) return;
   Note(fmt::format(
-      "warning: {} of {} pairs repeat an earlier one move for move, so the intervals speak only "
-      "of those few games; use a setup with more starts, such as chess960 or book",
+      "warning: {} of {} pairs repeat an earlier one move for move, which widens the intervals; "
+      "use a setup with more starts, such as chess960 or book",
       score.repeated_pairs, score.games() / 2));
 }
 

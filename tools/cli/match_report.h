@@ -34,7 +34,7 @@ std::string FormatElo(const Estimate& elo);
 // Says on standard error how a `uci` agent came by its moves, and appends that to `engines`. Does
 // nothing for any other agent.
 void ReportEngine(const AgentSpec& agent, Json& engines);
-// Warns if so many pairs were repeats that the intervals mislead.
+// Warns if so many pairs were repeats that more games would tell little.
 void WarnOfRepeats(const MatchScore& score);
 void NoteInterruption(const std::string& folder);
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "alea/core/rules/load_variant.h"
+#include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
@@ -68,6 +69,29 @@ std::vector<std::vector<std::string>> Combinations(const std::vector<std::string
     combinations = std::move(longer);
   }
   return combinations;
+}
+
+// Either assignment may be of a table that holds the other's key.
+bool SetOneKey(std::string_view swept, std::string_view other, std::string_view other_flag) {
+  const auto key_of = [](std::string_view text) {
+    return Lower(Trim(text.substr(0, text.find('='))));
+  };
+  return ParseAssignment(other, other_flag).Has(key_of(swept)) ||
+         ParseAssignment(swept, "--sweep").Has(key_of(other)) || key_of(swept) == key_of(other);
+}
+
+// Of two values for a key only one would hold, though the variant's name might show the other.
+void RefuseKeysGivenTwice(const std::vector<std::string>& swept,
+                          const std::vector<std::string>& set) {
+  for (size_t i = 0; i < swept.size(); ++i) {
+    const auto check = [&](std::string_view other, std::string_view flag) {
+      if (!SetOneKey(swept[i], other, flag)) return;
+      throw InputError("--sweep {} and {} {} set the same key; give all its values in one --sweep",
+                       Quoted(swept[i]), flag, Quoted(other));
+    };
+    for (size_t j = 0; j < i; ++j) check(swept[j], "--sweep");
+    for (const std::string& other : set) check(other, "--set");
+  }
 }
 
 Json ToJson(const Findings& findings, const Variant& variant) {
@@ -183,6 +207,7 @@ class StudyCommand final : public Command {
     std::vector<Subject> subjects;
     for (const std::optional<std::string>& game : games) {
       for (const std::vector<std::string>& swept : combinations) {
+        RefuseKeysGivenTwice(swept, common_.overrides);
         CommonFlags rules = {game, common_.overrides};
         rules.overrides.insert(rules.overrides.end(), swept.begin(), swept.end());
         Subject subject = WithAgents(rules.LoadGame({agent_}));
