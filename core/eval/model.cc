@@ -1,8 +1,8 @@
 #include "alea/core/eval/model.h"
 
-#include <algorithm>
 #include <utility>
 
+#include "alea/core/eval/model_list.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 
@@ -102,15 +102,9 @@ fs::path ModelPathIn(const fs::path& run, std::string_view id) {
 }
 
 std::vector<fs::path> ModelsIn(const fs::path& run) {
-  std::vector<fs::path> models;
-  std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(run / "models", missing)) {
-    if (entry.path().extension() == kExtension) models.push_back(entry.path());
-  }
-  // A step with more digits is a later one.
-  std::ranges::sort(models, {}, [](const fs::path& path) {
-    return std::pair(path.native().size(), path.native());
-  });
+  std::vector<fs::path> models = ReadModelList(run);
+  std::error_code error;
+  std::erase_if(models, [&](const fs::path& model) { return !fs::exists(model, error); });
   return models;
 }
 

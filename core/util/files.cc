@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <random>
 #include <system_error>
 #include <utility>
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -26,6 +26,23 @@ int OpenOrThrow(const fs::path& path, int flags, std::string_view verb) {
   const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
   if (descriptor < 0) throw InputError("cannot {} {}: {}", verb, Quoted(path.string()), Reason());
   return descriptor;
+}
+
+// A new name outlives a crash only once its folder is synced. A folder may be unreadable, and some
+// file systems cannot sync one.
+void SyncFolderOf(const fs::path& path) {
+  const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  const bool failed = ::fsync(descriptor) != 0 && errno != EINVAL && errno != EBADF;
+  const std::string reason = Reason();
+  ::close(descriptor);
+  if (failed) throw Error("cannot write {}: {}", Quoted(folder.string()), reason);
+}
+
+// Random, since processes on other nodes or in other containers may have our process id.
+fs::path UnusedNameFor(const fs::path& path) {
+  return fmt::format("{}.{}.tmp", path.string(), std::random_device()());
 }
 
 }  // namespace
@@ -51,15 +68,22 @@ File File::Open(const fs::path& path) {
 }
 
 File File::Create(const fs::path& path) {
-  return {OpenOrThrow(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND, "create"), path};
+  File file(OpenOrThrow(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND, "create"), path);
+  SyncFolderOf(path);
+  return file;
 }
 
 File File::Lock(const fs::path& path, std::string_view holder) {
   File file(OpenOrThrow(path, O_RDWR | O_CREAT, "create"), path);
+  // Unlike `flock`, this lock holds across the nodes of GPFS. It covers one byte far past the end,
+  // because on SMB nobody else can read what is locked.
+  const struct flock range = {
+      .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = off_t{1} << 62, .l_len = 1};
   // Some cluster file systems have no locks at all; that is no reason to refuse to run.
-  if (::flock(file.descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (::fcntl(file.descriptor_, F_OFD_SETLK, &range) != 0 && (errno == EAGAIN || errno == EACCES)) {
     throw InputError("{} is in use by {}", Quoted(path.parent_path().string()), holder);
   }
+  SyncFolderOf(path);
   return file;
 }
 
@@ -136,11 +160,10 @@ void RefuseUtf16(std::string_view start, const fs::path& path) {
 }
 
 void WriteFileAtomically(const fs::path& path, std::string_view bytes) {
-  const fs::path temporary = fmt::format("{}.{}.tmp", path.string(), ::getpid());
+  const fs::path temporary = UnusedNameFor(path);
   std::error_code error;
-  fs::remove(temporary, error);
+  File file = File::Create(temporary);
   try {
-    File file = File::Create(temporary);
     file.Write(bytes);
     file.Sync();
     fs::rename(temporary, path, error);
@@ -149,6 +172,7 @@ void WriteFileAtomically(const fs::path& path, std::string_view bytes) {
     fs::remove(temporary, error);
     throw;
   }
+  SyncFolderOf(path);
 }
 
 std::vector<fs::path> FilesUnder(const fs::path& folder, std::string_view extension) {
@@ -183,15 +207,21 @@ std::vector<fs::path> FindFiles(const std::vector<std::string>& paths, std::stri
 
 void CreateFolder(const fs::path& folder) {
   std::error_code error;
+  std::vector<fs::path> made;
+  for (fs::path part = folder; part.has_relative_path() && !fs::exists(part, error);
+       part = part.parent_path()) {
+    made.push_back(part);
+  }
   fs::create_directories(folder, error);
   if (error) {
     throw InputError("cannot create the folder {}: {}", Quoted(folder.string()), error.message());
   }
+  for (const fs::path& part : made) SyncFolderOf(part);
 }
 
 void CreateWritableFolder(const fs::path& folder) {
   CreateFolder(folder);
-  const fs::path probe = folder / fmt::format("probe-{}", ::getpid());
+  const fs::path probe = UnusedNameFor(folder / "probe");
   WriteFileAtomically(probe, "\n");
   std::error_code error;
   fs::remove(probe, error);

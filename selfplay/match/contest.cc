@@ -158,12 +158,4 @@ bool PlayContest(const Contest& contest, const std::stop_token& stop,
   return queue.done();
 }
 
-uint64_t HashOf(const v1::Game& game) {
-  uint64_t hash = std::hash<std::string_view>()(game.start());
-  for (int ply = 0; ply < game.actions_size(); ++ply) {
-    hash = Mix(hash + (uint64_t{game.actions(ply)} << 32 | game.outcomes(ply)));
-  }
-  return hash;
-}
-
 }  // namespace alea

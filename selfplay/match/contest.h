@@ -6,6 +6,7 @@
 
 #include "alea/selfplay/play/series.h"
 #include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/records/seen_games.h"
 
 namespace alea {
 
@@ -24,8 +25,5 @@ struct Contest {
 // holds too many behind a gap.
 bool PlayContest(const Contest& contest, const std::stop_token& stop,
                  const std::function<bool(const v1::Game&)>& receive);
-
-// Equal for games with the same start, actions and outcomes. Not to be stored.
-uint64_t HashOf(const v1::Game& game);
 
 }  // namespace alea

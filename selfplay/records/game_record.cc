@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
+#include <utility>
+#include <vector>
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -18,6 +21,37 @@ void PadSearchColumns(int plies, v1::Game& game) {
   game.mutable_white_values()->Resize(plies, 0);
   game.mutable_white_lucks()->Resize(plies, 0);
   game.mutable_policy_sizes()->Resize(plies, 0);
+}
+
+// Keeps the `most` heaviest entries of each ply's policy.
+void ThinPolicies(uint32_t most, v1::Game& game) {
+  std::vector<std::pair<uint32_t, uint32_t>> entries;
+  int read = 0;
+  int kept = 0;
+  for (uint32_t& size : *game.mutable_policy_sizes()) {
+    entries.clear();
+    for (; entries.size() < size; ++read) {
+      entries.emplace_back(game.policy_weights(read), game.policy_actions(read));
+    }
+    std::ranges::sort(entries, std::greater());
+    size = std::min(size, most);
+    for (uint32_t i = 0; i < size; ++i, ++kept) {
+      game.set_policy_weights(kept, entries[i].first);
+      game.set_policy_actions(kept, entries[i].second);
+    }
+  }
+  game.mutable_policy_weights()->Truncate(kept);
+  game.mutable_policy_actions()->Truncate(kept);
+}
+
+// Gives up what search found, the least likely actions first, until the game fits in a block and
+// in a message. The steps alone always do.
+void FitGame(v1::Game& game) {
+  constexpr size_t kMaxGameBytes = size_t{8} << 20;
+  for (uint32_t most = 16; game.ByteSizeLong() > kMaxGameBytes; most /= 2) {
+    ThinPolicies(most, game);
+    if (most == 0) return PadSearchColumns(0, game);
+  }
 }
 
 size_t IndexOfCode(const Position& position, ActionCode code, std::string_view role) {
@@ -88,7 +122,9 @@ void AppendSearch(const Position& position, const Decision& decision, size_t out
 void FinishGame(Verdict verdict, v1::Game& game) {
   game.set_result(ToProto(verdict.result));
   game.set_reason(verdict.reason);
-  if (game.white_values_size() > 0) PadSearchColumns(game.actions_size(), game);
+  if (game.white_values_size() == 0) return;
+  PadSearchColumns(game.actions_size(), game);
+  FitGame(game);
 }
 
 void CheckColumns(const v1::Game& game) {

@@ -1,6 +1,7 @@
 #include "alea/selfplay/records/record_reader.h"
 
 #include <algorithm>
+#include <set>
 
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/util/error.h"
@@ -100,7 +101,15 @@ std::vector<fs::path> RecordFilesUnder(const fs::path& folder) {
 }
 
 std::vector<fs::path> FindRecordFiles(const std::vector<std::string>& paths) {
-  return FindFiles(paths, kRecordExtension);
+  std::vector<fs::path> files;
+  // Paths may overlap, as a folder and a file in it do. A pipe has no canonical name.
+  std::set<fs::path> seen;
+  for (const fs::path& file : FindFiles(paths, kRecordExtension)) {
+    std::error_code error;
+    const fs::path real = fs::canonical(file, error);
+    if (error || seen.insert(real).second) files.push_back(file);
+  }
+  return files;
 }
 
 const v1::Game* GameReader::Next() {

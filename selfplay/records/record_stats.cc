@@ -1,17 +1,21 @@
 #include "alea/selfplay/records/record_stats.h"
 
 #include <algorithm>
+#include <functional>
+
+#include <fmt/format.h>
 
 namespace alea {
 namespace {
 
 constexpr size_t kMaxNames = 1000;
 constexpr size_t kMaxNameBytes = 256;
+constexpr const char* kOthers = "(others)";
 
 void Tally(const std::string& name, std::map<std::string, int64_t>& counts) {
   const bool fits =
       name.size() <= kMaxNameBytes && (counts.size() < kMaxNames || counts.contains(name));
-  ++(fits ? counts[name] : counts["(others)"]);
+  ++(fits ? counts[name] : counts[kOthers]);
 }
 
 }  // namespace
@@ -33,7 +37,18 @@ void RecordStats::Add(const Variant& variant, const v1::Game& game) {
   }
   ++results[game.result()];
   Tally(game.reason(), reasons);
-  Tally(variant.rules().name, variants);
+  const std::string name = NameOf(variant.rules());
+  ++variants[name];
+  ++variant_results[name][game.result()];
+}
+
+std::string RecordStats::NameOf(const RuleSet& rules) {
+  const size_t hash = std::hash<std::string>()(rules.toml);
+  if (const auto known = names_.find(hash); known != names_.end()) return known->second;
+  if (rules.name.size() > kMaxNameBytes || variants.size() >= kMaxNames) return kOthers;
+  std::string name = rules.name;
+  for (int n = 2; variants.contains(name); ++n) name = fmt::format("{} ({})", rules.name, n);
+  return names_[hash] = name;
 }
 
 }  // namespace alea

@@ -22,9 +22,12 @@ class RecordStats {
   // By `Result`.
   std::array<int64_t, 4> results{};
   // Games, by why they ended and by the name of their rules. A name of more than 256 bytes, or
-  // one after the first 1,000, counts as "(others)".
+  // one after the first 1,000, counts as "(others)". Other rules with a name that is taken are
+  // "NAME (2)" and so on.
   std::map<std::string, int64_t> reasons;
   std::map<std::string, int64_t> variants;
+  // Under the same names, by `Result`.
+  std::map<std::string, std::array<int64_t, 4>> variant_results;
 
   void Add(const Variant& variant, const v1::Game& game);
   int64_t Count(Result result) const { return results[static_cast<size_t>(result)]; }
@@ -32,6 +35,10 @@ class RecordStats {
   bool HasAttacks() const;
 
  private:
+  std::string NameOf(const RuleSet& rules);
+
+  // By a hash of the rules.
+  std::map<size_t, std::string> names_;
   // By setup. Finding out takes too long to do for each game.
   std::map<std::string, bool> has_attacks_;
 };

@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include <crc32c/crc32c.h>
+
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/files.h"
@@ -31,14 +33,16 @@ std::array<std::pair<std::string_view, std::string>, 7> FieldsOf(const ShardPlan
 void ExpectSame(const fs::path& file, std::string_view key, std::string_view found,
                 std::string_view wanted) {
   if (found == wanted) return;
-  const std::string difference = key == "rules" ? "its rules differ"
-                                                : fmt::format("{} is {} there and {} here", key,
-                                                              Quoted(found), Quoted(wanted));
+  const std::string difference = key == "rules"  ? "its rules differ"
+                                 : key == "book" ? "its book had other starts"
+                                                 : fmt::format("{} is {} there and {} here", key,
+                                                               Quoted(found), Quoted(wanted));
   throw InputError("{} belongs to another series: {}. Repeat its command, or choose another folder",
                    Quoted(file.string()), difference);
 }
 
-void CheckPlanFile(const fs::path& file, const ShardPlan& plan) {
+// False if the file says nothing of a book that `plan` has.
+bool CheckPlanFile(const fs::path& file, const ShardPlan& plan) {
   Settings stored = ReadTomlFile(file);
   if (const int64_t version = stored.Int("format_version", 0, 0, INT32_MAX);
       version != kPlanFormatVersion) {
@@ -47,6 +51,8 @@ void CheckPlanFile(const fs::path& file, const ShardPlan& plan) {
   }
   for (const auto& [key, value] : FieldsOf(plan))
     ExpectSame(file, key, stored.Text(key, ""), value);
+  ExpectSame(file, "book", stored.Text("book", plan.book), plan.book);
+  return plan.book.empty() || stored.Has("book");
 }
 
 void CheckGame(const fs::path& file, const v1::Rules& rules, const v1::Game& game,
@@ -79,6 +85,7 @@ void Claim(const fs::path& folder, const ShardPlan& plan, const Shard& shard) {
     for (const auto& [key, value] : FieldsOf(plan)) {
       toml += fmt::format("{} = {}\n", key, TomlText(value));
     }
+    if (!plan.book.empty()) toml += fmt::format("book = {}\n", TomlString(plan.book));
     const fs::path draft = folder / (shard.FileName() + ".plan");
     WriteFileAtomically(draft, toml);
     // Unlike a rename, a link never replaces a file. Some file systems have none.
@@ -110,22 +117,41 @@ void ReadPlayedGames(const fs::path& file, const ShardPlan& plan, Backlog& backl
   }
 }
 
+void CheckStarts(const fs::path& file, const ShardPlan& plan) {
+  for (GameReader reader({file}); const v1::Game* game = reader.Next();) {
+    ExpectSame(file, "book", game->start(), plan.start_of(game->index()));
+  }
+}
+
 }  // namespace
+
+std::string BookChecksum(const RuleSet& rules) {
+  const fs::path path = ParseToml(rules.toml, "the rules").Path("setup.file");
+  if (std::error_code error; !fs::is_regular_file(path, error)) return "";
+  File file = File::Open(path);
+  uint32_t checksum = 0;
+  for (std::string bytes; file.ReadSome(bytes) > 0; bytes.clear()) {
+    checksum =
+        crc32c::Extend(checksum, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+  }
+  return fmt::format("{:08x}", checksum);
+}
 
 void CheckShardFolder(const fs::path& folder, const ShardPlan& plan) {
   std::error_code error;
   const bool has_plan = fs::exists(folder / kPlanFile, error);
-  if (has_plan) CheckPlanFile(folder / kPlanFile, plan);
+  const bool knows_book = has_plan ? CheckPlanFile(folder / kPlanFile, plan) : plan.book.empty();
   for (const fs::path& file : RecordFilesUnder(folder)) {
     if (!file.string().ends_with(ShardFileSuffix(plan.shards))) {
       throw InputError("{} already holds records ({}); choose another folder, or remove them",
                        Quoted(folder.string()), file.filename().string());
     }
-    if (has_plan) continue;
     std::vector<Damage> damage;
-    if (v1::GameBatch batch; BlockReader(file, damage).Next(batch) && !batch.games().empty()) {
+    if (v1::GameBatch batch;
+        !has_plan && BlockReader(file, damage).Next(batch) && !batch.games().empty()) {
       CheckGame(file, batch.rules(), batch.games(0), plan);
     }
+    if (!knows_book) CheckStarts(file, plan);
   }
 }
 

@@ -22,7 +22,14 @@ struct ShardPlan {
   std::string black_model;
   uint64_t seed = 0;
   uint64_t shards = 1;
+  // The checksum of the rules' book, which may change under its name. Empty if they have none.
+  std::string book;
+  // A game's start by its index. Needed with a book, for a folder that has no checksum of it.
+  std::function<std::string(uint64_t)> start_of;
 };
+
+// For `ShardPlan::book`.
+std::string BookChecksum(const RuleSet& rules);
 
 // Throws `InputError` if `folder`, which may be missing, holds games of anything but `plan`.
 void CheckShardFolder(const std::filesystem::path& folder, const ShardPlan& plan);

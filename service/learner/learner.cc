@@ -6,20 +6,12 @@
 
 #include "alea/core/util/portable_math.h"
 #include "alea/core/util/stopwatch.h"
-#include "alea/core/util/text.h"
 #include "alea/training/targets/targets.h"
 
 namespace alea {
-namespace {
-
-std::string EncodingOf(const Variant& variant) {
-  return fmt::format("{} {}", variant.encoding().name, variant.encoding().version);
-}
-
-}  // namespace
 
 Learner::Learner(const Variant& variant, const RunFolder& folder, const Recipe& recipe,
-                 const TrainerOptions& trainer, const std::stop_token& stop)
+                 const TrainerOptions& trainer, const std::stop_token& stop, const ModelInfo& start)
     : variant_(variant),
       folder_(folder),
       recipe_(recipe),
@@ -27,13 +19,9 @@ Learner::Learner(const Variant& variant, const RunFolder& folder, const Recipe& 
       trainer_(MakeTrainer(trainer)),
       intake_(variant, folder, recipe, seed_),
       models_(trainer.device),
+      resumed_{.init_steps = start.steps, .init_games = start.games},
       positions_(intake_.totals().positions) {
   if (std::optional<Checkpoint> checkpoint = folder.LoadCheckpoint()) {
-    if (checkpoint->encoding != EncodingOf(variant)) {
-      throw InputError(
-          "the run's net reads the inputs {}, and this game now gives {}; choose a new folder",
-          Quoted(checkpoint->encoding), Quoted(EncodingOf(variant)));
-    }
     trainer_->Restore(std::exchange(checkpoint->trainer, {}));
     resumed_ = std::move(*checkpoint);
   }
@@ -93,10 +81,20 @@ void Learner::Step(size_t batch_size, double progress) {
 }
 
 std::filesystem::path Learner::Save(const RunClock& clock, uint64_t metrics_bytes) {
+  const GameIntake::Totals recorded = intake_.totals();
   records().Sync();
   if (games_since_model_ > 0 || steps_ > published_steps_) Publish();
-  folder_.SaveCheckpoint(
-      {steps_, positions_, credit_, clock, metrics_bytes, EncodingOf(variant_), trainer_->Save()});
+  folder_.SaveCheckpoint({.steps = steps_,
+                          .positions = positions_,
+                          .credit = credit_,
+                          .clock = clock,
+                          .metrics_bytes = metrics_bytes,
+                          .recorded_games = recorded.games,
+                          .recorded_positions = recorded.positions,
+                          .init_steps = resumed_.init_steps,
+                          .init_games = resumed_.init_games,
+                          .encoding = NameAndVersionOf(variant_.encoding()),
+                          .trainer = trainer_->Save()});
   return folder_.SaveModel(AverageModel(), recipe_.keep_models);
 }
 
@@ -125,8 +123,8 @@ Model Learner::AverageModel() const {
       throw Diverged("{} is no longer finite; try a lower train.learning_rate", name);
     }
   }
-  return Model::For(variant_, ArchitectureOf(recipe_.kind), std::move(weights), steps_,
-                    intake_.totals().games);
+  return Model::For(variant_, ArchitectureOf(recipe_.kind), std::move(weights),
+                    resumed_.init_steps + steps_, resumed_.init_games + intake_.totals().games);
 }
 
 }  // namespace alea

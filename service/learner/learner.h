@@ -34,9 +34,10 @@ class Learner {
   };
 
   // Goes on from the folder's checkpoint and records, if it has any, and publishes a first model.
-  // The first three must outlive it.
+  // The first three must outlive it, and have passed `CheckRun`. A new run's models count on from
+  // the steps and games of `start`.
   Learner(const Variant& variant, const RunFolder& folder, const Recipe& recipe,
-          const TrainerOptions& trainer, const std::stop_token& stop);
+          const TrainerOptions& trainer, const std::stop_token& stop, const ModelInfo& start = {});
 
   // Takes one training step if the games so far have earned it, and publishes a model when one is
   // due. False if there was nothing to do, after waiting `patience` for games. `progress` is the

@@ -14,6 +14,8 @@
 #include "alea/service/rpc/stop_after.h"
 #include "alea/service/server/server.h"
 #include "alea/service/worker/worker.h"
+#include "alea/training/run/run_check.h"
+#include "alea/training/run/run_recipes.h"
 
 namespace alea {
 namespace {
@@ -39,8 +41,8 @@ std::unique_ptr<Model> StartingModel(const LearnOptions& options) {
 }
 
 Settings SettingsOf(const LearnOptions& options) {
-  RunFolder::Check(options.run, options.variant.rules());
-  Settings settings = RunFolder::StoredRecipeOf(options.run);
+  Settings settings =
+      RunFolder::RulesFileOf(options.run) ? StoredRecipeOf(options.run) : Settings();
   settings.Merge(options.recipe);
   const std::string opponent = TomlString(TextbookAgent(options.variant, 2));
   settings.MergeBeneath(
@@ -56,7 +58,8 @@ struct Plan {
         recipe(Recipe::Read(settings, start.get())),
         trainer(recipe.TrainerFor(options.variant, options.seed, options.device, start.get())),
         threads(options.plays ? options.threads : 1),
-        probe(options.variant, recipe, options.seed, threads) {}
+        probe(options.variant, recipe, options.seed, threads),
+        notices(CheckRun(options.run, options.variant, settings, recipe, trainer)) {}
 
   Settings settings;
   const std::unique_ptr<Model> start;
@@ -64,6 +67,7 @@ struct Plan {
   const TrainerOptions trainer;
   const int threads;
   StrengthProbe probe;
+  const std::vector<std::string> notices;
 };
 
 // For use on the way out with another error, which says more than a second would.
@@ -77,22 +81,25 @@ void TryToSave(const std::function<void()>& save, const Logger& log) {
 
 }  // namespace
 
-void CheckLearnOptions(const LearnOptions& options) { const Plan plan(options); }
+std::vector<std::string> CheckLearnOptions(const LearnOptions& options) {
+  return Plan(options).notices;
+}
 
 LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
                   const std::function<void(const LearnStatus&)>& observe) {
   Plan plan(options);
   const Recipe& recipe = plan.recipe;
   const RunFolder folder(options.run, options.variant.rules());
-  Learner learner(options.variant, folder, recipe, plan.trainer, stop);
-  folder.SaveRecipe(plan.settings.ResolvedToml());
+  Learner learner(options.variant, folder, recipe, plan.trainer, stop,
+                  plan.start ? plan.start->info : ModelInfo());
   std::optional<Server> server(std::in_place, options.server, learner.models(), &learner.intake());
+  SaveRecipe(folder.path(), plan.settings, learner.steps());
 
   RunMonitor monitor(folder, recipe, learner, plan.probe);
   const RunClock begun = BeginStretch(learner.resumed().clock, options.seconds);
   LearnStatus status{.address = server->address(),
                      .model = learner.Save(begun, monitor.bytes_written()),
-                     .warnings = learner.records().warnings()};
+                     .notices = plan.notices};
   const Stopwatch stopwatch;
   const auto update = [&] {
     const GameIntake::Totals totals = learner.intake().totals();
@@ -102,6 +109,7 @@ LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
     status.games = totals.games;
     status.positions = totals.positions;
     status.steps = learner.steps();
+    status.session_steps = status.steps - learner.resumed().steps;
     status.losses = learner.losses();
     status.net = learner.models().Newest()->net;
   };

@@ -38,6 +38,7 @@ struct LearnStatus {
   Address address;
   // Of this session.
   double seconds = 0;
+  int64_t session_steps = 0;
   // The share of `LearnOptions::seconds` that is gone.
   double progress = 0;
   // Over the whole run.
@@ -51,13 +52,14 @@ struct LearnStatus {
   std::filesystem::path model;
   // Only in the last status.
   std::vector<WorkerStatus> workers;
-  // About the run's earlier records.
-  std::vector<std::string> warnings;
+  // As from `CheckLearnOptions`.
+  std::vector<std::string> notices;
 };
 
 // Throws the `InputError` that `Learn` would for its recipe, its folder or its model to start from.
-// It writes nothing, and asks for no device or port.
-void CheckLearnOptions(const LearnOptions& options);
+// It writes nothing, and asks for no device or port. Returns what is missing from the folder, and
+// which settings change.
+std::vector<std::string> CheckLearnOptions(const LearnOptions& options);
 
 // Runs a learner, its gRPC server and local workers, which are that server's clients like any
 // other, until the time is up or `stop`. It then saves, so the same call goes on with the run.

@@ -153,7 +153,7 @@ void Worker::Play(const v1::FetchWorkResponse& work, const Equipment& equipment)
              stop_, [&](PlayedGame game) {
                *games.mutable_batch()->add_games() = std::move(game.record);
              });
-  outbox_.Add(std::move(games));
+  Post(std::move(games));
 }
 
 void Worker::Seat(const v1::FetchWorkResponse& work, const Equipment& equipment, Desk& desk) {
@@ -186,6 +186,15 @@ void Worker::AdvanceBatch(Desk& desk) {
   desk.refusals_ = 0;
   v1::SubmitGamesRequest games = desk.envelope_;
   for (v1::Game& game : finished) *games.mutable_batch()->add_games() = std::move(game);
+  Post(std::move(games));
+}
+
+void Worker::Post(v1::SubmitGamesRequest games) {
+  auto& list = *games.mutable_batch()->mutable_games();
+  const std::lock_guard lock(mutex_);
+  const int64_t room = options_.most_games - (posted_ - totals_.dropped);
+  while (list.size() > room) list.RemoveLast();
+  posted_ += list.size();
   outbox_.Add(std::move(games));
 }
 

@@ -28,6 +28,8 @@ struct WorkerOptions {
   // For a model that stays on the server: the games in each batch. 0 takes the learner's advice.
   int batch_games = 0;
   Logger log;
+  // It has no more than these acknowledged. Games that end after them are left out.
+  int64_t most_games = INT64_MAX;
 };
 
 // Plays a learner's games: it fetches work and the newest model, plays, and sends the games back.
@@ -91,6 +93,7 @@ class Worker {
   void AdvanceBatch(Desk& desk);
   v1::SubmitGamesRequest EnvelopeFor(const v1::FetchWorkResponse& work) const;
 
+  void Post(v1::SubmitGamesRequest games);
   void SendUntil(const std::stop_token& stop);
   void RethrowSendFailure() const;
 
@@ -106,6 +109,7 @@ class Worker {
   mutable std::mutex mutex_;
   std::optional<Stopwatch> outage_;
   Totals totals_;
+  int64_t posted_ = 0;
   std::exception_ptr send_failure_;
 
   Outbox outbox_;

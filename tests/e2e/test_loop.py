@@ -81,7 +81,7 @@ def test_a_worker_feeds_a_learner_that_is_killed_and_restarted(alea):
     learner.terminate()
     learner.terminate()
     report = json.loads(learner.communicate(timeout=60)[0])
-    assert learner.returncode == 0
+    assert (learner.returncode, report["finished"]) == (1, False)
     assert report["games"] == before + after
     assert report["steps"] > 0
     assert (

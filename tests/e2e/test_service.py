@@ -264,9 +264,15 @@ def test_evaluation_streams_go_on_while_the_model_is_replaced(alea):
     assert next(stream).logits == first.logits
     assert api.status("Model.WatchModels") == StatusCode.RESOURCE_EXHAUSTED
 
+    def list_model(name):
+        with (alea.folder / "run/models.txt").open("a") as models:
+            models.write(name + "\n")
+
     (alea.folder / "run/models/99999998-00000000.safetensors").write_text("half a model")
+    list_model("99999998-00000000.safetensors")
     assert any("kept the earlier model" in line for line in server.stderr)
     shutil.move(newer, alea.folder / "run/models/99999999-00000000.safetensors")
+    list_model("99999999-00000000.safetensors")
     assert next(watch).model.id == newer.stem
     batches.put({"leaves": leaves})
     batches.put({"leaves": leaves, "model_id": first.model_id})

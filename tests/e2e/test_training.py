@@ -38,7 +38,7 @@ def test_metrics_go_on_from_the_checkpoint_after_a_kill(alea: Alea) -> None:
     first = alea.start(*learn, *quick, "--minutes", 10)
     alea.wait_until(lambda: len(metrics(run, "strength")) >= 4)
     first.terminate()
-    assert first.wait(timeout=60) == 0
+    assert first.wait(timeout=60) == 1
     kept = len(metrics(run, "progress"))
 
     second = alea.start(*learn, "--minutes", 10)

@@ -74,7 +74,7 @@ def test_a_worker_keeps_its_games_until_the_learner_has_room(alea: Alea) -> None
     worker.terminate()
     report = json.loads(worker.communicate(timeout=60)[0])
     learner.terminate()
-    assert learner.wait(timeout=60) == 0
+    assert learner.wait(timeout=60) == 1
     assert (report["dropped"], report["unacknowledged"]) == (0, 0)
     assert alea.json("records", "verify", "run")["games"] == report["games"]
     assert check_that_it_goes_on(alea) >= report["games"]

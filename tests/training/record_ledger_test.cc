@@ -25,7 +25,7 @@ TEST(RecordLedger, CoversWhatIsOldOrGone) {
   const fs::path open = file("00002_000002.alea");
 
   const RecordLedger ledger(temp.path());
-  EXPECT_EQ(ledger.FilesAfter(ledger.Settled(21)).size(), 6U);
+  EXPECT_EQ(ledger.FilesAfter(ledger.Settled(21)).size(), 5U);
   EXPECT_EQ(ledger.Settled(20).games, 1);
   EXPECT_EQ(ledger.FilesAfter(ledger.Settled(20)).size(), 3U);
 

@@ -33,6 +33,12 @@ struct Flag {
 
   // "--games", or "PATH".
   std::string_view Name() const { return std::string_view(usage).substr(0, usage.find(' ')); }
+  // "N", or "PATH".
+  std::string_view Kind() const { return std::string_view(usage).substr(usage.rfind(' ') + 1); }
+  bool TakesPath() const {
+    const std::string_view kind = Kind();
+    return kind == "DIR" || kind == "FILE" || kind == "GAME" || kind == "MODEL" || kind == "PATH";
+  }
   bool IsPositional() const { return !usage.starts_with('-'); }
 
   Flag& Required() {

@@ -10,6 +10,10 @@
 
 namespace alea::cli {
 
+// Throws `InputError` unless `path` is new, empty or an earlier server's, since it will be
+// replaced.
+void CheckServerFile(const std::string& path, const ServerSecurity& security);
+
 // The flags of the commands that serve.
 struct ListenFlags {
   std::string address;
@@ -56,6 +60,7 @@ struct ListenFlags {
     options.limits.searches = threads;
     if (advertise && !server_file) throw InputError("--advertise needs --server-file");
     if (advertise) options.advertised_host = Address::Parse(*advertise + ":0").host;
+    if (server_file) CheckServerFile(*server_file, options.security);
     return options;
   }
 };

@@ -69,12 +69,25 @@ CLI::Option* AddOption(CLI::App& app, const Flag& flag, const std::string& name,
   }
 }
 
+// An unset variable leaves an empty word or, without quotes, lets the next flag take its place.
+void RefuseNoPath(std::string_view name, const std::string& value) {
+  if (value.empty()) throw InputError("{} cannot be empty; is a variable unset?", name);
+  if (value.starts_with("--")) {
+    throw InputError("{} lacks its value before {}; a path like that needs ./ in front", name,
+                     Quoted(value));
+  }
+}
+
 void AddFlag(CLI::App& app, const Flag& flag) {
   const std::vector<std::string_view> words = Words(flag.usage);
   CLI::Option* option =
       std::visit([&](auto* target) { return AddOption(app, flag, std::string(words[0]), *target); },
                  flag.target);
   option->type_name(words.size() > 1 ? std::string(words[1]) : "")->required(flag.required);
+  if (flag.TakesPath()) {
+    option->each(
+        [name = std::string(flag.Name())](const std::string& value) { RefuseNoPath(name, value); });
+  }
   for (const std::string& other : flag.excludes) option->excludes(other);
 }
 
@@ -132,8 +145,12 @@ int Run(int argc, char** argv) {
   return chosen->second->Run();
 }
 
+volatile std::sig_atomic_t pipe_closed = 0;
+
 int Report(const char* problem, int status) {
   std::fflush(stdout);
+  // A reader that has had enough, as `head` does, needs no message.
+  if (pipe_closed != 0 && std::ferror(stdout) != 0) return status;
   std::fprintf(stderr, "%s: %s\n", program_invocation_short_name, problem);
   return status;
 }
@@ -145,6 +162,8 @@ std::string_view ProgramName() { return program_invocation_short_name; }
 int Main(int argc, char** argv) {
   // Past a limit on a file's size, a write should fail as it does on a full disk, and not kill us.
   std::signal(SIGXFSZ, SIG_IGN);
+  // So should a write to a closed pipe, or work would go unsaved. Children inherit no handler.
+  std::signal(SIGPIPE, [](int) { pipe_closed = 1; });
   try {
     const int status = Run(argc, argv);
     FlushOutput();

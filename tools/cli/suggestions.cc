@@ -1,7 +1,6 @@
 #include "alea/tools/cli/suggestions.h"
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <span>
 #include <variant>
@@ -13,9 +12,6 @@
 
 namespace alea::cli {
 namespace {
-
-// The words of a flag's usage that stand for a path.
-constexpr std::array<std::string_view, 5> kPaths = {"DIR", "FILE", "GAME", "MODEL", "PATH"};
 
 // The last is the one being typed, and may be empty.
 std::vector<std::string> ShellWords(std::string_view line) {
@@ -112,11 +108,10 @@ class Suggester {
 
   void OfferValues(const Flag& flag) {
     for (const std::string& choice : flag.choices) Offer(choice);
-    const std::string_view kind = std::string_view(flag.usage).substr(flag.usage.rfind(' ') + 1);
-    if (kind == "GAME") OfferGames();
+    if (flag.Kind() == "GAME") OfferGames();
     // As after an agent's `eval=`, or `setup.file=`.
     const bool is_key = typed_.find('=') != std::string::npos;
-    found_.files = is_key || std::ranges::count(kPaths, kind) > 0;
+    found_.files = is_key || flag.TakesPath();
   }
 
   // Pairs come only after the plus, as they would bury the halves.

@@ -59,6 +59,10 @@ class DemoCommand final : public Command {
                                     .threads = common_.threads},
                                    stop_, [&](const LearnStatus& status) { Observe(status); });
     progress_.Clear();
+    if (last.steps == 0 && !stop_.stop_requested()) {
+      throw Error("nothing was learned: too few games ended in {} s. Give more --seconds",
+                  seconds_);
+    }
     Note(fmt::format("\nScore of {} against fixed opponents, as the net learned:", kPlayer));
     Note("  seconds    games   random  depth 2  depth 3");
     for (const LearnStatus& snapshot : snapshots_) Look(snapshot, kGamesPerLook);

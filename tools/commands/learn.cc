@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/service/learner/learning_loop.h"
 #include "alea/tools/cli/common_flags.h"
@@ -15,6 +16,10 @@
 
 namespace alea::cli {
 namespace {
+
+// A shorter session may only be meant to make or to save a run. Workers need time to arrive.
+constexpr double kSecondsForAStep = 1;
+constexpr double kSecondsForARemoteStep = 10;
 
 class LearnCommand final : public Command {
  public:
@@ -47,16 +52,19 @@ class LearnCommand final : public Command {
                                .threads = common_.threads,
                                .plays = !remote_only_,
                                .server = listen_.Read(common_.threads)};
+    const Logger& log = options.server.log;
+    if (recipe_.init && RunFolder::HasCheckpoint(run_)) {
+      log.Say("The run has begun, so it goes on from its own weights and not from --init");
+    }
     if (dry_run_) {
-      CheckLearnOptions(options);
+      for (const std::string& notice : CheckLearnOptions(options)) log.Say(notice);
       return kExitOk;
     }
-    const Logger& log = options.server.log;
     Progress progress("learn");
     bool announced = false;
     const LearnStatus last = Learn(options, StopOnSignal(), [&](const LearnStatus& status) {
       if (!std::exchange(announced, true)) {
-        for (const std::string& warning : status.warnings) log.Say("warning: " + warning);
+        for (const std::string& notice : status.notices) log.Say(notice);
         if (stored_rules) {
           log.Say(fmt::format("Resuming the run in {} after {} games and {} steps", run_,
                               WithCommas(status.games), WithCommas(status.steps)));
@@ -76,11 +84,26 @@ class LearnCommand final : public Command {
       });
     });
     progress.Clear();
+    if (last.progress >= 1) RequireLearning(last);
+    if (last.progress < 1) log.Say("Interrupted; the run is saved, and the same command goes on");
     Report(*variant, last);
-    return kExitOk;
+    return last.progress >= 1 ? kExitOk : kExitFailure;
   }
 
  private:
+  // The last moments of an interrupted stretch need not bring a step of their own.
+  void RequireLearning(const LearnStatus& last) const {
+    const bool had_all_the_time = last.seconds >= 60 * minutes_;
+    if ((had_all_the_time ? last.session_steps : last.steps) > 0) return;
+    if (60 * minutes_ < (remote_only_ ? kSecondsForARemoteStep : kSecondsForAStep)) return;
+    const char* remedy = remote_only_ ? "Start workers, or give more --minutes"
+                         : last.net   ? "Give more --minutes, or lower search.sims"
+                                      : "A resnet is slow on a CPU: give more --minutes, a GPU, a "
+                                        "smaller net.blocks and net.width, or use --net sparse";
+    throw Error("nothing was learned: too few games ended in {} minutes for a training step. {}",
+                minutes_, remedy);
+  }
+
   void Report(const Variant& variant, const LearnStatus& status) const {
     if (common_.json) {
       return PrintJson({{"game", variant.rules().name},

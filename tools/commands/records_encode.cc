@@ -5,6 +5,8 @@
 #include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/records/record_reader.h"
+#include "alea/selfplay/records/seen_games.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
@@ -33,15 +35,18 @@ class RecordsEncodeCommand final : public Command {
   }
 
   int Run() override {
+    // A mistyped path is refused before the folder is made.
+    FindRecordFiles(input_.paths());
     if (!FilesUnder(out_, kExtension).empty()) {
       throw InputError("{} already holds {} files; choose another folder, or remove them",
                        Quoted(out_), kExtension);
     }
     CreateWritableFolder(out_);
     SampleFile part(lambda_);
+    SeenGames seen;
     const std::stop_token stop = StopOnSignalUnlessPiped(input_.paths());
     input_.ForEachGame([&](const Variant& variant, const v1::Game& game) {
-      if (ResultOf(game) == Result::kUnfinished) return true;
+      if (ResultOf(game) == Result::kUnfinished || !seen.Add(variant.rules(), game)) return true;
       if (!part.Fits(variant) || part.size() >= part_size_) Write(part);
       part.Add(variant, game);
       ++games_;
@@ -49,6 +54,9 @@ class RecordsEncodeCommand final : public Command {
     });
     Write(part);
     if (files_ == 0) throw InputError("the records hold no game with a result");
+    if (seen.copies() > 0) {
+      Note(fmt::format("Left out {} games that are copies of others", WithCommas(seen.copies())));
+    }
     if (stop.stop_requested()) Note("Interrupted; the rest of the games are left out");
     if (common_.json) {
       PrintJson({{"games", games_}, {"plies", plies_}, {"files", files_}});

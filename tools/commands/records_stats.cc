@@ -1,3 +1,5 @@
+#include <array>
+
 #include "alea/core/util/text.h"
 #include "alea/selfplay/records/record_stats.h"
 #include "alea/tools/cli/common_flags.h"
@@ -8,6 +10,20 @@
 
 namespace alea::cli {
 namespace {
+
+constexpr std::array kCountedResults = {Result::kWhiteWins, Result::kBlackWins, Result::kDraw,
+                                        Result::kUnfinished};
+
+Json ResultsByVariant(const RecordStats& stats) {
+  constexpr std::array kKeys = {"white_wins", "black_wins", "draws", "unfinished"};
+  Json json = Json::object();
+  for (const auto& [name, counts] : stats.variant_results) {
+    for (size_t i = 0; i < kKeys.size(); ++i) {
+      json[name][kKeys[i]] = counts[static_cast<size_t>(kCountedResults[i])];
+    }
+  }
+  return json;
+}
 
 Json ToJson(const RecordStats& stats, const RecordInput& input) {
   return {{"games", stats.games},
@@ -20,6 +36,7 @@ Json ToJson(const RecordStats& stats, const RecordInput& input) {
           {"unfinished", stats.Count(Result::kUnfinished)},
           {"reasons", stats.reasons},
           {"variants", stats.variants},
+          {"variant_results", ResultsByVariant(stats)},
           {"files", input.files()},
           {"problems", input.problems()}};
 }
@@ -43,13 +60,18 @@ void Print(const RecordStats& stats) {
       rows.push_back({fmt::format("  {}", name), WithCommas(count), Percent(per_game(count))});
     }
   };
-  std::vector<std::pair<std::string_view, int64_t>> results;
-  for (const Result result :
-       {Result::kWhiteWins, Result::kBlackWins, Result::kDraw, Result::kUnfinished}) {
-    if (stats.Count(result) > 0) results.emplace_back(Name(result), stats.Count(result));
-  }
   section("game", stats.variants);
-  section("result", results);
+  for (const auto& [name, counts] : stats.variant_results) {
+    rows.insert(rows.end(), {{}, {stats.variants.size() > 1 ? "result in " + name : "result"}});
+    for (const Result result : kCountedResults) {
+      const int64_t count = counts[static_cast<size_t>(result)];
+      const double share =
+          static_cast<double>(count) / static_cast<double>(stats.variants.at(name));
+      if (count > 0) {
+        rows.push_back({fmt::format("  {}", Name(result)), WithCommas(count), Percent(share)});
+      }
+    }
+  }
   section("ended by", stats.reasons);
   WriteOutput(FormatTable(rows));
 }

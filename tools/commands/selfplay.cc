@@ -50,13 +50,16 @@ class SelfPlayCommand final : public Command {
     }
     const AgentSpec white = LoadAgent(white_text, *variant);
     const AgentSpec black = black_text == white_text ? white : LoadAgent(black_text, *variant);
-    const ShardPlan plan{.rules = variant->rules().toml,
-                         .white = white.text,
-                         .black = black.text,
-                         .white_model = white.model_id,
-                         .black_model = black.model_id,
-                         .seed = common_.seed,
-                         .shards = shard.count};
+    const ShardPlan plan{
+        .rules = variant->rules().toml,
+        .white = white.text,
+        .black = black.text,
+        .white_model = white.model_id,
+        .black_model = black.model_id,
+        .seed = common_.seed,
+        .shards = shard.count,
+        .book = BookChecksum(variant->rules()),
+        .start_of = [&](uint64_t index) { return StartOf(*variant, common_.seed, index)->Text(); }};
     if (dry_run_) {
       CheckShardFolder(out_, plan);
       return kExitOk;

@@ -3,6 +3,7 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/tools/cli/common_flags.h"
+#include "alea/tools/cli/fresh_folder.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/progress.h"
@@ -54,10 +55,17 @@ class TrainCommand final : public Command {
     });
     progress.Clear();
     const bool interrupted = stop.stop_requested();
-    // Half-trained weights must not take the place of a finished model.
-    if (interrupted) out_ = fs::path(out_).replace_extension(".partial.safetensors");
+    // Half-trained weights must not take the place of a finished model, and no model that of a file
+    // which has appeared meanwhile.
+    if (interrupted || (!force_ && fs::exists(out_))) {
+      const std::string stem = fs::path(out_).replace_extension().string();
+      out_ = FreshFile(interrupted ? stem + ".partial" : stem, ".safetensors");
+    }
     WriteFileAtomically(out_, result.model.Serialize());
     for (const Damage& damage : result.damage) Note("warning: " + damage.Describe());
+    if (result.copies > 0) {
+      Note(fmt::format("Left out {} games that are copies of others.", WithCommas(result.copies)));
+    }
     if (interrupted) Note("Interrupted; the model is written as it stood, under another name.");
     Report(result, stopwatch.Seconds());
     return interrupted ? kExitFailure : kExitOk;
@@ -68,6 +76,13 @@ class TrainCommand final : public Command {
   void CheckOut() const {
     std::error_code error;
     if (fs::is_directory(out_, error)) throw InputError("--out {} is a folder", Quoted(out_));
+    if (fs::is_other(out_, error)) throw InputError("--out {} is not a file", Quoted(out_));
+    std::vector<fs::path> inputs = options_.files;
+    if (recipe_.file) inputs.emplace_back(*recipe_.file);
+    for (const fs::path& input : inputs) {
+      if (!fs::equivalent(input, out_, error)) continue;
+      throw InputError("--out {} is one of the inputs; choose another", Quoted(out_));
+    }
     if (fs::exists(out_, error) && !force_) {
       throw InputError("{} already exists; choose another --out, or add --force", Quoted(out_));
     }
@@ -85,15 +100,18 @@ class TrainCommand final : public Command {
       return PrintJson({{"game", info.rules.name},
                         {"games", result.games},
                         {"positions", result.positions},
-                        {"steps", info.steps},
+                        {"copies", result.copies},
+                        {"steps", result.steps},
                         {"seconds", seconds},
                         {"samples_per_cpu_second", result.samples_per_cpu_second},
                         {"value_loss", result.losses.value},
                         {"policy_loss", result.losses.policy},
                         {"validation", held.games > 0 ? validation : Json()},
-                        {"model", out_}});
+                        {"model", out_},
+                        {"model_steps", info.steps},
+                        {"model_games", info.games}});
     }
-    PrintText("{} steps on {} positions of {} games in {:.1f} s\n", WithCommas(info.steps),
+    PrintText("{} steps on {} positions of {} games in {:.1f} s\n", WithCommas(result.steps),
               WithCommas(result.positions), WithCommas(result.games), seconds);
     PrintText("Loss: {:.4f} value, {:.3f} policy\n", result.losses.value, result.losses.policy);
     if (held.games > 0) {

@@ -60,7 +60,8 @@ class WorkerCommand final : public Command {
     std::stop_source halt;
     const std::stop_callback forward(StopOnSignal(), [&] { halt.request_stop(); });
     const std::string name = name_.value_or(fmt::format("{}-{}", HostName(), ::getpid()));
-    Worker worker(server, {AsUtf8(name), patience_, batch_, log}, halt.get_token());
+    Worker worker(server, {AsUtf8(name), patience_, batch_, log, games_.value_or(INT64_MAX)},
+                  halt.get_token());
     std::optional<Metrics> metrics;
     if (metrics_address) {
       metrics.emplace(*metrics_address, [&] { return ReadingsOf(worker.totals()); });
@@ -68,9 +69,12 @@ class WorkerCommand final : public Command {
     }
     const Stopwatch stopwatch;
     Play(worker, halt, !log.json());
+    const bool had_its_time = minutes_ && stopwatch.Seconds() >= 60 * *minutes_;
     worker.Finish();
     Report(worker.totals(), stopwatch.Seconds(), log);
-    return kExitOk;
+    // Without a budget, a signal is the only way to finish.
+    const bool finished = had_its_time || worker.totals().games == games_ || (!games_ && !minutes_);
+    return finished ? kExitOk : kExitFailure;
   }
 
  private:

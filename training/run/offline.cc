@@ -7,6 +7,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/records/seen_games.h"
 #include "alea/training/nets/evaluator.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/targets/targets.h"
@@ -38,6 +39,7 @@ struct Survey {
   std::shared_ptr<const Variant> variant;
   int64_t games = 0;
   int64_t positions = 0;
+  int64_t copies = 0;
   // The share that is held out, and what it comes to.
   double held_share = 0;
   Validation held;
@@ -52,6 +54,7 @@ Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop)
     }
   }
   Survey survey{.held_share = options.validation};
+  SeenGames seen;
   GameReader reader(options.files);
   while (const v1::Game* game = reader.Next()) {
     if (stop.stop_requested()) throw Error("interrupted before training began");
@@ -63,7 +66,7 @@ Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop)
                        Quoted(reader.path().string()), Quoted(variant.rules().name),
                        Quoted(survey.variant->rules().name));
     }
-    if (!IsUsable(*game)) continue;
+    if (!IsUsable(*game) || !seen.Add(variant.rules(), *game)) continue;
     ++survey.games;
     survey.positions += game->actions_size();
     if (IsHeldOut(*game, survey.held_share)) {
@@ -79,6 +82,7 @@ Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop)
     survey.held_share = 0;
     survey.held = {};
   }
+  survey.copies = seen.copies();
   survey.damage = reader.damage();
   return survey;
 }
@@ -110,12 +114,14 @@ class Feeder {
     if (!reader_) reader_ = std::make_unique<GameReader>(options_.files);
     while (const v1::Game* game = reader_->Next()) {
       if (!IsUsable(*game) || IsHeldOut(*game, held_share_)) continue;
+      if (!seen_.Add(reader_->variant()->rules(), *game)) continue;
       window_.Add(
           SamplesOf(*reader_->variant(), *game, static_cast<float>(options_.recipe.lambda)));
       added_ += game->actions_size();
       return true;
     }
     reader_.reset();
+    seen_ = {};
     if (std::exchange(added_by_last_end_, added_) == added_) {
       throw Error("the records lost their games during training");
     }
@@ -125,6 +131,7 @@ class Feeder {
   const OfflineOptions& options_;
   const double held_share_;
   std::unique_ptr<GameReader> reader_;
+  SeenGames seen_;
   ReplayWindow window_;
   bool holds_all_ = false;
   int64_t added_ = 0;
@@ -154,9 +161,11 @@ Validation Validate(const Model& model, const OfflineOptions& options, double he
   Validation validation;
   Losses sums;
   Predictions predictions;
+  SeenGames seen;
   GameReader reader(options.files);
   for (const v1::Game* game; !stop.stop_requested() && (game = reader.Next()) != nullptr;) {
     if (!IsUsable(*game) || !IsHeldOut(*game, held_share)) continue;
+    if (!seen.Add(reader.variant()->rules(), *game)) continue;
     const Samples samples =
         SamplesOf(*reader.variant(), *game, static_cast<float>(options.recipe.lambda));
     evaluator->Evaluate(samples.leaves, predictions);
@@ -200,14 +209,17 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
   const double speed =
       static_cast<double>(state.steps * recipe.first_batch) / (ThreadSeconds() - began);
   trainer->UpdateAverage(0);
-  OfflineResult result{
-      .model = Model::For(*survey.variant, ArchitectureOf(recipe.kind), trainer->Export(),
-                          state.steps, survey.games - survey.held.games),
-      .games = survey.games,
-      .positions = survey.positions,
-      .losses = state.losses,
-      .samples_per_cpu_second = speed,
-      .damage = survey.damage};
+  const ModelInfo start = options.start != nullptr ? options.start->info : ModelInfo();
+  OfflineResult result{.model = Model::For(*survey.variant, ArchitectureOf(recipe.kind),
+                                           trainer->Export(), start.steps + state.steps,
+                                           start.games + survey.games - survey.held.games),
+                       .games = survey.games,
+                       .positions = survey.positions,
+                       .copies = survey.copies,
+                       .steps = state.steps,
+                       .losses = state.losses,
+                       .samples_per_cpu_second = speed,
+                       .damage = survey.damage};
   if (survey.held.games > 0) {
     result.validation = Validate(result.model, options, survey.held_share, stop);
   }

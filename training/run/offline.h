@@ -50,6 +50,10 @@ struct OfflineResult {
   // With those that were held out.
   int64_t games = 0;
   int64_t positions = 0;
+  // Games that were left out, as copies of others.
+  int64_t copies = 0;
+  // Of this training. The model's count goes on from that of the model it started from.
+  int64_t steps = 0;
   Losses losses;
   Validation validation;
   // Positions trained on for each second of the calling thread's CPU time.

@@ -19,6 +19,12 @@ constexpr const char* kLedger = "ledger.txt";
 // A line of 50 bytes stands for a file of 64 MiB.
 constexpr size_t kMaxLedgerBytes = size_t{8} << 20;
 
+int PartOfFile(const fs::path& file) {
+  const std::string stem = file.stem().string();
+  const std::vector<std::string_view> parts = Split(stem, '_');
+  return parts.size() > 1 ? ParseNumber<int>(parts[1]).value_or(0) : 0;
+}
+
 }  // namespace
 
 std::string SessionFileName(int session, int part) {
@@ -28,10 +34,10 @@ std::string SessionFileName(int session, int part) {
 
 std::optional<int> SessionOfFile(const fs::path& file) {
   const std::string stem = file.stem().string();
-  const std::vector<std::string_view> parts = Split(stem, '_');
-  const std::optional<uint16_t> session = ParseNumber<uint16_t>(parts.front());
-  const int part = parts.size() > 1 ? ParseNumber<int>(parts[1]).value_or(0) : 0;
-  if (!session || file.filename() != SessionFileName(*session, part)) return std::nullopt;
+  const std::optional<uint16_t> session = ParseNumber<uint16_t>(Split(stem, '_').front());
+  if (!session || file.filename() != SessionFileName(*session, PartOfFile(file))) {
+    return std::nullopt;
+  }
   return session;
 }
 
@@ -51,21 +57,37 @@ RecordLedger::RecordLedger(fs::path records) : records_(std::move(records)) {
   }
 }
 
+std::ptrdiff_t RecordLedger::GoneAtStart() const {
+  const auto is_there = [&](const Mark& mark) { return fs::exists(records_ / mark.file); };
+  return std::ranges::find_if(marks_, is_there) - marks_.begin();
+}
+
 RecordLedger::Mark RecordLedger::Settled(int64_t positions) const {
-  for (const Mark& mark : std::views::reverse(marks_)) {
-    if (marks_.back().positions - mark.positions >= positions ||
-        !fs::exists(records_ / mark.file)) {
-      return mark;
-    }
+  const std::ptrdiff_t gone = GoneAtStart();
+  for (std::ptrdiff_t i = std::ssize(marks_) - 1; i >= 0; --i) {
+    if (i < gone || marks_.back().positions - marks_[i].positions >= positions) return marks_[i];
   }
   return {};
 }
 
 std::vector<fs::path> RecordLedger::FilesAfter(const Mark& mark) const {
   std::vector<fs::path> files = RecordFilesUnder(records_);
-  if (mark.file.empty()) return files;
   std::erase_if(files,
                 [&](const fs::path& file) { return !IsOwn(file) || file.filename() <= mark.file; });
+  return files;
+}
+
+fs::path RecordLedger::LastFileOf(int session) const {
+  const std::string marked = last().file;
+  return records_ /
+         SessionFileName(session, SessionOfFile(marked) == session ? PartOfFile(marked) + 1 : 0);
+}
+
+std::vector<fs::path> RecordLedger::Missing(bool pruned) const {
+  std::vector<fs::path> files;
+  for (const Mark& mark : marks_ | std::views::drop(pruned ? GoneAtStart() : 0)) {
+    if (!fs::exists(records_ / mark.file)) files.push_back(records_ / mark.file);
+  }
   return files;
 }
 
@@ -79,12 +101,9 @@ void RecordLedger::Add(const std::vector<fs::path>& files, int64_t games, int64_
     if (IsOwn(file)) newest = std::max(newest, file.filename().string());
   }
   if (newest <= last().file) return;
-  // `Settled` never looks behind a file that is gone.
-  std::vector<Mark> marks;
-  for (const Mark& mark : marks_) {
-    if (!fs::exists(records_ / mark.file)) marks.clear();
-    marks.push_back(mark);
-  }
+  // One mark stands for all the oldest files that are gone.
+  std::vector<Mark> marks(marks_.begin() + std::max<std::ptrdiff_t>(GoneAtStart() - 1, 0),
+                          marks_.end());
   marks.push_back({std::move(newest), games, positions});
   std::string text;
   for (const Mark& mark : marks) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -28,13 +29,20 @@ class RecordLedger {
   // Reads the ledger in the folder, if there is one. Throws `InputError` if it is malformed.
   explicit RecordLedger(std::filesystem::path records);
 
-  // The last mark up to which nothing needs reading: its file is gone, or later marks cover
-  // `positions` more. It has no name and no games if all files are needed.
+  // The last mark up to which nothing needs reading: later marks cover `positions` more, or all
+  // marked files up to it are gone. It has no name and no games if all files are needed.
   Mark Settled(int64_t positions) const;
-  // The record files that a mark does not cover.
+  // The learner's own files that a mark does not cover.
   std::vector<std::filesystem::path> FilesAfter(const Mark& mark) const;
   // It has no name and no games if there is none.
   Mark last() const { return marks_.empty() ? Mark() : marks_.back(); }
+
+  // The file that a session wrote last, going by the marks.
+  std::filesystem::path LastFileOf(int session) const;
+  // The marked files that are gone. `Prune` deletes the oldest, which `pruned` leaves out.
+  std::vector<std::filesystem::path> Missing(bool pruned) const;
+  // False for a file that the user has put among the records.
+  bool IsOwn(const std::filesystem::path& file) const;
 
   // Marks the last of the learner's own among `files`, unless it is marked already. They must be
   // finished and on disk.
@@ -43,7 +51,8 @@ class RecordLedger {
   void Prune(uint64_t bytes) const;
 
  private:
-  bool IsOwn(const std::filesystem::path& file) const;
+  // How many of the first marks have lost their files.
+  std::ptrdiff_t GoneAtStart() const;
 
   std::filesystem::path records_;
   std::vector<Mark> marks_;

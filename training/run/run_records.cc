@@ -3,17 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "alea/core/util/text.h"
+#include "alea/core/util/error.h"
 #include "alea/selfplay/records/record_reader.h"
 
 namespace alea {
 namespace {
 
-// A restart reads at least this far back, to know the games that workers may send again.
-constexpr int64_t kRememberedPositions = 1'000'000;
 constexpr uint64_t kMostFileBytes = uint64_t{64} << 20;
 
-// Some file systems cannot sync a folder, and earlier records may be read-only.
+// Earlier records may be read-only.
 bool TrySync(const std::filesystem::path& path) {
   try {
     File::Open(path).Sync();
@@ -30,38 +28,22 @@ RunRecords::RunRecords(const Variant& variant, const RunFolder& folder, const Re
       folder_(folder),
       recipe_(recipe),
       ledger_(folder.records()),
-      settled_(ledger_.Settled(
-          std::max(recipe.MostWindowPositions(ledger_.last().positions), kRememberedPositions))),
-      earlier_files_(ledger_.FilesAfter(settled_)),
+      earlier_(SurveyRunRecords(folder.path(), variant, recipe, folder.saved(),
+                                [this](uint64_t index) { Seen(index) = true; })),
       writer_(folder.SessionRecordFile()),
-      file_to_sync_(File::Open(writer_.path())) {
-  // The new file's name must outlive a crash too. So must the games that a killed learner wrote
-  // and never synced, for they will be acknowledged as duplicates.
-  TrySync(folder.records());
-  TrySync(folder.path());
-  for (const std::filesystem::path& file : earlier_files_) TrySync(file);
-  GameReader reader(earlier_files_);
-  while (const v1::Game* game = reader.Next()) {
-    if (reader.variant()->rules().toml != variant.rules().toml) {
-      throw InputError("{} holds games under other rules than its run's; move it out",
-                       Quoted(reader.path().string()));
-    }
-    Seen(game->index()) = true;
-    ++totals_.games;
-    totals_.positions += game->actions_size();
-  }
-  earlier_positions_ = totals_.positions;
-  totals_.games += settled_.games;
-  totals_.positions += settled_.positions;
-  ledger_.Add(earlier_files_, totals_.games, totals_.positions);
-  synced_games_ = totals_.games;
-  for (const Damage& damage : reader.damage()) warnings_.push_back(damage.Describe());
+      file_to_sync_(File::Open(writer_.path())),
+      synced_games_(earlier_.games),
+      totals_{earlier_.games, earlier_.positions} {
+  // The games that a killed learner wrote and never synced must outlive a crash, for they will be
+  // acknowledged as duplicates.
+  for (const std::filesystem::path& file : earlier_.files) TrySync(file);
+  ledger_.Add({earlier_.last_file}, totals_.games, totals_.positions);
 }
 
 void RunRecords::ReadEarlierGames(int64_t positions, const std::stop_token& stop,
                                   const std::function<void(const v1::Game&)>& visit) const {
-  int64_t left = earlier_positions_;
-  GameReader reader(earlier_files_);
+  int64_t left = earlier_.positions_in_files;
+  GameReader reader(earlier_.files);
   for (const v1::Game* game; !stop.stop_requested() && (game = reader.Next()) != nullptr;) {
     left -= game->actions_size();
     if (left < positions) visit(*game);
@@ -123,7 +105,6 @@ void RunRecords::Tend() {
     file_to_sync_ = File::Open(next.path());
     writer_ = std::move(next);
     ++part_;
-    TrySync(folder_.records());
     const Totals now = totals();
     ledger_.Add({file}, now.games, now.positions);
     pruned_ = false;

@@ -12,6 +12,7 @@
 #include "alea/selfplay/records/record_writer.h"
 #include "alea/training/run/recipe.h"
 #include "alea/training/run/record_ledger.h"
+#include "alea/training/run/record_survey.h"
 #include "alea/training/run/run_folder.h"
 
 namespace alea {
@@ -44,8 +45,8 @@ class RunRecords {
 
   // Over the whole run.
   Totals totals() const;
-  // The damage in the earlier records.
-  const std::vector<std::string>& warnings() const { return warnings_; }
+  // What is missing or damaged in the earlier records.
+  const std::vector<std::string>& warnings() const { return earlier_.warnings; }
 
  private:
   static constexpr uint64_t kPageSize = 4096;
@@ -61,18 +62,15 @@ class RunRecords {
   const RunFolder& folder_;
   const Recipe& recipe_;
   RecordLedger ledger_;
-  // The games up to here are counted without being read.
-  const RecordLedger::Mark settled_;
-  const std::vector<std::filesystem::path> earlier_files_;
-  int64_t earlier_positions_ = 0;
-  std::vector<std::string> warnings_;
+  // Guarded by `write_mutex_`.
+  std::unordered_map<uint64_t, std::bitset<kPageSize>> seen_;
+  const RecordSurvey earlier_;
   int part_ = 0;
   bool pruned_ = false;
 
   // The locks are taken in the order `sync_mutex_`, `write_mutex_`, `mutex_`.
   std::mutex write_mutex_;
   RecordWriter writer_;
-  std::unordered_map<uint64_t, std::bitset<kPageSize>> seen_;
 
   // The writer's file is open a second time, to sync it while others write.
   std::mutex sync_mutex_;

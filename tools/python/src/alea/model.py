@@ -1,6 +1,7 @@
 """Model files, as NumPy arrays. `alea.nets` runs them."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,11 +42,10 @@ class Model:
         """Reads a model file, or the newest model in a run's folder."""
         file = Path(path)
         if file.is_dir():
-            models = list((file / "models").glob("*.safetensors"))
+            models = _models_of_run(file)
             if not models:
                 raise InputError(f"'{path}' holds no model; name a run's folder or a model file")
-            # A step with more digits is a later one.
-            file = max(models, key=lambda model: (len(model.name), model.name))
+            file = models[-1]
         elif not file.exists():
             raise InputError(f"there is no file or folder '{path}'")
         return Model.from_bytes(read_file(file, _MAX_FILE_BYTES), f"'{file}'")
@@ -96,3 +96,14 @@ def _checksum(weights: Weights) -> str:
     for name in sorted(weights):
         crc = google_crc32c.extend(crc, weights[name].tobytes())
     return f"{crc:08x}"
+
+
+def _models_of_run(run: Path) -> list[Path]:
+    """Those that it saved and still has, oldest first. Other files beside them are the user's."""
+    if (run / "models.txt").exists():
+        names = read_file(run / "models.txt", 16 << 20).decode(errors="replace").split()
+    else:
+        # A step with more digits is a later one.
+        names = sorted((file.name for file in run.glob("models/*")), key=lambda n: (len(n), n))
+    ids = (name for name in names if re.fullmatch(r"\d{8,}-[0-9a-f]{8}\.safetensors", name))
+    return [run / "models" / name for name in ids if (run / "models" / name).exists()]

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "alea/core/eval/safetensors.h"
+#include "alea/core/game/encoding.h"
+
+namespace alea {
+
+// A run's time. A stretch is what one `--minutes` asked for, over any number of sessions.
+struct RunClock {
+  double seconds = 0;
+  double stretch_seconds = 0;
+  double stretch_done = 0;
+};
+
+// All that a learner keeps besides its records.
+struct Checkpoint {
+  int64_t steps = 0;
+  // The positions that the learner had taken in.
+  int64_t positions = 0;
+  // Samples that they had earned and no step had drawn.
+  double credit = 0;
+  RunClock clock;
+  // How much of the metrics had been written.
+  uint64_t metrics_bytes = 0;
+  // What the records held, and how often a learner had started.
+  int64_t recorded_games = 0;
+  int64_t recorded_positions = 0;
+  int64_t sessions = 0;
+  // Of the model that the run started from. Its own models count on from these.
+  int64_t init_steps = 0;
+  int64_t init_games = 0;
+  // The name and version of the inputs that the weights read: "board 1".
+  std::string encoding;
+  // From `Trainer::Save`.
+  Tensors trainer;
+};
+
+// For `Checkpoint::encoding`.
+std::string NameAndVersionOf(const Encoding& encoding);
+
+std::filesystem::path CheckpointIn(const std::filesystem::path& run);
+// Nothing if the run has not saved yet. Throws `InputError` if its checkpoint is damaged or gone.
+std::optional<Checkpoint> ReadCheckpoint(const std::filesystem::path& run);
+void WriteCheckpoint(const std::filesystem::path& run, Checkpoint checkpoint);
+
+}  // namespace alea
