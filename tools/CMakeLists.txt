@@ -1,5 +1,5 @@
 # The parts of Slurm's job scripts are built in as text, less their first line, which is shellcheck's.
-foreach(part supervise learner worker shard)
+foreach(part submit supervise learner worker shard)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cluster/slurm/${part}.sh)
   file(READ cluster/slurm/${part}.sh text)
   string(REGEX REPLACE "^# shellcheck[^\n]*\n" "" slurm_${part} "${text}")

@@ -39,6 +39,11 @@ class ForwardedFlags {
   // The value of a declared flag that takes one.
   std::optional<std::string>& operator[](const std::string& name) { return values_.at(name).one; }
 
+  // The values of one that may be repeated.
+  const std::vector<std::string>& All(const std::string& name) const {
+    return values_.at(name).many;
+  }
+
   void AppendTo(std::vector<std::string>& arguments) const {
     for (const auto& [name, value] : values_) {
       if (value.set) arguments.push_back(name);

@@ -36,6 +36,18 @@ std::string AsPattern(const fs::path& folder) {
   return pattern;
 }
 
+// What to pass to `submit` for memory. sbatch takes only one of --mem and its relatives.
+int64_t MegabytesToAsk(const Job& job) {
+  // CUDA's libraries take this much of the host's.
+  constexpr int64_t kGpuMegabytes = 4096;
+  bool has_gpu = false;
+  for (const std::string& option : job.options) {
+    if (option.starts_with("--mem=") || option.starts_with("--mem-per-")) return 0;
+    has_gpu |= option.starts_with("--gpus") || option.starts_with("--gres=gpu");
+  }
+  return job.megabytes + (has_gpu ? kGpuMegabytes : 0);
+}
+
 }  // namespace
 
 std::string BashWord(std::string_view text) {
@@ -55,8 +67,9 @@ Submission::Submission(fs::path folder)
                           "set -euo pipefail\n"
                           "cd {}\n"
                           "folder={}\n"
-                          "mkdir -p \"$folder\"\n",
-                          BashWord(fs::current_path().string()), BashWord(folder_.string()))) {}
+                          "mkdir -p \"$folder\"\n\n{}",
+                          BashWord(fs::current_path().string()), BashWord(folder_.string()),
+                          kSubmit)) {}
 
 void Submission::MakeToken(const fs::path& file) {
   script_ += fmt::format(
@@ -74,50 +87,52 @@ void Submission::Add(const Job& job) {
       job.name, job.cpus);
   if (is_array) directives += fmt::format("#SBATCH --array=0-{}\n", job.tasks - 1);
 
+  // A single job may inherit an array's variables from the job that submitted it.
+  const char* id =
+      is_array ? R"("${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID")" : R"("$SLURM_JOB_ID")";
   std::string log =
       fmt::format("{}/{}-{}.log", AsPattern(folder_), job.name, is_array ? "%A_%a" : "%j");
   std::string redirect;
   if (log.find('\\') != std::string::npos) {
     log = "/dev/null";
-    redirect = fmt::format(
-        "exec >>{}-{}.log 2>&1\n", BashWord((folder_ / job.name).string()),
-        is_array ? R"("${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID")" : R"("$SLURM_JOB_ID")");
+    redirect = fmt::format("exec >>{}-{}.log 2>&1\n", BashWord((folder_ / job.name).string()), id);
   }
   // No line of the user's text can end the here-document, since `BashWord` writes no line break.
   script_ += fmt::format(
       "\ncat >\"$folder/{}.sh\" <<'END_OF_JOB'\n"
-      "#!/usr/bin/env bash\n{}{}cd {} || exit\ncommand=({})\n\n{}\n{}"
+      "#!/usr/bin/env bash\n{}{}cd {} || exit\ncommand=({})\njob={}\n\n{}\n{}"
       "END_OF_JOB\n",
       job.name, directives, redirect, BashWord(fs::current_path().string()), BashWords(job.command),
-      kSupervise, job.body);
+      id, kSupervise, job.body);
 
-  std::string own = "--parsable " + BashWord("--output=" + log);
+  std::string options = BashWord("--output=" + log);
   std::string argument;
   if (!job.follows.empty()) {
-    own += fmt::format(R"( --dependency="after:${0}" --job-name="alea-{1}-${0}")", job.follows,
-                       job.name);
-    argument = fmt::format(R"( "${0}") || {{ scancel "${0}"; exit 1; }})", job.follows);
+    const std::string earlier = fmt::format("${{{}[0]}}", job.follows);
+    options +=
+        fmt::format(R"( --dependency="after:{0}" --job-name="alea-{1}-{0}")", earlier, job.name);
+    argument = fmt::format(R"( "{}")", earlier);
   }
-  script_ += fmt::format("{0}=$(sbatch {1}{2}{3} \"$folder/{0}.sh\"{4}\n{0}=${{{0}%;*}}\n",
-                         job.name, own, job.options.empty() ? "" : " ", BashWords(job.options),
-                         argument.empty() ? ")" : argument);
+  if (!job.options.empty()) options += ' ' + BashWords(job.options);
+  script_ += fmt::format("submit {1} {2} {3} \"$folder/{0}.sh\"{4}\n{0}=(\"${{ids[@]}}\")\n",
+                         job.name, job.tasks, MegabytesToAsk(job), options, argument);
   names_.push_back(job.name);
 }
 
 std::string Submission::Finish(bool json) const {
-  std::string format = json ? "{" : "";
-  std::string ids;
-  for (const std::string& name : names_) {
-    format +=
-        json ? fmt::format(R"("{}_job":%s,)", name) : fmt::format(R"(Submitted {} job %s\n)", name);
-    ids += fmt::format(R"( "${}")", name);
-  }
+  std::string script = script_ + "\ntrap - EXIT\n";
   if (json) {
-    return fmt::format("{}\nprintf '{}\"job_dir\":%s}}\\n'{} {}\n", script_, format, ids,
-                       BashWord(Trim(JsonLine(folder_.string()))));
+    script += "IFS=,\nprintf '{'\n";
+    for (const std::string& name : names_) {
+      script += fmt::format(R"(printf '"{0}_job":%s,' "${{{0}[0]}}"{1})", name, '\n');
+    }
+    return script + fmt::format(R"(printf '"jobs":[%s],"job_dir":%s}}\n' "${{submitted[*]}}" {}{})",
+                                BashWord(Trim(JsonLine(folder_.string()))), '\n');
   }
-  return fmt::format("{0}\nprintf '{1}Logs: %s\\n'{2} \"$folder\"\necho 'To stop: scancel'{2}\n",
-                     script_, format, ids);
+  for (const std::string& name : names_) {
+    script += fmt::format(R"(printf 'Submitted {0} job %s\n' "${{{0}[@]}}"{1})", name, '\n');
+  }
+  return script + "printf 'Logs: %s\\n' \"$folder\"\necho 'To stop: scancel' \"${submitted[@]}\"\n";
 }
 
 int RunToEnd(std::vector<std::string> command) {

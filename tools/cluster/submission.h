@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -14,15 +15,17 @@ struct Job {
   // Names the script, the logs, and the submission's variable that gets the job's id.
   std::string name;
   int cpus = 1;
-  // The size of its array; 0 for a single job.
+  // How many tasks its arrays have in all; 0 for a single job.
   int tasks = 0;
+  // The memory to ask for, unless `options` do.
+  int64_t megabytes = 0;
   // The program and its arguments, which `body` finds in the array `command`.
   std::vector<std::string> command;
   // Bash that follows the functions of supervise.sh.
   std::string body;
   // For sbatch. Being the user's text, they go on its command line rather than in `#SBATCH` lines.
   std::vector<std::string> options;
-  // The name of an earlier job, which must start first. This job gets its id as its argument.
+  // The name of an earlier job, which must start first. Its id is this job's first argument.
   std::string follows;
 };
 

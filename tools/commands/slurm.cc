@@ -1,17 +1,25 @@
 #include <algorithm>
+#include <charconv>
+#include <cstdint>
 #include <filesystem>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/service/rpc/address.h"
 #include "alea/slurm_parts.h"
 #include "alea/tools/cli/forwarded_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
+#include "alea/tools/cli/recipe_flags.h"
 #include "alea/tools/cluster/submission.h"
+#include "alea/training/run/recipe.h"
+#include "alea/training/run/run_folder.h"
+#include "alea/training/run/run_recipes.h"
 
 namespace alea::cli {
 namespace {
@@ -32,6 +40,19 @@ Arguments CommandLine(const char* command, const ForwardedFlags& flags, const Ar
   flags.AppendTo(words);
   words.insert(words.end(), more.begin(), more.end());
   return words;
+}
+
+// What a job that plays may need: the program, and on each core the searches of both players.
+int64_t MegabytesToPlay(int cpus, const Arguments& agents = {}) {
+  constexpr std::string_view kKey = "memory_mb=";
+  int search = 256;
+  for (const std::string_view agent : agents) {
+    const size_t at = agent.find(kKey);
+    int asked = 0;
+    if (at != agent.npos) std::from_chars(agent.begin() + at + kKey.size(), agent.end(), asked);
+    search = std::max(search, asked);
+  }
+  return 512 + int64_t{2} * search * cpus;
 }
 
 // What the two commands share.
@@ -110,6 +131,9 @@ class SlurmLearnCommand final : public Command {
     flags.Add("--learner-sbatch OPTION", learner_options_, "As --sbatch, for the learner alone");
     flags.Add("--worker-sbatch OPTION", worker_options_, "As --sbatch, for the workers alone");
     flags.Add("--token-file FILE", token_, "The default is a new token, kept with the scripts");
+    flags.Add("--advertise HOST", advertise_,
+              "Where workers find the learner, with %N for its node's name, as in %N-ib. The "
+              "default is %A, Slurm's address for the node");
     learn_.Declare(flags, "learn", [](std::string_view name) {
       return !Among(name, {"--threads", "--json", "--dry-run", "--token-file", "--server-file",
                            "--advertise", "--insecure"});
@@ -124,19 +148,23 @@ class SlurmLearnCommand final : public Command {
     const std::string token = token_.value_or(folder / "token");
     const std::string server = folder / "server";
     const Arguments meeting = {"--server-file", server, "--token-file", token};
+    const std::string advertised = AdvertisedHost();
     if (!learn_["--listen"]) learn_["--listen"] = "0.0.0.0:0";
     if (!work_["--patience"]) work_["--patience"] = kWorkerPatience;
 
     slurm::Submission submission(folder);
     if (!token_) submission.MakeToken(token);
-    submission.Add({.name = "learner",
-                    .cpus = learner_cpus_,
-                    .command = CommandLine("learn", learn_, meeting),
-                    .body = std::string(slurm::kLearner),
-                    .options = submit_.Options(learner_options_)});
+    submission.Add(
+        {.name = "learner",
+         .cpus = learner_cpus_,
+         .megabytes = MegabytesToPlay(learner_cpus_) + MegabytesToTrain(),
+         .command = CommandLine("learn", learn_, meeting),
+         .body = fmt::format("advertise={}\n{}", slurm::BashWord(advertised), slurm::kLearner),
+         .options = submit_.Options(learner_options_)});
     submission.Add({.name = "worker",
                     .cpus = worker_cpus_,
                     .tasks = workers_,
+                    .megabytes = MegabytesToPlay(worker_cpus_),
                     .command = CommandLine("worker", work_, meeting),
                     .body = std::string(slurm::kWorker),
                     .options = submit_.Options(worker_options_),
@@ -149,6 +177,36 @@ class SlurmLearnCommand final : public Command {
   }
 
  private:
+  // For learner.sh. Empty leaves it to the learner, which gives its --listen or its host's name.
+  std::string AdvertisedHost() {
+    if (advertise_) {
+      std::string example = *advertise_;
+      for (const char* field : {"%N", "%A"}) {
+        for (size_t at = 0; (at = example.find(field)) != example.npos;)
+          example.replace(at, 2, "n");
+      }
+      if (example.empty()) throw InputError("--advertise needs a host, such as %N-ib");
+      Address::Parse(example + ":0");
+      return *advertise_;
+    }
+    const bool is_everywhere =
+        !learn_["--listen"] || Address::Parse(*learn_["--listen"]).IsWildcard();
+    // A certificate is for a name, and Slurm's address may be a number.
+    const bool needs_name = (learn_["--tls-cert"] || Variable("ALEA_TLS_CERT")) &&
+                            !work_["--tls-name"] && !Variable("ALEA_TLS_NAME");
+    return is_everywhere && !needs_name ? "%A" : "";
+  }
+
+  // The replay window, and libtorch with its nets.
+  int64_t MegabytesToTrain() {
+    const fs::path run = *learn_["--run"];
+    Settings settings = RunFolder::RulesFileOf(run) ? StoredRecipeOf(run) : Settings();
+    settings.Merge(
+        RecipeFlags{.file = learn_["--recipe"], .overrides = learn_.All("--tune")}.Read());
+    const auto usual = static_cast<int64_t>(Recipe().window_bytes >> 20);
+    return settings.Int("window.memory_mb", usual, 1, INT32_MAX) + 2048;
+  }
+
   SubmitFlags submit_;
   ForwardedFlags learn_;
   ForwardedFlags work_;
@@ -158,6 +216,7 @@ class SlurmLearnCommand final : public Command {
   Arguments learner_options_;
   Arguments worker_options_;
   std::optional<std::string> token_;
+  std::optional<std::string> advertise_;
 };
 
 class SlurmSelfPlayCommand final : public Command {
@@ -173,10 +232,12 @@ class SlurmSelfPlayCommand final : public Command {
 
   int Run() override {
     slurm::Submission submission(submit_.FolderBeside(*play_["--out"]));
+    const Arguments command = CommandLine("selfplay", play_, {});
     submission.Add({.name = "selfplay",
                     .cpus = cpus_,
                     .tasks = shards_,
-                    .command = CommandLine("selfplay", play_, {}),
+                    .megabytes = MegabytesToPlay(cpus_, command),
+                    .command = command,
                     .body = fmt::format("shards={}\n{}", shards_, slurm::kShard),
                     .options = submit_.Options()});
     const Arguments first_shard = {"--shard", fmt::format("0/{}", shards_)};

@@ -26,9 +26,11 @@ MailProg=/bin/true
 # Jobs start at once, each on the emptiest node.
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU,CR_LLN
+SelectTypeParameters=CR_CPU_Memory,CR_LLN
 SlurmdParameters=config_overrides
-NodeName=n[1-3] CPUs=2
+NodeName=n[1-3] NodeAddr=192.0.2.[2-4] CPUs=2 RealMemory=16000
+# So that three tasks need two arrays.
+MaxArraySize=2
 PartitionName=all Nodes=ALL Default=YES
 """
 

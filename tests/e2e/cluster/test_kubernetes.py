@@ -6,6 +6,7 @@ There is no kubelet, so the test itself then runs the commands of the pods that 
 import base64
 import contextlib
 import json
+import re
 import secrets
 import shutil
 import subprocess
@@ -113,6 +114,24 @@ def passes(prober: Host, target: Host, pod: Json, probe: str) -> bool:
     return prober.attempt("curl", "--fail", url).returncode == 0
 
 
+def end_pod(host: Host, pod: Json, exit_code: int, evicted: bool = False) -> None:
+    """Reports the end of its container, as a kubelet would."""
+    (container,) = pod["spec"]["containers"]
+    ended = {"name": container["name"], "state": {"terminated": {"exitCode": exit_code}}}
+    status = {
+        "phase": "Failed" if exit_code else "Succeeded",
+        "containerStatuses": [ended],
+        "conditions": [{"type": "DisruptionTarget", "status": "True"}] * evicted,
+    }
+    patch = ["--subresource=status", "--type=merge", f"--patch={json.dumps({'status': status})}"]
+    host.run("kubectl", "patch", "pod", pod["metadata"]["name"], *patch)
+
+
+def test_the_image_has_the_roots_that_tls_ca_system_trusts(root: Path) -> None:
+    last_stage = (root / "tools/cluster/Containerfile").read_text().rpartition("\nFROM ")[2]
+    assert re.search(r"apt-get install .*ca-certificates", last_stage)
+
+
 def test_the_manifests_make_pods_that_learn(network: Network, alea: Alea, root: Path) -> None:
     control, learner_host, worker_host = network.hosts.values()
     start_control_plane(control)
@@ -142,14 +161,30 @@ def test_the_manifests_make_pods_that_learn(network: Network, alea: Alea, root: 
     working = run_pod(worker_host, worker, secret, alea.program)
     eventually(lambda: passes(control, worker_host, worker, "livenessProbe"))
     learning = run_pod(learner_host, learner, secret, alea.program)
-    for probe in ("startupProbe", "readinessProbe"):
+    for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
         eventually(lambda: passes(control, learner_host, learner, probe))  # noqa: B023
     metrics = ["curl", "--fail", f"http://alea-learner:{ports['metrics']}/metrics"]
     eventually(lambda: 'worker="worker-' in control.run(*metrics))
-    for process in (working, learning):
+
+    # On an IPv6 cluster the kubelet and Prometheus ask at such an address.
+    for number, host in enumerate(network.hosts.values(), 1):
+        host.run("ip", "address", "add", f"2001:db8::{number}/64", "dev", "eth0", "nodad")
+    for number in (2, 3):
+        control.run("curl", "--fail", f"http://[2001:db8::{number}]:{ports['metrics']}/metrics")
+    control.run(sys.executable, "-c", HEALTH_CHECK, f"[2001:db8::2]:{ports['grpc']}")
+
+    for process, status in ((working, 0), (learning, 1)):
         process.terminate()
-        assert process.wait(timeout=30) == 0
+        assert process.wait(timeout=30) == status
     assert alea.json("records", "verify", "alea-learner/run/run")["games"] > 0
+
+    # An evicted learner is replaced at no cost in retries, and one with a bad flag is not.
+    end_pod(control, learner, learning.returncode, evicted=True)
+    waiting = ["pods", f"--selector={selector}", "--field-selector=status.phase=Pending"]
+    (replacement,) = eventually(lambda: objects(control, *waiting))
+    assert not objects(control, "jobs")[0]["status"].keys() & {"failed", "succeeded"}
+    end_pod(control, replacement, 2)
+    control.run("kubectl", "wait", "--for=condition=Failed", "job/alea-learner", "--timeout=100s")
 
     workers = manifests / "workers.yaml"
     workers.write_text(workers.read_text().replace("livenessProbe", "livenesProbe"))

@@ -40,5 +40,5 @@ def test_learning_goes_on_after_a_partition(alea: Alea, tmp_path: Path) -> None:
         eventually(lambda: sum(counts()) >= sum(during) + 600)
         for process in [*workers, learner]:
             process.terminate()
-            assert process.wait(timeout=60) == 0
+            assert process.wait(timeout=60) == (1 if process is learner else 0)
     check_run(alea, logs["learner"], [logs["a"], logs["b"]])

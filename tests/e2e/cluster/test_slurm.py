@@ -32,6 +32,12 @@ def submit(slurm: LocalSlurm, alea: Alea, *arguments: object) -> dict[str, Any]:
     return report
 
 
+def three_tasks(arrays: list[int]) -> list[str]:
+    """An array of this cluster holds two."""
+    first, second = arrays
+    return [f"{first}_0", f"{first}_1", f"{second}_0"]
+
+
 def games_in(alea: Alea, folder: str) -> list[dict[str, Any]]:
     return sorted(alea.lines("records", "export", folder), key=lambda game: game["index"])
 
@@ -39,9 +45,13 @@ def games_in(alea: Alea, folder: str) -> list[dict[str, Any]]:
 def test_learning_goes_on_through_kills_and_requeues(slurm: LocalSlurm, alea: Alea) -> None:
     slurm.head.environment |= LOG_EVERY_GAME
     learn = ["--game", "shecs+riisfeldt", "--run", "run", "--minutes", 0.6, "--remote-only"]
-    jobs = submit(slurm, alea, "learn", *learn, "--workers", 3, "--learner-cpus", 1)
+    # As from a task of another array, in a shell that has defaults for Slurm's commands.
+    inherited = ["SLURM_ARRAY_JOB_ID=999", "SLURM_ARRAY_TASK_ID=0", "SBATCH_NO_REQUEUE=1"]
+    inherited += ["SQUEUE_NAMES=other", "SCANCEL_ACCOUNT=other"]
+    learn += ["--workers", 3, "--learner-cpus", 1, "--json"]
+    jobs = json.loads(slurm.head.run("env", *inherited, alea.program, "slurm", "learn", *learn))
     folder, learner = Path(jobs["job_dir"]), str(jobs["learner_job"])
-    workers = [f"{jobs['worker_job']}_{task}" for task in range(3)]
+    workers = three_tasks(jobs["jobs"][1:])
     logs = [folder / f"worker-{worker}.log" for worker in workers]
 
     def wait_for_games(*logs: Path) -> None:
@@ -55,6 +65,7 @@ def test_learning_goes_on_through_kills_and_requeues(slurm: LocalSlurm, alea: Al
 
     wait_for_games(*logs)
     assert {slurm.field(job, "BatchHost") for job in [learner, *workers]} == set(NODES)
+    assert slurm.field(workers[0], "MinMemoryNode") == "1G"
     token = (folder / "token").read_text().strip()
     assert (folder / "token").stat().st_mode & 0o077 == 0
     for job in [learner, *workers]:
@@ -71,9 +82,11 @@ def test_learning_goes_on_through_kills_and_requeues(slurm: LocalSlurm, alea: Al
 
     # Slurm's warning of the time limit, on a node that takes no more jobs.
     first_node = slurm.field(learner, "BatchHost")
+    first_host = (folder / "server").read_text().partition(":")[0]
+    assert first_host == f"192.0.2.{NODES.index(first_node) + 2}"
     slurm.head.run("scontrol", "update", f"NodeName={first_node}", "State=DRAIN", "Reason=test")
     slurm.head.run("scancel", "--batch", "--signal=USR1", learner)
-    eventually(lambda: not (folder / "server").read_text().startswith(f"{first_node}:"))
+    eventually(lambda: not (folder / "server").read_text().startswith(f"{first_host}:"))
     wait_for_games(*logs)
 
     eventually(slurm.is_idle)
@@ -86,8 +99,8 @@ def test_learning_goes_on_through_kills_and_requeues(slurm: LocalSlurm, alea: Al
 def test_shards_survive_a_kill_a_requeue_and_a_time_limit(slurm: LocalSlurm, alea: Alea) -> None:
     play = ["--agent", "mcts:sims=128,eval=material", "--games", 900, "--seed", 3]
     play += ["--set", "rules.max_plies=60"]
-    array = submit(slurm, alea, "selfplay", *play, "--out", "shards", "--shards", 3)["selfplay_job"]
-    tasks = [f"{array}_{task}" for task in range(3)]
+    report = submit(slurm, alea, "selfplay", *play, "--out", "shards", "--shards", 3)
+    tasks = three_tasks(report["jobs"])
     logs = [alea.folder / f"shards.slurm/selfplay-{task}.log" for task in tasks]
 
     # Each is frozen once it has saved some games, so that its fault finds it under way.

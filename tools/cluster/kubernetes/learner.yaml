@@ -24,19 +24,34 @@ spec:
       port: 9090
       targetPort: metrics
 ---
-# A pod that replaces another goes on with the run, for the minutes that are left.
+# A learner that is stopped saves and exits with status 1. The pod that replaces it goes on with the
+# run, for the minutes that are left.
 apiVersion: batch/v1
 kind: Job
 metadata:
   name: alea-learner
 spec:
   backoffLimit: 100
+  # Only one learner can hold the run, so the next waits until the last has ended.
+  podReplacementPolicy: Failed
+  podFailurePolicy:
+    rules:
+      # Evictions and preemptions do not use up the retries.
+      - action: Ignore
+        onPodConditions:
+          - type: DisruptionTarget
+      # A mistake in the arguments will not mend itself.
+      - action: FailJob
+        onExitCodes:
+          operator: In
+          values: [2]
   template:
     metadata:
       labels:
         app.kubernetes.io/component: learner
     spec:
       restartPolicy: Never
+      terminationGracePeriodSeconds: 120
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:
@@ -74,8 +89,11 @@ spec:
             grpc:
               port: 50051
             timeoutSeconds: 5
-          # There is no liveness probe: after its SIGTERM the learner would save and exit with
-          # status 0, and the Job would count as complete.
+          livenessProbe:
+            grpc:
+              port: 50051
+            timeoutSeconds: 10
+            failureThreshold: 18
           # --threads follows the limit.
           resources:
             limits:

@@ -1,11 +1,24 @@
 # shellcheck shell=bash disable=SC2154,SC2329
-# The learner also exits with status 0 when it is stopped, so its report has to tell.
-report=$(mktemp) || exit
-trap 'rm -f "$report"' EXIT
-learn() { exec "${command[@]}" --json >"$report"; }
-finished() { cat "$report" && grep -q '"finished":true' "$report"; }
+# A learner that is stopped with time left exits with status 1.
+finished() { (($1 == 0)); }
 
-supervise true learn
+# An error after a long run, such as a loss that is not finite or no games to learn from, would come
+# again after each new start, for ever.
+may_pass() { ((status != 1 || SECONDS - started < quick)); }
+
+# The address by which Slurm itself reaches this node, which holds where its name does not resolve.
+node_address() {
+  local address=$SLURMD_NODENAME
+  if [[ $(scontrol show node "$address") =~ NodeAddr=([^[:space:]]+) ]]; then
+    address=${BASH_REMATCH[1]}
+  fi
+  if [[ $address == *:* ]]; then echo "[$address]"; else echo "$address"; fi
+}
+
+[[ $advertise != *%A* ]] || advertise=${advertise//\%A/$(node_address)}
+[[ -z $advertise ]] || command+=(--advertise "${advertise//\%N/$SLURMD_NODENAME}")
+
+supervise may_pass "${command[@]}" --json
 status=$?
 say "stopping the workers"
 workers=(--user="$UID" --name="alea-worker-$SLURM_JOB_ID")

@@ -1,2 +1,3 @@
 # shellcheck shell=bash disable=SC2154
-supervise true "${command[@]}" --shard="$SLURM_ARRAY_TASK_ID/$shards"
+first=${1:-0}
+supervise true "${command[@]}" --shard="$((first + SLURM_ARRAY_TASK_ID))/$shards"

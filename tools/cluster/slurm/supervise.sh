@@ -1,9 +1,13 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # The shell stays above the program, to restart it and to requeue the job. It must outlive the
 # program on every signal: once the shell ends, Slurm kills what is left with no time to save.
 
-job=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}
+# The user's defaults for Slurm's commands would hide jobs from them.
+unset "${!SQUEUE_@}" "${!SCANCEL_@}" "${!SCONTROL_@}" SLURM_CLUSTERS
+
 child='' stopping='' out_of_time=''
+# A program that fails within this many seconds has failed quickly.
+quick=120
 
 say() { printf '%(%FT%T)T job %s on %s: %s\n' -1 "$job" "$SLURMD_NODENAME" "$*" >&2; }
 stop_child() { [[ -z $child ]] || kill -TERM "$child" 2>/dev/null; }
@@ -36,7 +40,7 @@ attend() {
 }
 
 # supervise CHECK COMMAND...: runs COMMAND until it has finished or has failed 8 times in quick
-# succession, and CHECK after each failure.
+# succession, and after each failure CHECK, which may give up by failing.
 supervise() {
   local check=$1 failures=0 started
   shift
@@ -47,8 +51,8 @@ supervise() {
     if finished "$status"; then return 0; fi
     say "the program ended with status $status"
     [[ -z $out_of_time ]] || break
-    "$check"
-    failures=$((SECONDS - started < 120 ? failures + 1 : 1))
+    "$check" || return "$status"
+    failures=$((SECONDS - started < quick ? failures + 1 : 1))
     ((failures < 8)) || return $((status ? status : 1))
     attend sleep $((1 << (failures - 1)))
   done

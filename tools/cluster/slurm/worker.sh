@@ -1,21 +1,31 @@
 # shellcheck shell=bash disable=SC2154
 learner=${1:?give the job id of the learner}
 
-# Ends this job if the learner's has ended.
+# Sets `state`, which is empty while Slurm does not answer. Ends this job if the learner's has ended.
 ask_after_learner() {
-  state=$(squeue --noheader --states=all --jobs="$learner" --format=%T 2>&1)
+  local answer
+  if answer=$(squeue --noheader --states=all --jobs="$learner" --format=%T 2>&1); then
+    # Warnings may come with it.
+    state=$(grep -Ex '[A-Z_]+' <<<"$answer") || state=FORGOTTEN
+  elif [[ $answer == *'Invalid job id'* ]]; then
+    state=FORGOTTEN
+  else
+    state=''
+  fi
+  # PREEMPTED and NODE_FAIL are not here, as Slurm may yet requeue such a job. If it does not, it
+  # forgets it within minutes.
   case $state in
-    '' | *'Invalid job id'* | COMPLETED | CANCELLED | FAILED | TIMEOUT | OUT_OF_MEMORY | DEADLINE)
+    FORGOTTEN | COMPLETED | CANCELLED | FAILED | TIMEOUT | OUT_OF_MEMORY | DEADLINE | BOOT_FAIL)
       say "the learner's job has ended"
       exit 0
       ;;
   esac
 }
 
-# A learner that waits in the queue may need these very cores.
+# A learner that is queued, held, suspended or on its way there may need these very cores.
 make_room() {
   ask_after_learner
-  [[ $state != PENDING ]] || requeue
+  [[ -z $state || $state == RUNNING ]] || requeue
 }
 
 ask_after_learner
