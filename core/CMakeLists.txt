@@ -30,7 +30,7 @@ function(alea_core_links layer)
   target_link_libraries(alea_${layer} PRIVATE ${ARGN})
   target_link_libraries(alea_core PRIVATE ${ARGN})
 endfunction()
-alea_core_links(util ICU::uc LibArchive::LibArchive)
+alea_core_links(util ICU::uc LibArchive::LibArchive ZLIB::ZLIB)
 alea_core_links(rules $<BUILD_LOCAL_INTERFACE:toml11::toml11>)
 alea_core_links(eval nlohmann_json::nlohmann_json Crc32c::crc32c)
 

@@ -10,6 +10,7 @@
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/unpacker.h"
 
 namespace alea {
 namespace {
@@ -86,7 +87,7 @@ Settings ReadGame(const Setting& game, std::vector<fs::path> chain) {
   }
   Settings settings;
   if (const std::optional<Setting> base = own.Take("extends")) settings = ReadGame(*base, chain);
-  settings.Set("name", {.text = path == "-" ? "custom" : path.stem().string()});
+  settings.Set("name", {.text = path == "-" ? "custom" : UnpackedName(path).stem().string()});
   settings.Merge(std::move(own));
   return settings;
 }

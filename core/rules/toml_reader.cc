@@ -1,35 +1,70 @@
 #include "alea/core/rules/toml_reader.h"
 
-#include <algorithm>
 #include <cstdint>
+#include <map>
 #include <utility>
+#include <vector>
 
 #include <toml11/parser.hpp>
 #include <toml11/serializer.hpp>
 #include <toml11/types.hpp>
 
+#include "alea/core/rules/toml_limits.h"
 #include "alea/core/util/error.h"
-#include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/text_file.h"
+#include "alea/core/util/unicode.h"
+
+namespace alea {
+
+// Sorted tables, so that of two mistakes the same one is always reported.
+struct TomlConfig : toml::type_config {
+  using comment_type = toml::discard_comments;
+  template <typename Key, typename Value>
+  using table_type = std::map<Key, Value>;
+};
+
+}  // namespace alea
+
+// The parser would go on after an error, with a copy of the values that each further one concerns,
+// and from a place that `CheckTomlLimits` took for the inside of a string. It has no option to
+// stop.
+template <>
+void toml::detail::context<alea::TomlConfig>::report_error(error_info err) {
+  throw syntax_error("", {std::move(err)});
+}
 
 namespace alea {
 namespace {
 
-// The parser recurses once for each part of a dotted key, and has no limit of its own for those.
-constexpr int kMaxDotsInLine = 256;
-// It also compares each table with all earlier ones.
-constexpr int kMaxLines = 50'000;
-constexpr int kMaxValues = 100'000;
+using TomlValue = toml::basic_value<TomlConfig>;
+
 constexpr size_t kMaxKeyBytes = 256;
-// It recurses for lists and inline tables too.
-constexpr int kMaxNesting = 16;
+
+// Throws `toml::syntax_error`, with one error.
+TomlValue ParseDocument(std::string_view toml) {
+  const std::string text = Replaced(toml, "\r\n", "\n") + '\n';
+  // The parser copies the file's name at every step, so it gets none.
+  return toml::parse<TomlConfig>(std::vector<unsigned char>(text.begin(), text.end()), "");
+}
+
+std::string DescribeSyntaxError(const toml::error_info& error, std::string_view source) {
+  const toml::source_location& place = error.locations().front().first;
+  std::string_view cause = error.title();
+  // It starts with the name of a function, as in "toml::parse_key: ".
+  if (cause.starts_with("toml::")) cause.remove_prefix(cause.find(':', sizeof("toml::")) + 1);
+  const std::string_view line = place.lines().empty() ? "" : Trim(place.first_line());
+  return fmt::format("{}:{}: not valid TOML (text and fractions need quotes): {}: {}", source,
+                     place.first_line_number(), Quoted(line),
+                     Prefix(Trim(cause.substr(0, cause.find('\n'))), kMaxKeyBytes));
+}
 
 class Flattener {
  public:
   Flattener(std::string_view source, bool with_lines, std::filesystem::path folder)
       : source_(source), with_lines_(with_lines), folder_(std::move(folder)) {}
 
-  void Add(const std::string& key, const toml::value& node, Settings& settings) {
+  void Add(const std::string& key, const TomlValue& node, Settings& settings) {
     if (key.size() > kMaxKeyBytes) {
       throw InputError("{}: the key {} is longer than the limit of {} bytes", Origin(node),
                        Quoted(key), kMaxKeyBytes);
@@ -44,19 +79,16 @@ class Flattener {
   }
 
  private:
-  std::string Origin(const toml::value& node) const {
+  std::string Origin(const TomlValue& node) const {
     return with_lines_ ? fmt::format("{}:{}", source_, node.location().first_line_number())
                        : source_;
   }
 
-  Setting ToSetting(const std::string& key, const toml::value& node) {
+  Setting ToSetting(const std::string& key, const TomlValue& node) {
     Setting setting{.origin = Origin(node), .folder = folder_};
-    if (++values_ > kMaxValues) {
-      throw InputError("{}: over the limit of {} values", setting.origin, WithCommas(kMaxValues));
-    }
     if (node.is_array()) {
       setting.is_list = true;
-      for (const toml::value& item : node.as_array()) setting.items.push_back(ToSetting(key, item));
+      for (const TomlValue& item : node.as_array()) setting.items.push_back(ToSetting(key, item));
     } else if (node.is_string()) {
       setting.text = node.as_string();
     } else if (node.is_integer()) {
@@ -75,76 +107,24 @@ class Flattener {
   std::string source_;
   bool with_lines_;
   std::filesystem::path folder_;
-  int values_ = 0;
 };
-
-// Dots that stand together, as in the floor of a room, do not part a key.
-int RunsOfDots(std::string_view line) {
-  int runs = 0;
-  char last = 0;
-  for (const char letter : line)
-    runs += std::exchange(last, letter) != '.' && letter == '.' ? 1 : 0;
-  return runs;
-}
-
-// Refuses brackets and braces that nest too deep, outside strings and comments.
-void CheckNesting(std::string_view toml, std::string_view source) {
-  int depth = 0;
-  for (size_t at = 0; at < toml.size(); ++at) {
-    const char letter = toml[at];
-    if (letter == '#') {
-      at = std::min(toml.find('\n', at), toml.size());
-    } else if (letter == '"' || letter == '\'') {
-      const std::string quotes(toml.substr(at, 3) == std::string(3, letter) ? 3 : 1, letter);
-      for (at += quotes.size(); at < toml.size() && !toml.substr(at).starts_with(quotes); ++at) {
-        if (letter == '"' && toml[at] == '\\') ++at;
-      }
-      while (quotes.size() == 3 && at + 1 < toml.size() && toml[at + 1] == letter) ++at;
-    } else if (letter == ']' || letter == '}') {
-      depth = std::max(depth - 1, 0);
-    } else if ((letter == '[' || letter == '{') && ++depth > kMaxNesting) {
-      throw InputError("{}:{}: lists are nested deeper than the limit of {}", source,
-                       std::ranges::count(toml.substr(0, at), '\n') + 1, kMaxNesting);
-    }
-  }
-}
-
-void CheckSize(std::string_view toml, std::string_view source) {
-  if (toml.size() > kMaxTomlBytes || std::ranges::count(toml, '\n') > kMaxLines) {
-    throw InputError("{} is over the limit of {} MiB or {} lines", source, kMaxTomlBytes >> 20,
-                     WithCommas(kMaxLines));
-  }
-  int number = 0;
-  for (const std::string_view line : Split(toml, '\n')) {
-    ++number;
-    // What looks like a comment may be the end of a string of several lines.
-    const bool is_comment = Trim(line).starts_with('#') && line.find(R"(""")") == line.npos &&
-                            line.find("'''") == line.npos;
-    if (!is_comment && RunsOfDots(line) > kMaxDotsInLine) {
-      throw InputError("{}:{}: a line may hold at most {} dots", source, number, kMaxDotsInLine);
-    }
-  }
-  CheckNesting(toml, source);
-}
 
 }  // namespace
 
 Settings ParseToml(std::string_view toml, std::string_view source,
                    const std::filesystem::path& folder) {
-  CheckSize(toml, source);
-  const auto parsed = toml::try_parse_str(std::string(toml));
-  if (parsed.is_err()) {
-    const toml::error_info& error = parsed.as_err().front();
-    throw InputError("{}:{}: not valid TOML (text and fractions need quotes): {}", source,
-                     error.locations().front().first.first_line_number(), error.title());
-  }
+  CheckTomlLimits(toml, source);
   Settings settings;
-  Flattener(source, true, folder).Add("", parsed.as_ok(), settings);
+  try {
+    Flattener(source, true, folder).Add("", ParseDocument(toml), settings);
+  } catch (const toml::syntax_error& error) {
+    throw InputError("{}", DescribeSyntaxError(error.errors().front(), source));
+  }
   return settings;
 }
 
 Settings ReadTomlFile(const std::filesystem::path& path) {
-  return ParseToml(AsUtf8(ReadTextFile(path, kMaxTomlBytes)), path.string(), path.parent_path());
+  return ParseToml(ReadTextFile(path, kMaxTomlBytes), path.string(), path.parent_path());
 }
 
 Settings ParseAssignment(std::string_view assignment, std::string_view flag) {
@@ -153,18 +133,29 @@ Settings ParseAssignment(std::string_view assignment, std::string_view flag) {
   if (equals == std::string_view::npos || key.empty()) {
     throw InputError("{} takes KEY=VALUE, not {}", flag, Quoted(assignment));
   }
-  CheckSize(assignment, flag);
   const std::string value(Trim(assignment.substr(equals + 1)));
+  const std::string toml = "value = " + value;
+  CheckTomlLimits(toml, flag);
   Settings settings;
-  if (const auto parsed = toml::try_parse_str("value = " + value); parsed.is_ok()) {
-    if (parsed.as_ok().size() > 1) throw InputError("{} takes one key at a time", flag);
-    Flattener(flag, false, {}).Add(key, parsed.as_ok().at("value"), settings);
-  } else {
+  try {
+    const TomlValue parsed = ParseDocument(toml);
+    if (parsed.size() > 1) throw InputError("{} takes one key at a time", flag);
+    Flattener(flag, false, {}).Add(key, parsed.at("value"), settings);
+  } catch (const toml::syntax_error&) {
     settings.Set(key, {.text = value, .origin = std::string(flag)});
   }
   return settings;
 }
 
-std::string TomlString(std::string_view text) { return toml::format(toml::value(AsUtf8(text))); }
+std::string TomlString(std::string_view text) {
+  std::string quoted = toml::format(TomlValue(AsUtf8(text)));
+  // Unicode's other line breaks.
+  for (const auto& [raw, escaped] : {std::pair<const char*, const char*>{"\u0085", "\\u0085"},
+                                     {"\u2028", "\\u2028"},
+                                     {"\u2029", "\\u2029"}}) {
+    quoted = Replaced(quoted, raw, escaped);
+  }
+  return quoted;
+}
 
 }  // namespace alea

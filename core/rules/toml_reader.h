@@ -20,7 +20,7 @@ Settings ReadTomlFile(const std::filesystem::path& path);
 // `rules.check=ignore` and `combat.odds.pawn.queen=1/10` need no quotes.
 Settings ParseAssignment(std::string_view assignment, std::string_view flag = "--set");
 
-// `text` as a TOML string, quotes included.
+// `text` as a TOML string, quotes included, on one line.
 std::string TomlString(std::string_view text);
 
 }  // namespace alea

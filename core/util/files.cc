@@ -147,18 +147,6 @@ std::string ReadFile(const fs::path& path, size_t limit) {
   return bytes;
 }
 
-std::string ReadTextFile(const fs::path& path, size_t limit) {
-  const std::string bytes = ReadFile(path, limit);
-  RefuseUtf16(bytes, path);
-  return std::string(WithoutByteOrderMark(bytes));
-}
-
-void RefuseUtf16(std::string_view start, const fs::path& path) {
-  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
-    throw InputError("{} is UTF-16; save it as UTF-8", Quoted(path.string()));
-  }
-}
-
 void WriteFileAtomically(const fs::path& path, std::string_view bytes) {
   const fs::path temporary = UnusedNameFor(path);
   std::error_code error;
@@ -175,12 +163,14 @@ void WriteFileAtomically(const fs::path& path, std::string_view bytes) {
   SyncFolderOf(path);
 }
 
-std::vector<fs::path> FilesUnder(const fs::path& folder, std::string_view extension) {
+std::vector<fs::path> FilesUnder(const fs::path& folder, std::string_view extension,
+                                 const FileFilter& filter) {
   std::vector<fs::path> files;
   std::error_code error;
   for (const auto& entry : fs::recursive_directory_iterator(
            folder, fs::directory_options::skip_permission_denied, error)) {
-    if (Lower(entry.path().extension().string()) == extension && entry.is_regular_file(error)) {
+    if (entry.is_regular_file(error) &&
+        (filter ? filter(entry.path()) : Lower(entry.path().extension().string()) == extension)) {
       files.push_back(entry.path());
     }
   }
@@ -188,15 +178,17 @@ std::vector<fs::path> FilesUnder(const fs::path& folder, std::string_view extens
   return files;
 }
 
-std::vector<fs::path> FindFiles(const std::vector<std::string>& paths, std::string_view extension) {
+std::vector<fs::path> FindFiles(const std::vector<std::string>& paths, std::string_view extension,
+                                const FileFilter& filter) {
   std::vector<fs::path> files;
   for (const std::string& path : paths) {
     std::error_code error;
     if (path != "-" && !fs::exists(path, error)) {
       throw InputError("there is no file or folder {}", Quoted(path));
     }
-    const std::vector<fs::path> found =
-        fs::is_directory(path, error) ? FilesUnder(path, extension) : std::vector<fs::path>{path};
+    const std::vector<fs::path> found = fs::is_directory(path, error)
+                                            ? FilesUnder(path, extension, filter)
+                                            : std::vector<fs::path>{path};
     if (found.empty()) {
       throw InputError("{} holds no {} files", Quoted(path), extension);
     }

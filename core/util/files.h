@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,22 +46,22 @@ class File {
 
 // Refuses a file of more than `limit` bytes. "-" is standard input.
 std::string ReadFile(const std::filesystem::path& path, size_t limit);
-// As `ReadFile`, less any byte-order mark. UTF-16 is refused by name.
-std::string ReadTextFile(const std::filesystem::path& path, size_t limit);
-
-// Throws `InputError` if a file that begins with `start` is UTF-16.
-void RefuseUtf16(std::string_view start, const std::filesystem::path& path);
 
 // Readers see the old contents or the new, never a part, even after a crash.
 void WriteFileAtomically(const std::filesystem::path& path, std::string_view bytes);
 
-// The files with this extension anywhere under `folder`, which may be missing, sorted.
+using FileFilter = std::function<bool(const std::filesystem::path& file)>;
+
+// The files with this extension anywhere under `folder`, which may be missing, sorted. A `filter`
+// chooses them instead.
 std::vector<std::filesystem::path> FilesUnder(const std::filesystem::path& folder,
-                                              std::string_view extension);
+                                              std::string_view extension,
+                                              const FileFilter& filter = {});
 // The files among `paths`, and `FilesUnder` the folders. Throws `InputError` for a path that is
 // missing, or a folder with no such file.
 std::vector<std::filesystem::path> FindFiles(const std::vector<std::string>& paths,
-                                             std::string_view extension);
+                                             std::string_view extension,
+                                             const FileFilter& filter = {});
 
 // Creates the folder and its parents.
 void CreateFolder(const std::filesystem::path& folder);

@@ -1,11 +1,12 @@
 #include "alea/core/util/text.h"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include "alea/core/util/unicode.h"
 
 namespace alea {
 namespace {
@@ -27,36 +28,11 @@ size_t EditDistance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-// The length of the well-formed character that `text` starts with, or 0.
-size_t Utf8Length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const size_t length = std::countl_one(lead);
-  if (length == 0) return 1;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  char32_t code = lead & (0x7F >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xC0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3F);
-  }
-  constexpr char32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code >= kLeast[length] && code <= 0x10FFFF && !surrogate ? length : 0;
-}
-
 }  // namespace
 
 std::string AsUtf8(std::string_view text) {
-  size_t valid = 0;
-  for (size_t length = 1; valid < text.size() && length > 0; valid += length) {
-    length = Utf8Length(text.substr(valid));
-  }
-  if (valid == text.size()) return std::string(text);
   std::string converted;
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (code >= 0x80) converted += static_cast<char>(0xC0 | code >> 6);
-    converted += static_cast<char>(code >= 0x80 ? code & 0xBF : code);
-  }
+  TextDecoder().Decode(text, true, converted);
   return converted;
 }
 
@@ -113,7 +89,7 @@ std::string UnknownName(std::string_view what, std::string_view typed,
 }
 
 std::string Quoted(std::string_view text) {
-  const std::string escaped = fmt::format("{:?}", text.substr(0, kLongestQuote));
+  const std::string escaped = fmt::format("{:?}", Prefix(text, kLongestQuote));
   return fmt::format("'{}{}'", std::string_view(escaped).substr(1, escaped.size() - 2),
                      text.size() > kLongestQuote ? "..." : "");
 }

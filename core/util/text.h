@@ -15,7 +15,7 @@ std::string Lower(std::string_view text);
 std::string_view Trim(std::string_view text);
 std::string_view WithoutByteOrderMark(std::string_view text);
 
-// `text` if it is valid UTF-8, and otherwise `text` read as Latin-1.
+// `text`, with each byte that is not valid UTF-8 read as Windows-1252, which includes Latin-1.
 std::string AsUtf8(std::string_view text);
 
 // Keeps empty parts.

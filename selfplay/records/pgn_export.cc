@@ -1,7 +1,6 @@
 #include "alea/selfplay/records/pgn_export.h"
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include "alea/core/game/game_position.h"
@@ -20,16 +19,6 @@ using chess::PgnTag;
 using BoardPosition = GamePosition<chess::ChessGame>;
 
 constexpr size_t kLineWidth = 79;
-std::string TagLine(const PgnTag& tag) {
-  std::string line = "[";
-  for (const unsigned char c : tag.name) line += std::isalnum(c) != 0 ? static_cast<char>(c) : '_';
-  line += " \"";
-  for (const char c : tag.value) {
-    if (c == '"' || c == '\\') line += '\\';
-    line += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
-  }
-  return line + "\"]\n";
-}
 
 class MoveText {
  public:
@@ -88,7 +77,8 @@ void AddStartTags(const Variant& variant, const BoardPosition& start, bool ortho
   if (!orthodox) {
     tags.push_back({"Variant", fmt::format("{}+{}", rules.setup, rules.combat)});
   } else if (!usual_castling || rules.setup.ends_with("chess960")) {
-    tags.push_back({"Variant", "Chess960"});
+    // The one name that both cutechess and python-chess know.
+    tags.push_back({"Variant", "fischerandom"});
   }
   if (text != chess::kUsualStart || rules.setup != "standard") {
     tags.insert(tags.end(), {{"SetUp", "1"}, {"FEN", text.substr(0, extras)}});
@@ -145,7 +135,7 @@ std::string PgnExporter::Export(const Variant& variant, const v1::Game& game) {
   add(pgn::kBlackModelTag, game.black().model_id());
   add(pgn::kReasonTag, game.reason());
   std::string header;
-  for (const PgnTag& tag : tags) header += TagLine(tag);
+  for (const PgnTag& tag : tags) header += chess::FormatTag(tag);
   return fmt::format("{}\n{}\n\n", header, moves.text());
 }
 

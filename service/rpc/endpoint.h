@@ -5,8 +5,8 @@
 #include <memory>
 #include <utility>
 
-#include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/text_file.h"
 #include "alea/service/rpc/address.h"
 #include "alea/service/rpc/call_errors.h"
 #include "alea/service/rpc/security.h"

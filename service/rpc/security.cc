@@ -5,8 +5,8 @@
 
 #include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
-#include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/text_file.h"
 
 namespace alea {
 namespace {

@@ -9,6 +9,7 @@
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
 
+#include "alea/core/util/files.h"
 #include "alea/service/rpc/grpc_setup.h"
 #include "alea/service/rpc/stop_after.h"
 #include "alea/service/server/generic_service.h"

@@ -112,3 +112,28 @@ def test_a_name_cannot_break_out_of_its_tag(alea):
 def test_games_are_never_merged_or_cut_short(alea, pgn, status, games):
     alea.run("records", "import", "-", "--out", "games", stdin=pgn, status=status)
     assert [" ".join(game["actions"]) for game in alea.lines("records", "export", "games")] == games
+
+
+def test_exported_tags_suit_cutechess_and_the_standard(alea):
+    """cutechess knows one name for Chess960, and ends a value at any quote, escaped or not."""
+    game = ["--game", "chess960", "--set", "name='100% \"odd\" ]'", "--set", "rules.max_plies=20"]
+    alea.run("selfplay", *game, "--agent", "random", "--games", 1, "--out", "games")
+    text = alea.run("records", "export", "games", "--format", "pgn").stdout
+    assert '[Variant "fischerandom"]' in text
+    assert all(line.count('"') == 2 for line in text.split("\n\n")[0].splitlines())
+    assert read_all(text)[0].board().chess960
+
+    game = ["--game", "chess960+wounds", "--set", "rules.max_plies=20"]
+    alea.run("selfplay", *game, "--agent", "random", "--games", 1, "--out", "long")
+    text = alea.run("records", "export", "long", "--format", "pgn").stdout
+    assert "AleaRules_Continued00001" in text
+    assert max(len(line.encode()) for line in text.splitlines()) < 255
+    alea.run("records", "import", "-", "--out", "copy", stdin=text)
+    assert alea.json("games", "copy") == alea.json("games", "long")
+
+
+def test_the_rules_as_version_1_exported_them(alea):
+    rules = r"name = \"50%25\"%0A[setup]%0Aname = \"chess960\"%0A#" + "-" * 300
+    pgn = f'[Variant "Chess960"]\n[AleaRules "{rules}"]\n\n1. e4 *'
+    alea.run("records", "import", "-", "--out", "games", stdin=pgn)
+    assert alea.lines("records", "export", "games")[0]["game"] == "50%"

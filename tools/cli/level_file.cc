@@ -4,6 +4,7 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/text_file.h"
 
 namespace alea::cli {
 namespace {

@@ -9,6 +9,8 @@
 
 #include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/core/util/unicode.h"
 
 namespace alea::cli {
 namespace {
@@ -33,9 +35,7 @@ void Note(std::string_view message) { std::fputs(fmt::format("{}\n", message).c_
 bool UseColour() { return ::isatty(STDOUT_FILENO) != 0 && !Variable("NO_COLOR"); }
 
 std::string Printable(std::string_view text) {
-  std::string printable(text);
-  std::ranges::replace_if(printable, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return printable;
+  return ControlCharacters().Replace(AsUtf8(text), "?");
 }
 
 std::string ShellWord(std::string_view word) {
@@ -53,15 +53,18 @@ std::string FormatTable(const std::vector<std::vector<std::string>>& rows,
   std::vector<size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+    for (size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], DisplayWidth(Printable(row[i])));
+    }
   }
   std::string table;
   for (const auto& row : rows) {
     std::string line;
     for (size_t i = 0; i < row.size(); ++i) {
       const bool left = alignment[std::min(i, alignment.size() - 1)] == 'l';
-      line +=
-          fmt::format(fmt::runtime(left ? "{:<{}}  " : "{:>{}}  "), Printable(row[i]), widths[i]);
+      const std::string cell = Printable(row[i]);
+      const std::string padding(widths[i] - DisplayWidth(cell), ' ');
+      line += (left ? cell + padding : padding + cell) + "  ";
     }
     table += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }

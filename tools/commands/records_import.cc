@@ -2,6 +2,8 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/text_file.h"
+#include "alea/core/util/unpacker.h"
 #include "alea/selfplay/records/pgn_import.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_writer.h"
@@ -29,9 +31,10 @@ class RecordsImportCommand final : public Command {
 
   int Run() override {
     if (!common_.game && !common_.overrides.empty()) throw InputError("--set needs --game here");
-    const std::vector<fs::path> files = FindFiles(paths_, ".pgn");
+    const std::vector<fs::path> files = FindTextFiles(paths_, ".pgn");
     const fs::path out =
-        out_ ? fs::path(*out_) : "runs" / (files[0] == "-" ? "imported" : files[0].stem());
+        out_ ? fs::path(*out_)
+             : "runs" / (files[0] == "-" ? "imported" : UnpackedName(files[0]).stem());
     chess::PgnPlayer player(common_.game ? common_.LoadGame() : nullptr);
     RecordWriter writer(NewRecordFile(out, fmt::format("imported{}", kRecordExtension)));
     const EmptyFileRemover remover(writer.path());

@@ -44,7 +44,7 @@ std::optional<int> SessionOfFile(const fs::path& file) {
 RecordLedger::RecordLedger(fs::path records) : records_(std::move(records)) {
   const fs::path path = records_ / kLedger;
   if (!fs::exists(path)) return;
-  const std::string text = ReadTextFile(path, kMaxLedgerBytes);
+  const std::string text = ReadFile(path, kMaxLedgerBytes);
   for (const std::string_view line : Split(text, '\n')) {
     const std::vector<std::string_view> words = Words(line);
     if (words.empty()) continue;

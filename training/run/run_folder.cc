@@ -13,6 +13,7 @@
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/text_file.h"
 #include "alea/training/run/record_ledger.h"
 #include "alea/training/run/record_survey.h"
 

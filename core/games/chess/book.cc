@@ -11,6 +11,7 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/lines.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/text_file.h"
 
 namespace alea::chess {
 namespace {
@@ -26,7 +27,7 @@ class BookReader {
       : rules_(rules), path_(std::move(path)), warnings_(warnings) {}
 
   std::deque<State> Read() {
-    if (Lower(path_.extension().string()) == ".pgn") {
+    if (HoldsTextFile(path_, ".pgn")) {
       ReadGames();
     } else {
       ForEachLine(path_, [&](std::string_view line) { Add(ParseFen(rules_, line)); });
@@ -47,7 +48,7 @@ class BookReader {
     while (const std::optional<PgnGame> game = reader.Next()) {
       std::optional<State> state;
       try {
-        const std::unique_ptr<Position> end = player.Play(*game, path_).end;
+        const std::unique_ptr<Position> end = player.Play(*game, reader.path()).end;
         state = ParseFen(rules_, end->Text());
       } catch (const InputError& error) {
         if (++bad_games_ <= kMaxWarnings)

@@ -7,6 +7,7 @@
 #include "alea/core/games/chess/possible.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/unicode.h"
 
 namespace alea::chess {
 namespace {
@@ -50,8 +51,11 @@ Bitboard OutermostRook(const State& state, Player owner, bool king_side) {
   return rooks == 0 ? 0 : Bit(king_side ? Highest(rooks) : Lowest(rooks));
 }
 
-void ParseCastling(std::string_view rights, State& state) {
+// Board editors write KQkq whatever the position, so a right without its rook is dropped. The
+// others then say nothing of a shuffled start either, unless the rules have one.
+void ParseCastling(const Rules& rules, std::string_view rights, State& state) {
   if (rights == "-") return;
+  bool dropped = false;
   for (const char letter : rights) {
     const Player owner = OwnerOf(letter);
     const char lower = LowerLetter(letter);
@@ -65,13 +69,15 @@ void ParseCastling(std::string_view rights, State& state) {
     } else {
       throw InputError("castling takes KQkq, files or '-', not {}", Quoted(rights));
     }
-    if (rook == 0) {
-      throw InputError("castling right '{}' needs its king and rook on their first rank", letter);
-    }
+    dropped = dropped || rook == 0;
+    if (rook == 0) continue;
     if ((state.castling & ((rook & king_side) != 0 ? king_side : queen_side)) != 0) {
       throw InputError("castling rights {} name one side twice", Quoted(rights));
     }
     state.castling |= rook;
+  }
+  if (dropped && (rules.setup == Setup::kStandard || rules.setup == Setup::kBook)) {
+    state.castling &= UsualCastlingRooks(state);
   }
 }
 
@@ -170,7 +176,7 @@ State ParseFields(const Rules& rules, std::string_view text) {
   }
   state.mover = side == "w" ? Player::kWhite : Player::kBlack;
   CheckKings(rules, state);
-  ParseCastling(words[2], state);
+  ParseCastling(rules, words[2], state);
   ParseEnPassant(words[3], state);
 
   size_t next = 4;
@@ -215,7 +221,7 @@ std::optional<Square> ParseSquare(std::string_view name) {
 
 State ParseFen(const Rules& rules, std::string_view text) {
   try {
-    State state = ParseFields(rules, text);
+    State state = ParseFields(rules, PlainPunctuation(text));
     state.FindCheckers();
     CheckPossible(rules, state);
     DropUnusableEnPassant(rules, state);

@@ -10,6 +10,7 @@
 namespace alea::chess {
 
 // Reads FEN, X-FEN, Shredder-FEN or EPD, followed by `damage=` and `phase=` where they apply.
+// Castling rights that cannot exist are dropped.
 // Throws `InputError` for a position that is malformed, or impossible under `rules`.
 State ParseFen(const Rules& rules, std::string_view text);
 

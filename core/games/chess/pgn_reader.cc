@@ -6,7 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "alea/core/games/chess/pgn_words.h"
+#include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/unicode.h"
 
 namespace alea::chess {
 namespace {
@@ -15,65 +18,64 @@ constexpr size_t kMaxMoves = 100'000;
 // Far more than any move takes. The rest of a longer word is dropped.
 constexpr size_t kMaxMoveBytes = 64;
 constexpr size_t kMaxTags = 200;
-constexpr size_t kMaxTagNameBytes = 255;
 // Of all of a game's tags together.
 constexpr size_t kMaxTagBytes = size_t{1} << 20;
 constexpr size_t kMaxVariationDepth = 1000;
+// How far the end of a comment is sought, past a line that looks like a tag.
+constexpr size_t kMaxLookaheadBytes = size_t{1} << 20;
 constexpr std::string_view kStepCommand = "[%step ";
 
 void Fail(PgnGame& game, std::string problem) {
   if (game.problem.empty()) game.problem = std::move(problem);
 }
 
-std::optional<std::string_view> AsResult(std::string_view word) {
-  if (word == "1-0" || word == "0-1" || word == "*") return word;
-  if (word == "1–0" || word == "0–1") return word[0] == '1' ? "1-0" : "0-1";
-  if (word == "1/2-1/2" || word == "1/2–1/2" || word == "½–½" || word == "1/2" || word == "½-½")
-    return "1/2-1/2";
-  return std::nullopt;
-}
-
-// "12.e4" and "12...e5" have their numbers attached; "0-0" has none.
-std::string_view WithoutMoveNumber(std::string_view word) {
-  const size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
-  if (digits < word.size() && word[digits] == '-') return word;
-  word.remove_prefix(digits);
-  if (word.starts_with("…")) word.remove_prefix(std::string_view("…").size());
-  return word.substr(std::min(word.find_first_not_of('.'), word.size()));
-}
-
-// A line that is one whole tag, as no comment's text is.
 bool IsTagLine(std::string_view line) {
   return line.starts_with('[') && !line.starts_with("[%") && line.ends_with("\"]");
 }
 
-bool IsAnnotation(std::string_view word) {
-  if (word == "--") return false;
-  constexpr std::array<std::string_view, 8> kSigns = {"e.p.", "ep", "±", "∓", "⩲", "⩱", "∞", "N"};
-  return word.starts_with('$') || std::ranges::count(kSigns, word) > 0 ||
-         word.find_first_not_of("!?+-=/#\x1A") == word.npos;
+// `comment` follows the game's latest move.
+void TakeStep(std::string_view comment, PgnGame& game) {
+  const size_t command = comment.find(kStepCommand);
+  if (command == std::string_view::npos || game.moves.empty()) return;
+  const std::string_view step = comment.substr(command + kStepCommand.size());
+  game.moves.back().text = Prefix(Trim(step.substr(0, step.find(']'))), kMaxMoveBytes);
 }
 
 }  // namespace
 
 std::string_view PgnGame::Tag(std::string_view name) const {
-  const auto found =
-      std::ranges::find(tags, Lower(name), [](const PgnTag& tag) { return Lower(tag.name); });
+  const auto found = std::ranges::find_if(tags, [&](const PgnTag& tag) {
+    return tag.name.size() == name.size() && Lower(tag.name) == Lower(name);
+  });
   return found == tags.end() ? std::string_view() : found->value;
 }
 
 bool PgnReader::NextLine() {
-  const std::optional<std::string_view> line = lines_.Next();
-  line_ = line && !line->starts_with('%') ? AsUtf8(*line) : "";
-  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-  for (size_t at = 0; (at = line_.find(kNoBreakSpace, at)) != std::string::npos;) {
-    line_.replace(at, kNoBreakSpace.size(), "  ");
+  rest_ = {};
+  if (!ahead_.empty()) {
+    line_ = std::move(ahead_.front());
+    ahead_.pop_front();
+  } else if (const std::optional<std::string_view> line = lines_.Next()) {
+    line_ = *line;
+  } else {
+    return false;
+  }
+  if (lines_.bytes() - first_byte_ > LineReader::kMaxIdleBytes) {
+    throw InputError("{}:{}: over the limit of {} MiB of text for one game", path().string(),
+                     LineNumber(), LineReader::kMaxIdleBytes >> 20);
   }
   rest_ = line_;
-  return line.has_value();
+  return true;
 }
 
 std::optional<PgnGame> PgnReader::Next() {
+  first_byte_ = lines_.bytes();
+  std::optional<PgnGame> game;
+  while (!(game = NextInFile()) && lines_.NextFile()) games_ = 0;
+  return game;
+}
+
+std::optional<PgnGame> PgnReader::NextInFile() {
   PgnGame game;
   variation_depth_ = 0;
   tag_bytes_ = 0;
@@ -81,13 +83,20 @@ std::optional<PgnGame> PgnReader::Next() {
     return !game.tags.empty() || !game.moves.empty() || !game.problem.empty();
   };
   for (bool more = true; more;) {
-    rest_ = Trim(rest_);
+    rest_ = SkipSeparators(rest_);
     // A result that stands between games belongs to neither.
-    if (!has_begun()) game = {.line = lines_.number()};
-    more = rest_.empty() ? NextLine() : ReadToken(game) || !has_begun();
+    if (!has_begun()) game = {.line = LineNumber()};
+    if (!rest_.empty()) {
+      more = ReadToken(game) || !has_begun();
+    } else {
+      more = NextLine();
+      if (rest_.starts_with('%') || (!has_begun() && IsProse(rest_))) rest_ = {};
+    }
   }
   if (!has_begun()) return std::nullopt;
   if (variation_depth_ > 0) Fail(game, "a variation is never closed");
+  // Annotators end a game with a null move to hang a last comment on.
+  while (!game.moves.empty() && game.moves.back().text == kNullMove) game.moves.pop_back();
   game.number = ++games_;
   return game;
 }
@@ -121,38 +130,54 @@ bool PgnReader::ReadToken(PgnGame& game) {
 }
 
 bool PgnReader::ReadTag(PgnGame& game) {
+  const std::string_view bracket = rest_.substr(0, 3);
+  // The mark for a diagram.
+  if (bracket == "[#]" || bracket == "[D]") {
+    rest_.remove_prefix(bracket.size());
+    return true;
+  }
   if (rest_.starts_with("[%")) {
     Fail(game, "a [%...] command stands outside a comment");
     rest_.remove_prefix(std::min(rest_.find(']'), rest_.size() - 1) + 1);
     return true;
   }
-  if (!game.moves.empty()) return false;
-  // A bracket that was opened between games belongs to neither.
-  if (game.tags.empty()) variation_depth_ = 0;
-  const size_t quote = rest_.find('"');
-  PgnTag tag{.name = std::string(Trim(rest_.substr(1, quote - 1)))};
-  constexpr std::array<std::string_view, 4> kOncePerGame = {"event", "white", "black", "result"};
-  if (std::ranges::count(kOncePerGame, Lower(tag.name)) > 0 && !game.Tag(tag.name).empty())
-    return false;
-  // People leave quotes inside a value unescaped, so it ends at one that a bracket follows.
-  size_t at = std::min(quote, rest_.size()) + 1;
-  for (; at < rest_.size(); ++at) {
-    if (rest_[at] == '"' && Trim(rest_.substr(at + 1)).starts_with(']')) break;
-    if (rest_.substr(at, 2) == "\\\"" || rest_.substr(at, 2) == "\\\\") ++at;
-    tag.value += rest_[at];
+  std::string_view after = rest_;
+  std::optional<PgnTag> tag = TakeTag(after);
+  if (!game.moves.empty()) {
+    // A tag starts the next game, as does a line that was meant as one. A remark in brackets must
+    // not, or it would cut this game short.
+    const bool starts_line = rest_.size() == line_.size();
+    const std::string_view taken = rest_.substr(0, rest_.size() - after.size());
+    if (tag ? starts_line || taken.find('"') != taken.npos
+            : starts_line && rest_.find('"') != rest_.npos) {
+      return false;
+    }
+    tag.reset();
+  } else if (game.tags.empty()) {
+    // A bracket that was opened between games belongs to neither.
+    variation_depth_ = 0;
   }
-  if (at >= rest_.size() || tag.name.size() > kMaxTagNameBytes || Words(tag.name).size() != 1) {
+  if (!tag) {
     Fail(game, fmt::format("{} is not a tag such as [White \"Name\"]", Quoted(rest_)));
     rest_ = {};
     return true;
   }
-  rest_ = rest_.substr(rest_.find(']', at) + 1);
-  AddTag(std::move(tag), game);
+  constexpr std::array<std::string_view, 4> kOncePerGame = {"event", "white", "black", "result"};
+  if (std::ranges::count(kOncePerGame, Lower(tag->name)) > 0 && !game.Tag(tag->name).empty()) {
+    return false;
+  }
+  rest_ = after;
+  AddTag(*std::move(tag), game);
   return true;
 }
 
 void PgnReader::AddTag(PgnTag tag, PgnGame& game) {
   tag_bytes_ += tag.name.size() + tag.value.size();
+  const auto continued = std::ranges::find(game.tags, ContinuedTag(tag.name), &PgnTag::name);
+  if (continued != game.tags.end() && tag_bytes_ <= kMaxTagBytes) {
+    continued->value += tag.value;
+    return;
+  }
   if (game.tags.size() == kMaxTags || tag_bytes_ > kMaxTagBytes) {
     return Fail(game, fmt::format("it has more than {} tags, or {} MiB of them", kMaxTags,
                                   kMaxTagBytes >> 20));
@@ -163,28 +188,43 @@ void PgnReader::AddTag(PgnTag tag, PgnGame& game) {
   game.tags.push_back(std::move(tag));
 }
 
+// For a comment that has reached a line like a tag, which may be its text or the next game's start.
+// Comments do not nest, so it is the text if the next brace is a closing one.
+bool PgnReader::IsCommentClosed() {
+  const size_t start = lines_.bytes();
+  std::string_view line = rest_;
+  for (size_t next = 0; line.find_first_of("{}") == line.npos; line = ahead_[next++]) {
+    if (next < ahead_.size()) continue;
+    const std::optional<std::string_view> read =
+        lines_.bytes() - start < kMaxLookaheadBytes ? lines_.Next() : std::nullopt;
+    if (!read) return false;
+    ahead_.emplace_back(*read);
+  }
+  return line[line.find_first_of("{}")] == '}';
+}
+
 bool PgnReader::ReadComment(PgnGame& game) {
-  while (true) {
-    const size_t end = rest_.find('}');
-    const std::string_view comment = rest_.substr(0, end);
-    if (const size_t command = comment.find(kStepCommand);
-        command != comment.npos && variation_depth_ == 0 && !game.moves.empty()) {
-      const std::string_view step = comment.substr(command + kStepCommand.size());
-      game.moves.back().text = Trim(step.substr(0, step.find(']'))).substr(0, kMaxMoveBytes);
-    }
-    if (end != std::string_view::npos) {
-      rest_.remove_prefix(end + 1);
-      return true;
-    }
-    if (!NextLine() || IsTagLine(rest_)) {
+  // Other programs break a comment's lines anywhere, also inside a command.
+  std::string comment;
+  bool is_closed = false;
+  size_t end = 0;
+  while ((end = rest_.find('}')) == std::string_view::npos) {
+    if (comment.size() < kMaxLookaheadBytes) comment.append(rest_).append(" ");
+    const bool has_line = NextLine();
+    const bool in_doubt = has_line && !is_closed && IsTagLine(rest_);
+    if (in_doubt) is_closed = IsCommentClosed();
+    if (!has_line || (in_doubt && !is_closed)) {
       Fail(game, "a comment is never closed");
       return false;
     }
   }
+  if (variation_depth_ == 0) TakeStep(comment.append(rest_.substr(0, end)), game);
+  rest_.remove_prefix(end + 1);
+  return true;
 }
 
 bool PgnReader::ReadWord(PgnGame& game) {
-  const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t{();$[", 1));
+  const std::string_view word = FirstWord(rest_);
   // Games without tags or results are told apart by their move numbers. D-chess numbers two steps
   // before its first move.
   if (variation_depth_ == 0 && word.starts_with("1.") && game.moves.size() > 1 &&
@@ -193,18 +233,20 @@ bool PgnReader::ReadWord(PgnGame& game) {
   }
   rest_.remove_prefix(word.size());
   if (variation_depth_ > 0) return true;
+  // Some people number moves as "12)".
+  if (rest_.starts_with(')') && ParseNumber<int>(word)) rest_.remove_prefix(1);
   // A double forfeit, not castling.
   if (word == "0-0" && game.Tag("Result") == word && Trim(rest_).empty()) return false;
   if (const std::optional<std::string_view> result = AsResult(word)) {
     game.result = *result;
     return false;
   }
-  const std::string_view move = WithoutMoveNumber(word);
-  if (IsAnnotation(move)) return true;
+  const std::string_view move = AsMove(word);
+  if (move.empty()) return true;
   if (game.moves.size() == kMaxMoves)
     Fail(game, fmt::format("it has more than {} plies", kMaxMoves));
   if (game.moves.size() < kMaxMoves)
-    game.moves.push_back({std::string(move.substr(0, kMaxMoveBytes)), lines_.number()});
+    game.moves.push_back({std::string(Prefix(move, kMaxMoveBytes)), LineNumber()});
   return true;
 }
 

@@ -3,12 +3,14 @@
 // The syntax of PGN. It knows no rules.
 
 #include <cstddef>
+#include <deque>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "alea/core/games/chess/pgn_tag.h"
 #include "alea/core/util/lines.h"
 
 namespace alea::chess {
@@ -16,13 +18,8 @@ namespace alea::chess {
 // What follows the FEN in the first position: damage and phase.
 inline constexpr std::string_view kStateTag = "AleaState";
 
-struct PgnTag {
-  std::string name;
-  std::string value;
-};
-
 struct PgnMove {
-  // SAN, or the exact step that a `[%step ...]` in the comment after it gave.
+  // SAN, `kNullMove`, or the exact step that a `[%step ...]` in the comment after it gave.
   std::string text;
   size_t line = 0;
 };
@@ -43,18 +40,22 @@ struct PgnGame {
   std::string_view Tag(std::string_view name) const;
 };
 
-// Streams the games of a file. Comments, variations and annotations are skipped, and a line that is
-// not UTF-8 is read as Latin-1. A malformed game does not disturb the next.
+// Streams the games of a file, or of an archive's .pgn files. Comments, variations and annotations
+// are skipped. A malformed game does not disturb the next.
 class PgnReader {
  public:
-  explicit PgnReader(const std::filesystem::path& path) : lines_(path) {}
+  explicit PgnReader(const std::filesystem::path& path) : lines_(path, ".pgn") {}
 
+  // Throws `InputError` if the rest of the file cannot be read.
   std::optional<PgnGame> Next();
 
+  // Of the file that the latest game is in.
   const std::filesystem::path& path() const { return lines_.path(); }
 
  private:
+  std::optional<PgnGame> NextInFile();
   bool NextLine();
+  bool IsCommentClosed();
   // Each consumes its token from `rest_`. False means that the game is at its end.
   bool ReadToken(PgnGame& game);
   bool ReadTag(PgnGame& game);
@@ -62,11 +63,16 @@ class PgnReader {
   bool ReadWord(PgnGame& game);
   void AddTag(PgnTag tag, PgnGame& game);
 
+  // The lines in `ahead_` have been taken from `lines_`, but follow `line_`.
+  size_t LineNumber() const { return lines_.number() - ahead_.size(); }
+
   LineReader lines_;
+  std::deque<std::string> ahead_;
   std::string line_;
   std::string_view rest_;
   size_t games_ = 0;
   // Of the game being read.
+  size_t first_byte_ = 0;
   size_t variation_depth_ = 0;
   size_t tag_bytes_ = 0;
 };

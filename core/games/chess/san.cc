@@ -1,10 +1,12 @@
 #include "alea/core/games/chess/san.h"
 
 #include <algorithm>
+#include <array>
 
 #include "alea/core/games/chess/fen.h"
 #include "alea/core/games/chess/play.h"
 #include "alea/core/util/text.h"
+#include "alea/core/util/unicode.h"
 
 namespace alea::chess {
 namespace {
@@ -53,6 +55,21 @@ std::optional<Action> MatchMove(const State& state, std::span<const Action> lega
   });
 }
 
+// `text` in ASCII, without the marks that may follow a move.
+std::string PlainSan(std::string_view text) {
+  static const CharacterSet marks(R"([+#!?=/~\-[^[:ASCII:]\u2654-\u265F]])");
+  std::string plain = PlainPunctuation(marks.TrimEnd(text));
+  if (std::ranges::all_of(plain, [](unsigned char c) { return c <= '~'; })) {
+    return plain;
+  }
+  constexpr std::array<std::string_view, 12> kFigurines = {"♔", "♕", "♖", "♗", "♘", "♙",
+                                                           "♚", "♛", "♜", "♝", "♞", "♟"};
+  for (size_t i = 0; i < kFigurines.size(); ++i) {
+    plain = Replaced(plain, kFigurines[i], std::string_view("KQRBNP").substr(i % 6, 1));
+  }
+  return Replaced(plain, "×", "x");
+}
+
 }  // namespace
 
 std::string FormatSan(const State& state, std::span<const Action> legal, Action move) {
@@ -67,9 +84,13 @@ std::string FormatSan(const State& state, std::span<const Action> legal, Action 
 
 std::optional<Action> ParseSan(const State& state, std::span<const Action> legal,
                                std::string_view text) {
-  std::string bare = Lower(text.substr(0, text.find_last_not_of("+#!?") + 1));
-  if (bare.ends_with("e.p.")) bare.resize(bare.size() - 4);
-  std::erase_if(bare, [](char c) { return c == 'x' || c == '-' || c == '='; });
+  const std::string plain = PlainSan(text);
+  std::string bare = Lower(plain);
+  for (const std::string_view en_passant : {"e.p.", "e.p", "ep"}) {
+    if (bare.ends_with(en_passant)) bare.resize(bare.size() - en_passant.size());
+  }
+  std::erase_if(
+      bare, [](char c) { return std::string_view("x:-=/()+").find(c) != std::string_view::npos; });
   if (bare.empty()) return std::nullopt;
   if (bare.find_first_not_of("o0") == std::string::npos) {
     return OnlyFit(legal, [&](Action action) {
@@ -80,7 +101,7 @@ std::optional<Action> ParseSan(const State& state, std::span<const Action> legal
   const PieceType type = TypeOf(bare[0]);
   if (type == kNoPiece) return MatchMove(state, legal, kNoPiece, bare);
   // A small b is the file if it can be, and a capital one always the bishop.
-  if (text[0] == 'b') {
+  if (plain[0] == 'b') {
     const std::optional<Action> from_file = MatchMove(state, legal, kNoPiece, bare);
     if (from_file || ParseSquare(bare.substr(0, 2))) return from_file;
   }

@@ -16,7 +16,8 @@ namespace alea::chess {
 std::string FormatSan(const State& state, std::span<const Action> legal, Action move);
 
 // The one move among `legal` that `text` fits, if there is exactly one. It takes what people write:
-// any letter case, "0-0", "e8Q", "Ng1-f3", "ed5", and marks such as "+" and "!?".
+// any letter case, "0-0", "e8Q", "e8(Q)", "Ng1-f3", "ed5", "e:d5", "exd6ep", "♘f3", and marks such
+// as "+" and "!?".
 std::optional<Action> ParseSan(const State& state, std::span<const Action> legal,
                                std::string_view text);
 

@@ -128,7 +128,7 @@ TEST(Fen, RefusesImpossiblePositionsByCause) {
       {"riisfeldt", "4k3/8/8/8/8/8/8/3KK3 w - -", "white has 2 kings"},
       {"chess", "4k3/8/8/8/8/8/8/P3K3 w - -", "pawn cannot stand on a1"},
       {"shecs", "P3k3/8/8/8/8/8/8/4K3 w - -", "pawn cannot stand on a8"},
-      {"chess", "4k3/8/8/8/8/8/8/4K3 w K -", "castling right"},
+      {"chess", "4k3/8/8/8/8/8/8/4K3 w X -", "castling takes"},
       {"shecs", "4k3/8/8/8/8/8/8/4K2R w K -", "no castling"},
       {"chess", "4k3/8/8/8/8/8/8/4K2R w - e6", "en passant"},
       {"chess", "4k3/4R3/8/8/8/8/8/4K3 w - -", "in check but not to move"},
