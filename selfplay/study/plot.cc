@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "alea/core/util/text.h"
+#include "alea/core/util/unicode.h"
 
 namespace alea {
 namespace {
@@ -26,12 +27,9 @@ std::string FormatValue(double value, Unit unit) {
   return std::to_string(std::lround(value));
 }
 
-// Never cuts inside a character.
 std::string Shortened(const std::string& label) {
   if (label.size() <= kLongestLabel) return label;
-  size_t end = kLongestLabel - 3;
-  while (end > 0 && (label[end] & 0xC0) == 0x80) --end;
-  return label.substr(0, end) + "...";
+  return std::string(Prefix(label, kLongestLabel - 3)) + "...";
 }
 
 class Drawing {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "alea/core/util/text.h"
+#include "alea/core/util/unicode.h"
 #include "alea/selfplay/study/page_assets.h"
 #include "alea/selfplay/study/plot.h"
 
@@ -82,10 +83,7 @@ std::string Viewer(const Exhibit& exhibit) {
 std::string CsvText(std::string_view text) {
   const std::string_view start = Trim(text).substr(0, 1);
   std::string field = start.find_first_of("=+-@") == 0 ? "\"'" : "\"";
-  for (const char c : AsUtf8(text)) {
-    if (c == '"') field += '"';
-    field += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
-  }
+  field += Replaced(ControlCharacters().Replace(AsUtf8(text), " "), "\"", "\"\"");
   return field + '"';
 }
 

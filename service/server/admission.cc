@@ -4,6 +4,7 @@
 #include <random>
 
 #include "alea/core/util/text.h"
+#include "alea/core/util/unicode.h"
 #include "alea/service/rpc/call_errors.h"
 
 namespace alea {
@@ -36,7 +37,7 @@ bool Matches(std::string_view offered, std::string_view token) {
 
 // The message travels in a header, and clients drop a call whose headers are too long.
 Status Failure(StatusCode code, const std::exception& error) {
-  return {code, AsUtf8(std::string_view(error.what()).substr(0, 1500))};
+  return {code, AsUtf8(Prefix(error.what(), 1500))};
 }
 
 // The one place where exceptions become status codes.

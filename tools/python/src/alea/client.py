@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import os
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any, TypeVar
@@ -252,7 +253,8 @@ class Game:
 def _token_from_environment() -> str:
     for name in ("ALEA_TOKEN", "ALEA_QUERY_TOKEN"):
         if file := os.environ.get(f"{name}_FILE"):
-            return read_file(file, _MAX_SECRET_BYTES).decode("utf-8-sig", errors="replace")
+            data = read_file(file, _MAX_SECRET_BYTES)
+            return data.decode(json.detect_encoding(data), errors="replace")
         if token := os.environ.get(name):
             return token
     return ""
