@@ -1,6 +1,7 @@
 #include "alea/core/rules/toml_limits.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 
 #include "alea/core/rules/toml_reader.h"
@@ -16,6 +17,8 @@ constexpr size_t kMaxTomlNesting = 16;
 // Each dot of a key may open a table.
 constexpr int kMaxDotsInLine = 256;
 constexpr int kMaxDotsInFile = 500'000;
+// At each escape the parser copies the rest of the string.
+constexpr int64_t kMaxEscapesTimesBytes = 1'000'000'000;
 
 // The place of the last quote of the string that starts at `at`.
 size_t EndOfString(std::string_view toml, size_t at) {
@@ -56,7 +59,7 @@ class LimitScan {
       Refuse(fmt::format("over the limit of {} values", WithCommas(kMaxTomlValues)));
     }
     if (letter == '"' || letter == '\'') {
-      at_ = EndOfString(toml_, at_);
+      TakeString();
     } else if (letter == '.') {
       if (++dots_in_line_ > kMaxDotsInLine || ++dots_ > kMaxDotsInFile) {
         Refuse(fmt::format("outside quotes, a line may hold at most {} dots, and a file {}",
@@ -75,6 +78,16 @@ class LimitScan {
     }
   }
 
+  void TakeString() {
+    const std::string_view text = toml_.substr(at_, EndOfString(toml_, at_) - at_);
+    if (text.starts_with('"')) copied_ += std::ranges::count(text, '\\') * std::ssize(text);
+    if (copied_ > kMaxEscapesTimesBytes) {
+      Refuse(fmt::format("the strings' backslashes times their bytes are over the limit of {}",
+                         WithCommas(kMaxEscapesTimesBytes)));
+    }
+    at_ += text.size();
+  }
+
   [[noreturn]] void Refuse(std::string_view problem) const {
     throw InputError("{}:{}: {}", source_, std::ranges::count(toml_.substr(0, at_), '\n') + 1,
                      problem);
@@ -90,6 +103,7 @@ class LimitScan {
   int values_ = 0;
   int dots_ = 0;
   int dots_in_line_ = 0;
+  int64_t copied_ = 0;
 };
 
 }  // namespace

@@ -54,8 +54,11 @@ std::string DescribeSyntaxError(const toml::error_info& error, std::string_view 
   // It starts with the name of a function, as in "toml::parse_key: ".
   if (cause.starts_with("toml::")) cause.remove_prefix(cause.find(':', sizeof("toml::")) + 1);
   const std::string_view line = place.lines().empty() ? "" : Trim(place.first_line());
-  return fmt::format("{}:{}: not valid TOML (text and fractions need quotes): {}: {}", source,
-                     place.first_line_number(), Quoted(line),
+  // A bad escape is found in a named copy of its string, whose lines are not the file's.
+  const std::string number =
+      place.file_name().empty() ? fmt::format(":{}", place.first_line_number()) : "";
+  return fmt::format("{}{}: not valid TOML (text and fractions need quotes): {}: {}", source,
+                     number, Quoted(line),
                      Prefix(Trim(cause.substr(0, cause.find('\n'))), kMaxKeyBytes));
 }
 

@@ -50,6 +50,7 @@ CASES = {
         lambda: rules(f"[{'k' * MIB}]\n" + "".join(f"k{i}=1\n" for i in range(9999))),
         "256 bytes",
     ),
+    "many escapes": (RULES, lambda: rules('a = "' + "\\n" * MIB + '"'), "backslashes"),
     "deep key": (RULES, lambda: rules("a." * MIB + "a = 1"), "256 dots"),
     "deep key behind a string": (
         RULES,
