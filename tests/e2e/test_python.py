@@ -239,10 +239,15 @@ def test_pip_installs_it_from_a_wheel_and_from_git(alea: Alea) -> None:
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir"]
     python("-m", "pip", "wheel", *offline, "--wheel-dir", alea.folder, clone / "tools/python")
     (wheel,) = alea.folder.glob("*.whl")
-    assert wheel.name.split("-")[:2] == alea.run("--version").stdout.split()
+    assert wheel.name.split("-")[:2] == ["alea_selfplay", alea.run("--version").stdout.split()[1]]
+    (documented,) = re.findall(
+        r'pip install "(.*git\+file.*)"', (ROOT / "docs/python.md").read_text()
+    )
+    # Pip 23.2 refuses a requirement whose URL has no host.
+    assert "git+file://localhost$PWD" in documented
 
     probe = "import alea, sys; print(alea.__file__, 'torch' in sys.modules)"
-    for n, source in enumerate([wheel, f"git+{clone.as_uri()}#subdirectory=tools/python"]):
+    for n, source in enumerate([wheel, documented.replace("$PWD", str(clone))]):
         site = alea.folder / f"site{n}"
         python("-m", "pip", "install", *offline, "--target", site, source)
         assert python("-c", probe, path=site) == f"{site}/alea/__init__.py False\n"

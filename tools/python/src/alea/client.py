@@ -5,6 +5,7 @@ import io
 import json
 import os
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import grpc
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from alea._files import StrPath, read_file
 from alea.errors import InputError
-from alea.leaves import Leaves
+from alea.leaves import Leaves, entries_of
 from alea.model import Model
 from alea.v1 import analysis_service_pb2 as analysis
 from alea.v1 import evaluation_service_pb2 as evaluation
@@ -28,6 +29,9 @@ _MAX_MESSAGE_BYTES = 16 << 20
 _MAX_DOWNLOAD_BYTES = 256 << 20
 _MAX_SECRET_BYTES = 4 << 20
 _LEAVES_A_MESSAGE = 1024
+_PROXY_VARIABLES = ("grpc_proxy", "https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY")
+# An odd number far from any seed that people type, so that no two games of a series share dice.
+_INDEX_STRIDE = 0xD1342543DE82EF95
 
 
 class ServiceError(Exception):
@@ -46,7 +50,8 @@ class Client:
     """A connection to a server, which threads may share. Calls raise `ServiceError`.
 
     What is not given comes from the variables that the `alea` program reads, such as ALEA_TOKEN.
-    `tls_ca` is a PEM file, or "system". `timeout` bounds each call but `watch_models`, in seconds.
+    `tls_ca` is a PEM file, or "system". `timeout` bounds each call but `watch_models`, in seconds,
+    unless it is None. The connection is direct, unless `proxy` gives an "http://HOST:PORT".
     """
 
     def __init__(
@@ -56,13 +61,15 @@ class Client:
         token: str | None = None,
         tls_ca: StrPath | None = None,
         tls_name: str | None = None,
-        timeout: float | None = None,
+        timeout: float | None = 300,
+        proxy: str | None = None,
     ) -> None:
         token = (_token_from_environment() if token is None else token).strip()
         if not (token.isascii() and token.isprintable()):
             raise InputError("a token must be one line of printable ASCII")
         self._metadata = [("authorization", f"Bearer {token}")] if token else []
         self._timeout = timeout
+        self._unused_proxy = None if proxy else next(filter(os.getenv, _PROXY_VARIABLES), None)
 
         target = "dns:///" + address.removeprefix("grpc://")
         options: list[tuple[str, int | str]] = [
@@ -71,8 +78,16 @@ class Client:
             ("grpc.compression_enabled_algorithms_bitset", 1),
             ("grpc.per_message_decompression", 0),
             ("grpc.max_reconnect_backoff_ms", 2000),
-            ("grpc.enable_http_proxy", 0),
+            # A call to a server that has vanished ends within 15 s, whatever its deadline.
+            ("grpc.keepalive_time_ms", 5000),
+            ("grpc.keepalive_timeout_ms", 10_000),
+            ("grpc.http2.ping_timeout_ms", 10_000),
+            ("grpc.http2.max_pings_without_data", 0),
+            # A cluster's web proxy is not the way to its own nodes, and should not see their token.
+            ("grpc.http_proxy", proxy) if proxy else ("grpc.enable_http_proxy", 0),
         ]
+        if proxy and not proxy.startswith("http://"):
+            raise InputError("proxy must be like 'http://HOST:PORT'")
         if tls_name := tls_name or os.environ.get("ALEA_TLS_NAME"):
             options.append(("grpc.ssl_target_name_override", tls_name))
         if tls_ca := tls_ca or os.environ.get("ALEA_TLS_CA"):
@@ -109,12 +124,13 @@ class Client:
     ) -> "Game":
         """Starts the game with this name or these rules; by default, the served model's.
 
-        `overrides` are as for `--set`. `seed` and `index` fix the start unless `position` gives it.
+        `overrides` are as for `--set`. `seed` and `index` fix the dice, and the start unless
+        `position` gives it.
         """
         spec = rules.GameSpec(name=name, toml=toml, overrides=overrides)
         request = rules.NewGameRequest(game=spec, seed=seed, index=index)
         new = self._call("RulesService/NewGame", request, rules.NewGameResponse)
-        game = Game(self, spec, new.rules, new.state)
+        game = Game(self, spec, new, index)
         if position:
             game.start = position
             game.state = game._list_actions().state
@@ -123,18 +139,22 @@ class Client:
     def evaluate(
         self, leaves: Leaves, model_id: str = ""
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Each position's value for its player to act, and each legal action's logit."""
-        values, logits = [np.zeros(0, np.float32)], [np.zeros(0, np.float32)]
-        if len(leaves) > _LEAVES_A_MESSAGE and not model_id:
-            # One model must answer every part, although a learner publishes new ones.
-            model_id = self.list_models()[0].id
-        for start in range(0, len(leaves), _LEAVES_A_MESSAGE):
-            part = leaves[start : start + _LEAVES_A_MESSAGE].to_message()
-            request = evaluation.EvaluateRequest(model_id=model_id, leaves=part)
-            answer = self._call("EvaluationService/Evaluate", request, evaluation.EvaluateResponse)
-            values.append(np.array(answer.mover_values, np.float32))
-            logits.append(np.array(answer.logits, np.float32))
-        return np.concatenate(values), np.concatenate(logits)
+        """Each position's value for its player to act, and each legal action's logit.
+
+        Without `model_id`, the server's model for each position's game answers, or it refuses.
+        """
+        if model_id or leaves.games is None:
+            return self._evaluate(leaves, model_id)
+        values = np.empty(len(leaves), np.float32)
+        logits = np.empty(len(leaves.slots), np.float32)
+        for game in dict.fromkeys(leaves.games):
+            rows = np.array([own == game for own in leaves.games])
+            # Asked anew, since the model of `leaves.model_id` may have been replaced or withdrawn.
+            request = rules.ListActionsRequest(game=rules.GameSpec.FromString(game), encode=True)
+            fit = self._call("RulesService/ListActions", request, rules.ListActionsResponse)
+            answer = self._evaluate(replace(leaves[rows], model_id=fit.leaves.model_id))
+            values[rows], logits[entries_of(leaves.action_starts, rows)[0]] = answer
+        return values, logits
 
     def list_models(self) -> list[models.ModelInfo]:
         """The default comes first."""
@@ -163,12 +183,33 @@ class Client:
         for news in self._stream("ModelService/WatchModels", request, models.WatchModelsResponse):
             yield news.model
 
+    def _evaluate(
+        self, leaves: Leaves, model_id: str = ""
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        values, logits = [np.zeros(0, np.float32)], [np.zeros(0, np.float32)]
+        if len(leaves) > _LEAVES_A_MESSAGE and not model_id and not leaves.model_id:
+            # One model must answer every part, although a learner publishes new ones.
+            model_id = self.list_models()[0].id
+        for start in range(0, len(leaves), _LEAVES_A_MESSAGE):
+            part = leaves[start : start + _LEAVES_A_MESSAGE].to_message()
+            request = evaluation.EvaluateRequest(model_id=model_id, leaves=part)
+            answer = self._call("EvaluationService/Evaluate", request, evaluation.EvaluateResponse)
+            values.append(np.array(answer.mover_values, np.float32))
+            logits.append(np.array(answer.logits, np.float32))
+        return np.concatenate(values), np.concatenate(logits)
+
+    def _failure(self, error: grpc.RpcError) -> ServiceError:
+        details = error.details()
+        if error.code() == grpc.StatusCode.UNAVAILABLE and self._unused_proxy:
+            details += f" ({self._unused_proxy} is not used; to go through a proxy, pass proxy=)"
+        return ServiceError(error.code().name, details)
+
     def _call(self, method: str, request: Message, response: type[_Response]) -> _Response:
         call = self._channel.unary_unary(f"/alea.v1.{method}")
         try:
             answer = call(request.SerializeToString(), self._timeout, self._metadata)
         except grpc.RpcError as error:
-            raise ServiceError(error.code().name, error.details()) from None
+            raise self._failure(error) from None
         return response.FromString(answer)
 
     def _stream(
@@ -179,7 +220,7 @@ class Client:
         try:
             yield from map(response.FromString, answers)
         except grpc.RpcError as error:
-            raise ServiceError(error.code().name, error.details()) from None
+            raise self._failure(error) from None
         finally:
             answers.cancel()
 
@@ -188,14 +229,16 @@ class Game:
     """A game under way, from `Client.new_game`. The server keeps nothing, so this has its past."""
 
     def __init__(
-        self, client: Client, spec: rules.GameSpec, resolved: record_pb2.Rules, state: rules.State
+        self, client: Client, spec: rules.GameSpec, new: rules.NewGameResponse, index: int
     ) -> None:
         self._client = client
         self._spec = spec
-        self.rules = resolved
-        self.start = state.position
+        self._dice_seed = (new.seed + index * _INDEX_STRIDE) % 2**64
+        self.seed = new.seed
+        self.rules = new.rules
+        self.start = new.state.position
         self.history: list[str] = []
-        self.state = state
+        self.state = new.state
 
     @property
     def is_over(self) -> bool:
@@ -207,10 +250,11 @@ class Game:
 
     def encode(self) -> Leaves:
         """The position as a net reads it. Logits come in the order of `actions`."""
-        return Leaves.from_message(self._list_actions(encode=True).leaves)
+        return Leaves.from_message(self._list_actions(encode=True).leaves).of_game(self._spec)
 
     def play(self, action: str, seed: int | None = None) -> rules.ActionOutcome:
-        """Plays "e4d5:0" as given. For "e4d5" the server rolls, and `seed` fixes the roll."""
+        """Plays "e4d5:0" as given. For "e4d5" the server rolls, by `seed` or by the game's."""
+        seed = self._dice_seed if seed is None else seed
         request = rules.ApplyActionRequest(**self._place(), action=action, seed=seed)
         answer = self._client._call("RulesService/ApplyAction", request, rules.ApplyActionResponse)
         self.history.append(answer.outcome.step)

@@ -1,15 +1,18 @@
 """Positions as a net reads them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from alea.v1 import evaluation_service_pb2
+from alea.v1 import evaluation_service_pb2, rules_service_pb2
 
 Rows = slice | Sequence[int] | NDArray[np.integer[Any]] | NDArray[np.bool_]
+
+# As a `model_id`: no one model fits, so a server refuses to choose.
+_NO_MODEL = "none"
 
 
 def starts_of(counts: ArrayLike) -> NDArray[np.int64]:
@@ -40,6 +43,10 @@ class Leaves:
     slots: NDArray[np.uint16]
     classes: NDArray[np.uint16]
     action_starts: NDArray[np.int64]
+    model_id: str = ""
+    """The model that fitted them when a server encoded them, or "none". Empty if not known."""
+    games: NDArray[np.object_] | None = field(default=None, repr=False)
+    """For each position, if known: its game, as the bytes of a `GameSpec`."""
 
     def __len__(self) -> int:
         return len(self.feature_starts) - 1
@@ -54,16 +61,29 @@ class Leaves:
             self.slots[actions],
             self.classes[actions],
             action_starts,
+            self.model_id,
+            None if self.games is None else self.games[rows],
         )
+
+    def of_game(self, game: rules_service_pb2.GameSpec) -> "Leaves":
+        """The same positions, marked as this game's."""
+        # An array of objects keeps the bytes once, however many positions refer to them.
+        games = np.array([game.SerializeToString()], object).repeat(len(self))
+        return replace(self, games=games)
 
     @staticmethod
     def concatenate(parts: Sequence["Leaves"]) -> "Leaves":
+        """The parts may be of different games."""
+        model_ids = {part.model_id for part in parts}
+        games = [part.games for part in parts if part.games is not None]
         return Leaves(
             np.concatenate([part.features for part in parts]),
             starts_of(np.concatenate([np.diff(part.feature_starts) for part in parts])),
             np.concatenate([part.slots for part in parts]),
             np.concatenate([part.classes for part in parts]),
             starts_of(np.concatenate([np.diff(part.action_starts) for part in parts])),
+            model_ids.pop() if len(model_ids) == 1 and len(games) in (0, len(parts)) else _NO_MODEL,
+            np.concatenate(games) if len(games) == len(parts) else None,
         )
 
     @staticmethod
@@ -74,6 +94,7 @@ class Leaves:
             np.array(message.slots, np.uint16),
             np.array(message.classes, np.uint16),
             starts_of(np.array(message.action_counts)),
+            message.model_id,
         )
 
     def to_message(self) -> evaluation_service_pb2.EncodedLeaves:
@@ -83,4 +104,5 @@ class Leaves:
             action_counts=np.diff(self.action_starts).tolist(),
             slots=self.slots.tolist(),
             classes=self.classes.tolist(),
+            model_id=self.model_id,
         )

@@ -1,5 +1,6 @@
 """Model files, as NumPy arrays. `alea.nets` runs them."""
 
+import contextlib
 import os
 import re
 from collections.abc import Mapping
@@ -79,8 +80,19 @@ class Model:
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
+            _sync_folder(draft.parent)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _sync_folder(folder: Path) -> None:
+    """A rename outlasts a crash only after this. Windows and some file systems cannot do it."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _check_weights(weights: Mapping[str, NDArray[np.float32]], source: str) -> None:

@@ -1,7 +1,7 @@
 """The files of `alea records encode`: a net's inputs and targets for each ply."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from alea._files import StrPath, find_files, parse_tensors, read_file
 from alea.errors import InputError
 from alea.leaves import Leaves, Rows, entries_of
+from alea.v1.rules_service_pb2 import GameSpec
 
 _MAX_FILE_BYTES = 8 << 30
 _OF_POSITION = ("mover_values", "mover_results", "white_to_act", "played", "game_indices", "plies")
@@ -85,7 +86,9 @@ def _read_file(path: Path) -> Samples:
         and all(tensors[name].shape == (len(leaves),) for name in _OF_POSITION)
     ):
         raise InputError(f"the tensors of '{path}' do not line up")
-    return samples
+    if "rules" not in metadata:
+        raise InputError(f"'{path}' lacks the metadata 'rules'")
+    return replace(samples, leaves=leaves.of_game(GameSpec(toml=metadata["rules"])))
 
 
 def _divides(starts: NDArray[np.int64], columns: list[NDArray[Any]]) -> bool:
