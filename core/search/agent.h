@@ -35,6 +35,8 @@ struct Decision {
   std::vector<ActionReport> reports;
   // The value after each outcome of the chosen action, if the search knows them all.
   FixedList<float, kMaxOutcomes> outcome_white_values;
+  // MCTS filled its memory before it had spent its budget.
+  bool cut_short = false;
 
   // Keeps the memory.
   void Clear() {
@@ -42,6 +44,7 @@ struct Decision {
     white_value = 0;
     nodes = 0;
     depth = 0;
+    cut_short = false;
     reports.clear();
     outcome_white_values.clear();
   }

@@ -2,6 +2,7 @@
 
 // What analysis wants of a search, beyond an action.
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <span>
@@ -32,6 +33,18 @@ struct Request {
   // Hears from minimax after each depth, from MCTS whenever its simulations have doubled, and from
   // both of their final lines. The best line is first. It is called on the thread that decides.
   std::function<void(const Decision&, std::span<const Line>)> on_lines;
+  // If any are given, only these of the position's actions are considered.
+  std::vector<size_t> actions;
+  // If positive, minimax searches until it has found a win in this many moves, or shown that there
+  // is none.
+  int mate = 0;
+  // If positive, when the caller will stop the search. MCTS plans so as to have narrowed its choice
+  // by then.
+  double seconds_to_stop = 0;
+
+  bool Allows(size_t action) const {
+    return actions.empty() || std::ranges::count(actions, action) > 0;
+  }
 };
 
 class SearchAgent : public Agent {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -85,6 +86,10 @@ class ChessGame {
   int QuiescenceDepth() const {
     if (rules_.combat == CombatRule::kCertain) return 16;
     return rules_.combat == CombatRule::kXd6h ? 2 : 4;
+  }
+
+  int PliesToDrawByRule(const State& state) const {
+    return std::min<int>(kClockLimit - state.clock, rules_.max_plies - state.plies);
   }
 
   uint64_t CountSteps(const State& state) const {

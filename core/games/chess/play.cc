@@ -1,6 +1,7 @@
 #include "alea/core/games/chess/play.h"
 
 #include <algorithm>
+#include <cassert>
 #include <tuple>
 
 #include "alea/core/games/chess/movegen.h"
@@ -96,6 +97,14 @@ void ExchangeArmies(State& state) {
   }
 }
 
+[[maybe_unused]] uint64_t FreshPieceHash(const State& state) {
+  uint64_t hash = 0;
+  for (const Square square : Squares(state.Occupied())) {
+    hash ^= kPieceKeys[state.squares[square].bits()][square];
+  }
+  return hash;
+}
+
 // The two steps before White's first move in D-chess, which leave the counters alone.
 [[gnu::noinline]] void ApplyPreparation(State& state, Action action) {
   if (action.kind() == ActionKind::kExchange) ExchangeArmies(state);
@@ -152,6 +161,7 @@ ALEA_CLONED void Apply(const Rules& rules, State& state, Action action, Outcome 
   state.mover = Opponent(state.mover);
   state.FindCheckers();
   if (state.en_passant != kNoEnPassant) DropUnusableEnPassant(rules, state);
+  assert(state.piece_hash == FreshPieceHash(state));
 }
 
 }  // namespace alea::chess

@@ -53,12 +53,20 @@ class Mcts {
   Need Start(const State& state, const History& history, Rng& rng, const Request* request) {
     request_ = request;
     budget_ = BudgetFor(request);
-    if (budget_.seconds > 0) stopwatch_.Restart();
+    planned_seconds_ = budget_.seconds;
+    if (const double left = request != nullptr ? request->seconds_to_stop : 0; left > 0) {
+      planned_seconds_ = budget_.seconds > 0 ? std::min(budget_.seconds, left) : left;
+    }
+    if (planned_seconds_ > 0) stopwatch_.Restart();
     // Copying a large tree must not use up a short budget.
     constexpr double kVisitsCopiedPerSecond = 1e6;
     const auto most_visits = static_cast<uint64_t>(budget_.seconds * kVisitsCopiedPerSecond);
-    tree_.Reset(state, history, played_ ? &tree_.root_edges()[*played_] : nullptr,
+    const bool inherits = played_ && !IsRestricted();
+    tree_.Reset(state, history, inherits ? &tree_.root_edges()[*played_] : nullptr,
                 budget_.seconds > 0 ? most_visits : UINT64_MAX);
+    // Nor may it leave too little room for a search of its own.
+    if (Bytes() > MostBytes() / 2) tree_.Reset(state, history, nullptr, 0);
+    first_bytes_ = Bytes();
     played_.reset();
     rng_ = &rng;
     stage_ = Stage::kRoot;
@@ -110,15 +118,14 @@ class Mcts {
 
   // `actions` are the node's legal actions, in the game's order. Overwrites `logits`.
   void SetPriors(NodeId node, std::span<const Action> actions, std::span<float> logits) {
-    if (node == mcts::kRoot && IsGumbel()) gumbel_.Reset(logits, Considered(), *rng_);
+    if (node == mcts::kRoot) return SetRootPriors(actions, logits);
     Softmax(logits);
-    if (node == mcts::kRoot && !IsGumbel()) AddDirichletNoise(logits);
     tree_.SetPriors(node, actions, logits);
   }
 
   void Report(Decision& decision) {
     Report(gumbel_, decision);
-    if (options_.reuse) played_ = decision.action;
+    if (options_.reuse && !IsRestricted()) played_ = decision.action;
   }
 
   template <Evaluator<G> E>
@@ -152,6 +159,7 @@ class Mcts {
   static constexpr uint64_t kFirstLines = 1024;
 
   bool IsGumbel() const { return options_.policy == MctsPolicy::kGumbel; }
+  bool IsRestricted() const { return request_ != nullptr && !request_->actions.empty(); }
   Player RootMover() const { return game_.ToAct(tree_.node(mcts::kRoot).state); }
 
   // A depth means nothing here, and alone it leaves the budget as it was.
@@ -167,6 +175,25 @@ class Mcts {
     if (!has_policy_) return G::kMaxActions;
     const size_t by_budget = budget_.nodes == 0 ? 32 : std::max<size_t>(8, budget_.nodes / 16);
     return std::max<size_t>(by_budget, request_ != nullptr ? request_->lines : 1);
+  }
+
+  // The root has an edge for each action that the request allows.
+  void SetRootPriors(std::span<const Action> actions, std::span<float> logits) {
+    legal_actions_ = actions.size();
+    ActionList<G> allowed;
+    if (IsRestricted()) {
+      for (size_t i = 0; i < actions.size(); ++i) {
+        if (!request_->Allows(i)) continue;
+        logits[allowed.size()] = logits[i];
+        allowed.push_back(actions[i]);
+      }
+      actions = allowed;
+      logits = logits.first(allowed.size());
+    }
+    if (IsGumbel()) gumbel_.Reset(logits, Considered(), *rng_);
+    Softmax(logits);
+    if (!IsGumbel()) AddDirichletNoise(logits);
+    tree_.SetPriors(mcts::kRoot, actions, logits);
   }
 
   // As AlphaZero does, with a quarter of the weight and a flat distribution.
@@ -193,21 +220,30 @@ class Mcts {
     SetPriors(node, actions, {logits, actions.size()});
   }
 
+  size_t Bytes() const {
+    return tree_.nodes().Bytes() + tree_.nodes().nodes.size() * bytes_per_node_;
+  }
+  // The other half is for the copy that the next search starts from.
+  size_t MostBytes() const { return options_.memory_bytes / 2; }
+
   bool IsSpent(const std::stop_token& stop) const {
-    // The other half is for the copy that the next search starts from.
-    const size_t bytes = tree_.nodes().Bytes() + tree_.nodes().nodes.size() * bytes_per_node_;
-    return simulations_ == budget_.nodes || bytes > options_.memory_bytes / 2 ||
+    return simulations_ == budget_.nodes || Bytes() > MostBytes() ||
            tree_.node(mcts::kRoot).proven || stop.stop_requested() ||
            (budget_.seconds > 0 && stopwatch_.Seconds() >= budget_.seconds);
   }
 
-  // True between two of the Gumbel root's passes, if one more would overrun its phase.
+  // True between two of the Gumbel root's passes, if one more would overrun its phase. The phases
+  // share whichever runs out first: simulations, time or memory.
   bool IsHalvingDue() const {
     if (!IsGumbel() || !gumbel_.IsBetweenPasses()) return false;
-    const auto after = static_cast<double>(simulations_ + held_ + gumbel_.candidates().size());
+    const auto done = static_cast<double>(simulations_ + held_);
+    const double after = done + static_cast<double>(gumbel_.candidates().size());
+    const double filled = static_cast<double>(Bytes() - first_bytes_) /
+                          static_cast<double>(MostBytes() - first_bytes_);
     return gumbel_.IsHalvingDue(
-        std::max(budget_.nodes > 0 ? after / static_cast<double>(budget_.nodes) : 0,
-                 budget_.seconds > 0 ? stopwatch_.Seconds() / budget_.seconds : 0));
+        std::max({budget_.nodes > 0 ? after / static_cast<double>(budget_.nodes) : 0,
+                  planned_seconds_ > 0 ? stopwatch_.Seconds() / planned_seconds_ : 0,
+                  filled * after / done}));
   }
 
   // Halving must wait for the true values.
@@ -246,8 +282,12 @@ class Mcts {
   void Report(GumbelRoot& gumbel, Decision& decision) const {
     mcts::Report(game_, tree_.nodes(), IsGumbel() ? &gumbel : nullptr, root_value_, decision);
     decision.nodes = simulations_;
-    if (request_ == nullptr || !request_->on_lines) return;
-    const std::vector<Line> lines = mcts::Lines(game_, tree_.nodes(), decision, request_->lines);
+    decision.cut_short = Bytes() > MostBytes() && simulations_ != budget_.nodes;
+    if (request_ == nullptr) return;
+    std::vector<Line> lines;
+    if (request_->on_lines) lines = mcts::Lines(game_, tree_.nodes(), decision, request_->lines);
+    if (IsRestricted()) mcts::NumberByLegalActions(*request_, legal_actions_, decision);
+    if (!request_->on_lines) return;
     decision.depth = static_cast<int>(lines.front().steps.size());
     request_->on_lines(decision, lines);
   }
@@ -276,6 +316,9 @@ class Mcts {
   const Request* request_ = nullptr;
   Rng* rng_ = nullptr;
   Stopwatch stopwatch_;
+  double planned_seconds_ = 0;
+  size_t first_bytes_ = 0;
+  size_t legal_actions_ = 0;
   Stage stage_ = Stage::kRoot;
   float root_value_ = 0;
   uint64_t simulations_ = 0;

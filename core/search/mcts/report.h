@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "alea/core/search/agent.h"
@@ -56,6 +57,18 @@ void Report(const G& game, const Nodes<G>& tree, GumbelRoot* gumbel, float own_v
       chosen.visits > 0 ? decision.reports[decision.action].white_value : root.white_value;
   for (size_t outcome = 0; outcome < chosen.outcomes; ++outcome) {
     decision.outcome_white_values.push_back(tree.nodes[tree.Child(chosen, outcome)].white_value);
+  }
+}
+
+// For a root that has edges only for the actions that `request` allows.
+inline void NumberByLegalActions(const Request& request, size_t legal_actions, Decision& decision) {
+  const std::vector<ActionReport> by_edge = std::exchange(decision.reports, {});
+  const size_t chosen = decision.action;
+  decision.reports.resize(legal_actions);
+  for (size_t action = 0, edge = 0; action < legal_actions; ++action) {
+    if (!request.Allows(action)) continue;
+    if (edge == chosen) decision.action = action;
+    decision.reports[action] = by_edge[edge++];
   }
 }
 

@@ -11,19 +11,20 @@
 #include <utility>
 
 #include "alea/core/game/game.h"
-#include "alea/core/search/minimax/selectivity.h"
+#include "alea/core/search/minimax/tactical.h"
 #include "alea/core/search/minimax/transposition_table.h"
 
 namespace alea::minimax {
 
 inline constexpr int kMaxPly = 128;
 
-// Which quiet actions have refuted others: in the whole search, and lately at each ply.
-class Refutations {
+// The history heuristic and killer moves: which quiet actions have refuted others, in the whole
+// search and lately at each ply.
+class QuietHistory {
  public:
   static constexpr int kMostMerit = 1 << 14;
 
-  Refutations() { killers_.fill({kNoTag, kNoTag}); }
+  QuietHistory() { killers_.fill({kNoTag, kNoTag}); }
 
   // Within `kMostMerit` of 0, or above that for the latest two refutations at `ply`.
   int Merit(Player mover, int ply, ActionTag tag) const {
@@ -122,10 +123,10 @@ class ActionPicker {
     int exchange_gain;
   };
 
-  // Without `refutations` it hands out urgent actions only.
-  ActionPicker(const G& game, const G::State& state, const Refutations* refutations, int ply,
+  // Without `history` it hands out urgent actions only.
+  ActionPicker(const G& game, const G::State& state, const QuietHistory* history, int ply,
                ActionTag best)
-      : game_(game), state_(state), refutations_(refutations), ply_(ply), best_(best) {}
+      : game_(game), state_(state), history_(history), ply_(ply), best_(best) {}
 
   // Null after the last. A pick lasts until the next call.
   const Pick* Next() {
@@ -150,12 +151,12 @@ class ActionPicker {
         while (const Action* action = urgent_.Pop()) {
           int gain = 0;
           if constexpr (Tactical<G>) gain = game_.ExchangeGain(state_, *action);
-          if (gain >= 0 || refutations_ == nullptr || losing_.size() == kMostLosing) {
+          if (gain >= 0 || history_ == nullptr || losing_.size() == kMostLosing) {
             return Hand(*action, false, gain);
           }
           losing_.push_back({*action, false, gain});
         }
-        if (refutations_ == nullptr) return nullptr;
+        if (history_ == nullptr) return nullptr;
         ListQuiet();
         stage_ = Stage::kQuiet;
         [[fallthrough]];
@@ -207,7 +208,7 @@ class ActionPicker {
     ListAll();
     const auto rank = [&, mover = game_.ToAct(state_)](Action action) {
       if (game_.Urgency(state_, action) > 0) return 0;
-      return Refutations::kMostMerit + 1 + refutations_->Merit(mover, ply_, TagOf(action));
+      return QuietHistory::kMostMerit + 1 + history_->Merit(mover, ply_, TagOf(action));
     };
     if constexpr (Tactical<G>) {
       if (only_checks_) {
@@ -220,7 +221,7 @@ class ActionPicker {
 
   const G& game_;
   const G::State& state_;
-  const Refutations* refutations_;
+  const QuietHistory* history_;
   int ply_;
   ActionTag best_;
   Stage stage_ = Stage::kBest;

@@ -45,38 +45,38 @@ class Minimax {
     const bool overridden = request != nullptr && request->budget;
     const Budget budget = overridden ? *request->budget : budget_;
     const int most_depth = overridden ? request->depth : options_.depth;
+    const int mate_plies = request != nullptr && request->mate > 0 ? 2 * request->mate - 1 : 0;
     Root& root = roots_.front();
     root.nodes().counter().Start(budget, stop);
     table_.BeginSearch(EntriesFor(budget, most_depth), options_.memory_bytes);
     ++searches_;
-    ListCandidates(state, rng);
+    ListCandidates(state, rng, request);
     root.Begin(evaluator, state, history, candidates_, request ? request->lines : 1);
 
     // Threads would make the result a matter of timing, so they join only where it is one anyway.
-    threads_ = budget.nodes == 0 && most_depth == kMaxDepth ? roots_.size() : 1;
+    threads_ = budget.nodes == 0 && most_depth == kMaxDepth && mate_plies == 0 ? roots_.size() : 1;
     std::vector<std::jthread> helpers;
     for (size_t i = 1; i < threads_; ++i) helpers.push_back(Help(i, evaluator, state, history));
 
     // An unpruned search gains nothing from the shallower ones, unless it may be cut short.
     const bool deepen = options_.prune || budget.nodes > 0 || budget.seconds > 0;
-    const bool wants_lines = request != nullptr && request->on_lines;
-    int finished = 0;
-    for (int depth = deepen ? 1 : most_depth; depth <= most_depth; ++depth) {
-      if (!root.Deepen(searches_, depth)) break;
-      finished = depth;
-      if (wants_lines) {
-        Report(state, depth, decision);
-        request->on_lines(decision, Lines(state, decision));
-      }
-      const auto is_proven = [&](const Candidate& leader) {
-        return minimax::kWin - std::abs(leader.score) <= (root.nodes().IsSelective() ? depth : 0);
-      };
-      if (std::ranges::all_of(root.leaders(), is_proven)) break;
+    const int first_depth = deepen ? 1 : most_depth;
+    finished_depth_ = 0;
+    if (mate_plies == 0) {
+      Iterate(state, first_depth, most_depth, request, decision);
+    } else if (!Iterate(state, 1, std::min(mate_plies + 2, most_depth), request, decision,
+                        mate_plies)) {
+      // Pruning finds most mates far sooner, but only a search without it finds them all.
+      table_.Clear();
+      table_.BeginSearch(EntriesFor(budget, most_depth), options_.memory_bytes);
+      root.nodes().selectivity().AllowPruning(false);
+      Iterate(state, 1, std::min(mate_plies, most_depth), request, decision, mate_plies);
+      root.nodes().selectivity().AllowPruning(true);
     }
     for (std::jthread& helper : helpers) helper.request_stop();
     helpers.clear();
-    Report(state, finished, decision);
-    if (wants_lines && root.nodes().counter().spent()) {
+    Report(state, decision);
+    if (request != nullptr && request->on_lines && root.nodes().counter().spent()) {
       request->on_lines(decision, Lines(state, decision));
     }
   }
@@ -84,6 +84,27 @@ class Minimax {
  private:
   using Root = minimax::RootSearch<G, E>;
   using Candidate = Root::Candidate;
+
+  // Iterative deepening. True if nothing is left to search for: the budget is spent, the result is
+  // proven or, with `mate_plies`, a win is found within them.
+  bool Iterate(const State& state, int first_depth, int last_depth, const Request* request,
+               Decision& decision, int mate_plies = 0) {
+    Root& root = roots_.front();
+    for (int depth = first_depth; depth <= last_depth; ++depth) {
+      if (!root.Deepen(searches_, depth)) return true;
+      finished_depth_ = depth;
+      if (request != nullptr && request->on_lines) {
+        Report(state, decision);
+        request->on_lines(decision, Lines(state, decision));
+      }
+      const int plies = !root.nodes().IsSelective() ? 0 : mate_plies > 0 ? mate_plies : depth;
+      const auto is_proven = [&](const Candidate& leader) {
+        return minimax::IsDecisive(leader.score) && minimax::kWin - std::abs(leader.score) <= plies;
+      };
+      if (std::ranges::all_of(root.leaders(), is_proven)) return true;
+    }
+    return false;
+  }
 
   // A short search gets a small table, which is quick to clear and stays in the cache. Most nodes
   // lie beyond the depth or are cut short, and take no entry.
@@ -98,12 +119,14 @@ class Minimax {
   }
 
   // Equal actions are chosen among at random, so that games differ.
-  void ListCandidates(const State& state, Rng& rng) {
+  void ListCandidates(const State& state, Rng& rng, const Request* request) {
     ActionList<G> actions;
     game_.LegalActions(state, actions);
+    legal_actions_ = actions.size();
     candidates_.clear();
-    for (const Action action : actions) {
-      candidates_.push_back({static_cast<uint16_t>(candidates_.size()), action});
+    for (size_t i = 0; i < actions.size(); ++i) {
+      if (request != nullptr && !request->Allows(i)) continue;
+      candidates_.push_back({static_cast<uint16_t>(i), actions[i]});
     }
     rng.Shuffle(std::span(candidates_));
   }
@@ -120,14 +143,14 @@ class Minimax {
     });
   }
 
-  void Report(const State& state, int depth, Decision& decision) {
+  void Report(const State& state, Decision& decision) {
     Root& root = roots_.front();
     decision.Clear();
     decision.searched = true;
-    decision.depth = depth;
+    decision.depth = finished_depth_;
     for (size_t i = 0; i < threads_; ++i) decision.nodes += roots_[i].nodes().counter().nodes();
     decision.action = root.leaders().front().index;
-    decision.reports.resize(candidates_.size());
+    decision.reports.resize(legal_actions_);
     for (const Candidate& leader : root.leaders()) {
       const bool scored = leader.score != -minimax::kInfinity;
       if (!scored && leader.index != decision.action) break;
@@ -184,6 +207,8 @@ class Minimax {
   // One for each thread.
   std::deque<Root> roots_;
   std::vector<Candidate> candidates_;
+  size_t legal_actions_ = 0;
+  int finished_depth_ = 0;
   uint64_t searches_ = 0;
   // How many take part in this search.
   size_t threads_ = 1;

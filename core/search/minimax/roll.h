@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 
 #include "alea/core/dice/outcome.h"
@@ -30,10 +31,13 @@ class Roll {
 
   // Searches every outcome in full.
   template <typename Search>
-  Score Exhaust(Search search) const {
-    int64_t sum = 0;
-    for (size_t i = 0; i < count_; ++i) sum += weights_[i] * search(i, Window::All());
-    return Mean(sum);
+  Score Exhaust(Search search) {
+    for (size_t i = 0; i < count_; ++i) {
+      const Score score = search(i, Window::All());
+      own_[i] = {score, score};
+      bounds_[i] = &own_[i];
+    }
+    return Mean(&Bounds::lower);
   }
 
   // Ballard's Star1: an outcome is searched only for the scores that could bring the mean inside
@@ -45,12 +49,18 @@ class Roll {
       if (known.lower == known.upper) continue;
       const int64_t at_best = Sum(&Bounds::upper) - weights_[i] * known.upper;
       const int64_t at_worst = Sum(&Bounds::lower) - weights_[i] * known.lower;
-      const Window needed = {Within(known, MostThatKeeps(window.alpha, at_best, i)),
-                             Within(known, MostThatKeeps(window.beta - 1, at_worst, i) + 1)};
-      known.Narrow(search(i, needed), needed);
+      int64_t alpha = MostThatKeeps(window.alpha, at_best, i);
+      int64_t beta = MostThatKeeps(window.beta - 1, at_worst, i) + 1;
+      // A certain result must be certain after this outcome too.
+      if (window.alpha < -kDecisive) alpha = std::min<int64_t>(alpha, -kDecisive - 1);
+      if (window.beta > kDecisive) beta = std::max<int64_t>(beta, kDecisive + 1);
+      const Window needed = {Within(known, alpha), Within(known, beta)};
+      if (needed.alpha < needed.beta) known.Narrow(search(i, needed), needed);
+      assert(-kWin <= known.lower && known.lower <= known.upper && known.upper <= kWin);
     }
-    const Score upper = Mean(Sum(&Bounds::upper));
-    return upper <= window.alpha ? upper : Mean(Sum(&Bounds::lower));
+    const Score upper = Mean(&Bounds::upper);
+    assert(Settles(window) || upper == Mean(&Bounds::lower));
+    return upper <= window.alpha ? upper : Mean(&Bounds::lower);
   }
 
   // Star1's windows are wide while the other outcomes could be anything. Like Star2, this first
@@ -77,7 +87,6 @@ class Roll {
   static constexpr int kTotalBits = 30;
   static constexpr int64_t kTotal = int64_t{1} << kTotalBits;
 
-  static Score Mean(int64_t sum) { return static_cast<Score>((sum + kTotal / 2) >> kTotalBits); }
   static Score Within(Bounds bounds, int64_t score) {
     return static_cast<Score>(std::clamp<int64_t>(score, bounds.lower, bounds.upper));
   }
@@ -88,8 +97,20 @@ class Roll {
     return sum;
   }
 
+  // A win is certain only if it is so after every outcome, however near to one the mean comes.
+  Score Mean(Score Bounds::* side) const {
+    const auto mean = static_cast<Score>((Sum(side) + kTotal / 2) >> kTotalBits);
+    if (!IsDecisive(mean)) [[likely]]
+      return mean;
+    const int sign = mean > 0 ? 1 : -1;
+    for (size_t i = 0; i < count_; ++i) {
+      if (sign * (bounds_[i]->*side) <= kDecisive) return sign * kDecisive;
+    }
+    return mean;
+  }
+
   bool Settles(Window window) const {
-    return Mean(Sum(&Bounds::upper)) <= window.alpha || Mean(Sum(&Bounds::lower)) >= window.beta;
+    return Mean(&Bounds::upper) <= window.alpha || Mean(&Bounds::lower) >= window.beta;
   }
 
   // The highest score of outcome `i` that keeps the mean at or below `mean`.

@@ -23,6 +23,10 @@ class RootSearch {
     Score score = -kInfinity;
     // What its last search cost. An action that is hard to refute is likely to be good.
     uint64_t nodes = 0;
+    // What that search gave, even if only as a bound; `-kInfinity` before.
+    Score latest = -kInfinity;
+    // Below `kWin` once the action is proven to lose, which no later search undoes.
+    Score ceiling = kWin;
   };
 
   RootSearch(const G& game, const MinimaxOptions& options, TranspositionTable& table)
@@ -43,7 +47,7 @@ class RootSearch {
   }
 
   // False if the budget ran out. The leaders then keep what the unfinished depth has proven, since
-  // the earlier best is always searched first.
+  // the earlier best is always searched first. One that it has refuted gives way.
   bool Deepen(uint64_t search, int depth) {
     nodes_.BeginDepth(search, depth);
     const Score expected = candidates_.front().score;
@@ -53,7 +57,10 @@ class RootSearch {
     Window window = aspire ? Window{expected - margin, expected + margin} : Window::All();
     while (true) {
       const Score best = SearchCandidates(depth, window);
-      if (nodes_.counter().spent()) return false;
+      if (nodes_.counter().spent()) {
+        DemoteRefutedLeaders();
+        return false;
+      }
       if (best > window.alpha && best < window.beta) break;
       margin = std::min(margin * 3, 2 * kWin);
       if (best <= window.alpha) window.alpha = std::max(best - margin, -kInfinity);
@@ -67,8 +74,16 @@ class RootSearch {
   }
 
  private:
+  // That one action loses says nothing of those that the depth did not reach.
+  void DemoteRefutedLeaders() {
+    const auto is_refuted = [](const Candidate& candidate) { return candidate.ceiling < kWin; };
+    if (std::ranges::none_of(leaders(), is_refuted)) return;
+    std::ranges::stable_sort(candidates_, std::greater(), &Candidate::ceiling);
+    for (Candidate& candidate : candidates_) candidate.score = candidate.latest;
+  }
+
   Score SearchCandidates(int depth, Window window) {
-    typename NodeSearch<G, E>::Node node = {*root_, depth};
+    Node<G> node = {*root_, depth};
     Score best = -kInfinity;
     // How many at the front have a score from this pass.
     size_t ranked = 0;
@@ -79,10 +94,12 @@ class RootSearch {
       const Window asked = prune_ ? Window{to_beat, window.beta} : Window::All();
       const uint64_t before = nodes_.counter().nodes();
       const bool quiet = game_.Urgency(*root_, next.action) == 0;
-      const Score score = i < leaders_ ? nodes_.ActionScore(node, next.action, 0, asked)
+      const Score found = i < leaders_ ? nodes_.ActionScore(node, next.action, 0, asked)
                                        : nodes_.ScoutAction(node, next.action, quiet, i, asked);
       if (nodes_.counter().spent()) break;
       next.nodes = nodes_.counter().nodes() - before;
+      if (found < -kDecisive && found < asked.beta) next.ceiling = std::min(next.ceiling, found);
+      const Score score = next.latest = std::min(found, next.ceiling);
       best = std::max(best, score);
       if (score <= to_beat) continue;
       next.score = score;

@@ -9,6 +9,10 @@ namespace {
 
 // A score from a few round values, where ties and edges are common, or from anywhere.
 Score AnyScore(Rng& rng) {
+  if (rng.Below(4) == 0) {
+    const Score near_a_win = kWin - static_cast<Score>(rng.Below(2 * (kWin - kDecisive)));
+    return rng.Below(2) == 0 ? near_a_win : -near_a_win;
+  }
   if (rng.Below(2) == 0) return static_cast<Score>(rng.Below(5)) * (kWin / 2) - kWin;
   return static_cast<Score>(rng.Below(2 * kWin + 1)) - kWin;
 }
@@ -40,6 +44,8 @@ TEST(RollTest, PruningAndProbingGiveTheMeanOrATrueBound) {
 
     Bounds shared = Bounds::Unknown();
     const Score mean = Roll(outcomes, shared).Exhaust(search);
+    ASSERT_EQ(mean > kDecisive, std::ranges::min(truths) > kDecisive) << trial;
+    ASSERT_EQ(mean < -kDecisive, std::ranges::max(truths) < -kDecisive) << trial;
     for (int visit = 0; visit < 3; ++visit) {
       const Score alpha = visit == 1 ? mean - static_cast<Score>(rng.Below(2)) : AnyScore(rng);
       const Window window = {alpha, std::max(alpha + 1, trial % 2 == 0 ? AnyScore(rng) : alpha)};
