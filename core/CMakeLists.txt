@@ -3,8 +3,6 @@ set(code_generation -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-se
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The baseline has a population count (2009 onwards). Wider vectors are chosen at run time.
   list(APPEND code_generation -march=x86-64-v2 -mtune=generic)
-  set_source_files_properties(eval/sparse_kernels_avx2.cc PROPERTIES COMPILE_OPTIONS -mavx2)
-  set_source_files_properties(eval/sparse_kernels_avx512.cc PROPERTIES COMPILE_OPTIONS -mavx512bw)
 endif()
 
 # Each layer may include only those before it. They all end up in one library.
@@ -32,14 +30,16 @@ function(alea_core_links layer)
 endfunction()
 alea_core_links(util ICU::uc LibArchive::LibArchive ZLIB::ZLIB)
 alea_core_links(rules $<BUILD_LOCAL_INTERFACE:toml11::toml11>)
-alea_core_links(eval nlohmann_json::nlohmann_json Crc32c::crc32c)
+alea_core_links(eval nlohmann_json::nlohmann_json Crc32c::crc32c hwy::hwy)
 
 alea_compile_quickly(alea_rules)
 alea_compile_quickly(alea_check)
 set_source_files_properties(util/version.cc
   PROPERTIES COMPILE_DEFINITIONS ALEA_VERSION="${PROJECT_VERSION}")
-# These hold the searches, and take as long as the rest of their folders.
-set_source_files_properties(games/chess/chess_family.cc games/dungeon/dungeon_family.cc
+# The first includes itself for each instruction set. The others hold the searches, and take as long
+# as the rest of their folders.
+set_source_files_properties(
+  eval/sparse_kernels.cc games/chess/chess_family.cc games/dungeon/dungeon_family.cc
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The dungeon's content is built in as text, so that the program needs no files beside it.

@@ -20,7 +20,7 @@ void ModelInfo::CheckFits(const Variant& variant, bool transfer) const {
   const Encoding& needed = variant.encoding();
   const std::string misfit = fmt::format("model {} learned {} and does not fit {}", id,
                                          Quoted(rules.name), Quoted(variant.rules().name));
-  if (encoding != needed.name || encoding_version != needed.version) {
+  if (!Reads(needed)) {
     throw InputError("{}: it reads {} inputs of version {}, and the game gives {} version {}",
                      misfit, encoding, encoding_version, needed.name, needed.version);
   }

@@ -25,6 +25,9 @@ struct ModelInfo {
   int64_t steps = 0;
   int64_t games = 0;
 
+  bool Reads(const Encoding& inputs) const {
+    return encoding == inputs.name && encoding_version == inputs.version;
+  }
   // Throws `InputError` unless the model reads `variant`'s inputs and learned its combat rule.
   // `transfer` allows another combat rule.
   void CheckFits(const Variant& variant, bool transfer) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <concepts>
 #include <cstdint>
 #include <memory>
@@ -26,49 +27,68 @@ concept Incremental =
       // Brings `seen`, which starts empty and serves one view, up to the state. Lists the features
       // that this adds, and those that it removes.
       game.UpdatePlacement(state, seen, list, list);
-      // As `Features`, without those of the placement.
+      // As `Features`, without those of the placement, which that lists first.
       { game.OtherFeatures(state, features) } -> std::same_as<int>;
     };
 
-// The hidden layer's sums for the last placement in each view. Search moves in small steps, so it
-// needs no hooks to make the next placement a matter of a few rows.
+// Sums every feature of the state, with no accumulator.
 template <Learnable G>
-class PlacementSums {
+float FreshMoverValue(const G& game, const SparseNet& net, const typename G::State& state,
+                      int16_t* hidden) {
+  uint16_t features[G::kMaxFeatures];
+  const size_t count = game.Features(state, features);
+  return net.MoverValue({features, count}, hidden);
+}
+
+// The hidden layer's sums for the last placement in each view, as in NNUE. Search moves in small
+// steps, so it needs no hooks to make the next placement a matter of a few rows.
+template <Learnable G>
+class Accumulators {
  public:
-  explicit PlacementSums(const SparseNet& /*net*/) {}
+  explicit Accumulators(const SparseNet& /*net*/) {}
 
   static float MoverValue(const G& game, const SparseNet& net, const G::State& state,
                           int16_t* hidden) {
-    uint16_t features[G::kMaxFeatures];
-    const size_t count = game.Features(state, features);
-    return net.MoverValue({features, count}, hidden);
+    return FreshMoverValue(game, net, state, hidden);
   }
 };
 
 template <Incremental G>
-class PlacementSums<G> {
+class Accumulators<G> {
  public:
-  explicit PlacementSums(const SparseNet& net) {
-    for (int view = 0; view < G::kViews; ++view) {
-      sums_.insert(sums_.end(), net.EmptySums().begin(), net.EmptySums().end());
-    }
+  explicit Accumulators(const SparseNet& net) {
+    for (View& view : views_) view.accumulator = net.EmptyAccumulator();
   }
 
   float MoverValue(const G& game, const SparseNet& net, const G::State& state, int16_t* hidden) {
-    const size_t view = game.ViewOf(state);
-    int16_t* const sums = &sums_[view * net.width()];
+    View& view = views_[game.ViewOf(state)];
     FeatureList<G> added;
     FeatureList<G> removed;
-    game.UpdatePlacement(state, seen_[view], added, removed);
-    net.Update(added, removed, sums);
+    game.UpdatePlacement(state, view.seen, added, removed);
+    if (!net.Update(added, removed, view.accumulator.data())) [[unlikely]] {
+      return Overflow(game, net, state, view, hidden);
+    }
     uint16_t features[G::kMaxFeatures];
     const size_t count = game.OtherFeatures(state, features);
-    return net.MoverValue(sums, {features, count}, hidden);
+    const float value = net.MoverValue(view.accumulator.data(), {features, count}, hidden);
+    assert(value == FreshMoverValue(game, net, state, hidden));
+    return value;
   }
 
  private:
-  G::Placement seen_[G::kViews] = {};
-  std::vector<int16_t> sums_;
+  struct View {
+    G::Placement seen = {};
+    std::vector<int16_t> accumulator;
+  };
+
+  [[gnu::noinline]] static float Overflow(const G& game, const SparseNet& net,
+                                          const G::State& state, View& view, int16_t* hidden) {
+    view.seen = {};
+    view.accumulator = net.EmptyAccumulator();
+    return FreshMoverValue(game, net, state, hidden);
+  }
+
+  View views_[G::kViews];
 };
 
 // The sparse net inside search. An instance belongs to one search.
@@ -76,7 +96,7 @@ template <Learnable G>
 class NetEvaluator {
  public:
   NetEvaluator(const G& game, std::shared_ptr<const SparseNet> net)
-      : game_(game), net_(std::move(net)), width_(net_->width()), sums_(*net_) {}
+      : game_(game), net_(std::move(net)), width_(net_->width()), accumulators_(*net_) {}
 
   // A copy, as for another thread, does not take over the work kept for nodes.
   NetEvaluator(const NetEvaluator& other) : NetEvaluator(other.game_, other.net_) {}
@@ -89,7 +109,7 @@ class NetEvaluator {
     const size_t end = (size_t{node} + 1) * width_;
     if (hidden_.size() < end) hidden_.Extend(end - hidden_.size());
     return ValueFor(game_.ToAct(state),
-                    sums_.MoverValue(game_, *net_, state, &hidden_[node * width_]));
+                    accumulators_.MoverValue(game_, *net_, state, &hidden_[node * width_]));
   }
 
   void Logits(const G::State& state, uint32_t node, std::span<const typename G::Action> actions,
@@ -103,7 +123,7 @@ class NetEvaluator {
   const G& game_;
   std::shared_ptr<const SparseNet> net_;
   size_t width_;
-  PlacementSums<G> sums_;
+  Accumulators<G> accumulators_;
   // The hidden layer of each node.
   GrowingArray<int16_t> hidden_;
 };

@@ -1,57 +1,126 @@
 #include "alea/core/eval/sparse_kernels.h"
 
-#include <algorithm>
-#include <array>
-#include <cstring>
+#include <string>
 #include <string_view>
 
-#include "alea/core/eval/sparse_kernels_impl.h"
 #include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 
+// Highway compiles what follows once for each of these, and for the baseline.
+#define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_SSSE3 | HWY_NEON_WITHOUT_AES | HWY_EMU128)
+#define HWY_TARGET_INCLUDE "alea/core/eval/sparse_kernels.cc"
+// clang-format off
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace alea::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::ScalableTag<int16_t> kShorts;
+constexpr hn::RebindToUnsigned<decltype(kShorts)> kUnsigned;
+constexpr hn::RepartitionToWide<decltype(kShorts)> kInts;
+using Shorts = hn::Vec<decltype(kShorts)>;
+using Ints = hn::Vec<decltype(kInts)>;
+constexpr int kLanes = hn::MaxLanes(kShorts);
+constexpr int kBlockVectors = kSparseBlock / kLanes;
+// Two blocks at a time halve the work on indices, where the registers hold them.
+constexpr int kWideVectors = kBlockVectors > 4 ? kBlockVectors : 2 * kBlockVectors;
+
+HWY_INLINE Shorts Load(const int16_t* from, int vector) {
+  return hn::LoadU(kShorts, from + vector * kLanes);
+}
+
+template <int kVectors>
+int32_t ForwardBy(const int16_t* rows, const int16_t* bias, const int16_t* head, size_t width,
+                  const uint16_t* features, size_t count, int16_t* hidden) {
+  Ints dot = hn::Zero(kInts);
+  for (size_t at = 0; at < width; at += kVectors * kLanes) {
+    Shorts sums[kVectors];
+    for (int v = 0; v < kVectors; ++v) sums[v] = Load(bias + at, v);
+    for (size_t i = 0; i < count; ++i) {
+      const int16_t* row = rows + at + features[i] * width;
+      for (int v = 0; v < kVectors; ++v) sums[v] = hn::SaturatedAdd(sums[v], Load(row, v));
+    }
+    for (int v = 0; v < kVectors; ++v) {
+      const Shorts active = hn::Max(sums[v], hn::Zero(kShorts));
+      hn::StoreU(active, kShorts, hidden + at + v * kLanes);
+      dot += hn::WidenMulPairwiseAdd(kInts, active, Load(head + at, v));
+    }
+  }
+  return hn::ReduceSum(kInts, dot);
+}
+
+int32_t Forward(const int16_t* rows, const int16_t* bias, const int16_t* head, int width,
+                const uint16_t* features, size_t count, int16_t* hidden) {
+  return width % (kWideVectors * kLanes) == 0
+             ? ForwardBy<kWideVectors>(rows, bias, head, width, features, count, hidden)
+             : ForwardBy<kBlockVectors>(rows, bias, head, width, features, count, hidden);
+}
+
+bool Update(const int16_t* rows, int width, const uint16_t* added, size_t added_count,
+            const uint16_t* removed, size_t removed_count, int16_t* accumulator) {
+  const size_t stride = width;
+  Shorts tops = hn::Zero(kShorts);
+  for (size_t at = 0; at < stride; at += kSparseBlock) {
+    Shorts sums[kBlockVectors];
+    Shorts sizes[kBlockVectors];
+    for (int v = 0; v < kBlockVectors; ++v) {
+      sums[v] = Load(accumulator + at, v);
+      sizes[v] = Load(accumulator + stride + at, v);
+    }
+    for (size_t i = 0; i < removed_count; ++i) {
+      for (int v = 0; v < kBlockVectors; ++v) {
+        const Shorts weights = Load(rows + at + removed[i] * stride, v);
+        sums[v] -= weights;
+        sizes[v] -= hn::Abs(weights);
+      }
+    }
+    for (size_t i = 0; i < added_count; ++i) {
+      for (int v = 0; v < kBlockVectors; ++v) {
+        const Shorts weights = Load(rows + at + added[i] * stride, v);
+        sums[v] += weights;
+        sizes[v] = hn::BitCast(kShorts, hn::SaturatedAdd(hn::BitCast(kUnsigned, sizes[v]),
+                                                         hn::BitCast(kUnsigned, hn::Abs(weights))));
+      }
+    }
+    for (int v = 0; v < kBlockVectors; ++v) {
+      hn::StoreU(sums[v], kShorts, accumulator + at + v * kLanes);
+      hn::StoreU(sizes[v], kShorts, accumulator + stride + at + v * kLanes);
+      tops |= sizes[v];
+    }
+  }
+  return hn::AllFalse(kShorts, hn::IsNegative(tops));
+}
+
+void Dots(const int16_t* rows, const int16_t* hidden, int width, const PolicyKey* keys,
+          size_t count, int32_t* out) {
+  for (size_t i = 0; i < count; ++i) {
+    const int16_t* row = rows + size_t{keys[i].slot} * width;
+    Ints dot = hn::Zero(kInts);
+    for (int at = 0; at < width; at += kSparseBlock) {
+      for (int v = 0; v < kBlockVectors; ++v) {
+        dot += hn::WidenMulPairwiseAdd(kInts, Load(hidden + at, v), Load(row + at, v));
+      }
+    }
+    out[i] = hn::ReduceSum(kInts, dot);
+  }
+}
+
+constexpr const char* kName = HWY_TARGET == HWY_AVX3   ? "avx512"
+                              : HWY_TARGET == HWY_AVX2 ? "avx2"
+                                                       : "portable";
+constexpr SparseKernels kKernels = {kName, Forward, Update, Dots};
+
+}  // namespace alea::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace alea {
 namespace {
-
-// Plain loops, which compilers turn into SSE or NEON.
-struct Portable {
-  static constexpr int kLanes = kSparseBlock;
-  using Vector = std::array<int16_t, kLanes>;
-
-  static Vector Load(const int16_t* from) {
-    Vector v;
-    std::memcpy(v.data(), from, sizeof v);
-    return v;
-  }
-  static void Store(int16_t* to, const Vector& v) { std::memcpy(to, v.data(), sizeof v); }
-  static Vector Add(Vector a, const Vector& b) {
-    for (int i = 0; i < kLanes; ++i) {
-      a[i] = static_cast<int16_t>(std::clamp(a[i] + b[i], INT16_MIN, INT16_MAX));
-    }
-    return a;
-  }
-  static Vector Plus(Vector a, const Vector& b) {
-    for (int i = 0; i < kLanes; ++i) a[i] = static_cast<int16_t>(a[i] + b[i]);
-    return a;
-  }
-  static Vector Minus(Vector a, const Vector& b) {
-    for (int i = 0; i < kLanes; ++i) a[i] = static_cast<int16_t>(a[i] - b[i]);
-    return a;
-  }
-  static Vector Relu(Vector v) {
-    for (int16_t& lane : v) lane = std::max<int16_t>(lane, 0);
-    return v;
-  }
-  // Unsigned, so that it wraps as the vector instructions do.
-  static uint32_t ZeroSum() { return 0; }
-  static uint32_t MultiplyAdd(uint32_t sum, const Vector& a, const Vector& b) {
-    for (int i = 0; i < kLanes; ++i) sum += static_cast<uint32_t>(a[i] * b[i]);
-    return sum;
-  }
-  static int32_t Total(uint32_t sum) { return static_cast<int32_t>(sum); }
-};
-
-constexpr SparseKernels kPortableKernels = SparseKernelsFor<Portable>::Named("portable");
 
 const SparseKernels& ChooseKernels() {
   const std::vector<const SparseKernels*> available = AvailableSparseKernels();
@@ -69,11 +138,11 @@ const SparseKernels& ChooseKernels() {
 
 std::vector<const SparseKernels*> AvailableSparseKernels() {
   std::vector<const SparseKernels*> available;
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512bw")) available.push_back(&kAvx512Kernels);
-  if (__builtin_cpu_supports("avx2")) available.push_back(&kAvx2Kernels);
+#if HWY_ARCH_X86_64
+  if ((hwy::SupportedTargets() & HWY_AVX3) != 0) available.push_back(&N_AVX3::kKernels);
+  if ((hwy::SupportedTargets() & HWY_AVX2) != 0) available.push_back(&N_AVX2::kKernels);
 #endif
-  available.push_back(&kPortableKernels);
+  available.push_back(&HWY_STATIC_DISPATCH(kKernels));
   return available;
 }
 
@@ -83,3 +152,4 @@ const SparseKernels& DefaultSparseKernels() {
 }
 
 }  // namespace alea
+#endif

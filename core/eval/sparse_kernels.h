@@ -20,10 +20,11 @@ struct SparseKernels {
   // dot product with `head`.
   int32_t (*forward)(const int16_t* rows, const int16_t* bias, const int16_t* head, int width,
                      const uint16_t* features, size_t count, int16_t* hidden);
-  // Adds the rows `added` to `sums` and takes the rows `removed` off. These sums wrap, so that
-  // taking off undoes adding.
-  void (*update)(const int16_t* rows, int width, const uint16_t* added, size_t added_count,
-                 const uint16_t* removed, size_t removed_count, int16_t* sums);
+  // Takes the rows `removed` off an accumulator, and adds the rows `added`. It has `width` sums,
+  // and then as many sums of magnitudes. False if one of those is so large that `forward` might
+  // have saturated on its way to the same sum; the accumulator is then of no further use.
+  bool (*update)(const int16_t* rows, int width, const uint16_t* added, size_t added_count,
+                 const uint16_t* removed, size_t removed_count, int16_t* accumulator);
   // The dot product of `hidden` with the row of each key's slot.
   void (*dots)(const int16_t* rows, const int16_t* hidden, int width, const PolicyKey* keys,
                size_t count, int32_t* out);

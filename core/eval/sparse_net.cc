@@ -27,6 +27,16 @@ const Tensor& Weights(const Model& model, const char* name, std::initializer_lis
   return found->second;
 }
 
+Net::Sizes SizesOf(const Model& model) {
+  if (model.info.architecture != sparse::kArchitecture) {
+    throw InputError("model {} has the architecture {}, not '{}'", model.info.id,
+                     Quoted(model.info.architecture), sparse::kArchitecture);
+  }
+  return {Weights(model, sparse::kInputWeight, {kAnySize, kAnySize}).shape[0],
+          Weights(model, sparse::kPolicyBias, {kAnySize}).shape[0],
+          Weights(model, sparse::kPolicyClass, {kAnySize}).shape[0]};
+}
+
 }  // namespace
 
 SparseNet::Matrix::Matrix(const Tensor& tensor, int width, float scale) {
@@ -46,25 +56,22 @@ SparseNet::Matrix::Matrix(const Tensor& tensor, int width, float scale) {
 }
 
 SparseNet::SparseNet(const Model& model, const SparseKernels& kernels)
-    : kernels_(kernels), info_(model.info) {
-  if (info_.architecture != sparse::kArchitecture) {
-    throw InputError("model {} has the architecture {}, not '{}'", info_.id,
-                     Quoted(info_.architecture), sparse::kArchitecture);
-  }
+    : Net(model.info, SizesOf(model)), kernels_(kernels) {
   const Tensor& input = Weights(model, sparse::kInputWeight, {kAnySize, kAnySize});
   const int64_t columns = input.shape[1];
   if (columns > sparse::kMaxWidth) {
-    throw InputError("model {} is {} wide; the limit is {}", info_.id, columns, sparse::kMaxWidth);
+    throw InputError("model {} is {} wide; the limit is {}", info().id, columns, sparse::kMaxWidth);
   }
   const Tensor& policy = Weights(model, sparse::kPolicyWeight, {kAnySize, columns});
   if (std::max(input.shape[0], policy.shape[0]) > kMaxRows) {
-    throw InputError("model {} has more than the limit of {} inputs or slots", info_.id,
+    throw InputError("model {} has more than the limit of {} inputs or slots", info().id,
                      WithCommas(kMaxRows));
   }
   width_ = static_cast<int>((columns + kSparseBlock - 1) / kSparseBlock * kSparseBlock);
-  features_ = input.shape[0];
   input_ = Matrix(input, width_, kInputScale);
   bias_ = Matrix(Weights(model, sparse::kInputBias, {columns}), width_, kInputScale);
+  empty_accumulator_.assign(bias_.data(), bias_.data() + width_);
+  for (int i = 0; i < width_; ++i) empty_accumulator_.push_back(std::abs(bias_.data()[i]));
   value_ = Matrix(Weights(model, sparse::kValueWeight, {columns}), width_, kHeadScale);
   policy_ = Matrix(policy, width_, kHeadScale);
   value_bias_ = Weights(model, sparse::kValueBias, {1}).values[0];
@@ -72,25 +79,8 @@ SparseNet::SparseNet(const Model& model, const SparseKernels& kernels)
   class_bias_ = Weights(model, sparse::kPolicyClass, {kAnySize}).values;
   const auto is_huge = [](float bias) { return std::abs(bias) > kMaxBias; };
   if (std::ranges::any_of(slot_bias_, is_huge) || std::ranges::any_of(class_bias_, is_huge)) {
-    throw InputError("model {} has a policy bias over the limit of {}", info_.id, kMaxBias);
+    throw InputError("model {} has a policy bias over the limit of {}", info().id, kMaxBias);
   }
-}
-
-void SparseNet::CheckFits(const Variant& variant, bool transfer) const {
-  info_.CheckFits(variant, transfer);
-  const Encoding& encoding = variant.encoding();
-  if (std::cmp_not_equal(features_, encoding.features) ||
-      std::ssize(slot_bias_) != encoding.slots || std::ssize(class_bias_) != encoding.classes) {
-    throw InputError("model {} does not fit {}: its tensors have other sizes than its inputs need",
-                     info_.id, Quoted(variant.rules().name));
-  }
-}
-
-bool SparseNet::Accepts(const LeafBatch& leaves) const {
-  return std::ranges::all_of(leaves.features, [&](uint16_t index) { return index < features_; }) &&
-         std::ranges::all_of(leaves.keys, [&](PolicyKey key) {
-           return key.slot < slot_bias_.size() && key.action_class < class_bias_.size();
-         });
 }
 
 void SparseNet::Logits(const int16_t* hidden, std::span<const PolicyKey> keys,

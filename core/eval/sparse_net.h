@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
 
-#include "alea/core/eval/batch_evaluator.h"
-#include "alea/core/eval/model.h"
+#include "alea/core/eval/net.h"
 #include "alea/core/eval/sparse_kernels.h"
 #include "alea/core/game/encoding.h"
 #include "alea/core/util/portable_math.h"
@@ -31,32 +31,26 @@ inline constexpr int kMaxWidth = 1024;
 }  // namespace sparse
 
 // A sparse model in 16-bit integers, for use inside search. Immutable.
-class SparseNet final : public BatchEvaluator {
+class SparseNet final : public Net {
  public:
   // Throws `InputError` if the model is of another kind or its shapes disagree.
   explicit SparseNet(const Model& model, const SparseKernels& kernels = DefaultSparseKernels());
 
-  const ModelInfo& info() const { return info_; }
   // How many numbers the hidden layer takes, padding included.
   int width() const { return width_; }
-
-  // As `ModelInfo::CheckFits`, and also compares the sizes.
-  void CheckFits(const Variant& variant, bool transfer) const;
-  // False if an index is out of range. Leaves from outside the process must be checked.
-  bool Accepts(const LeafBatch& leaves) const;
 
   // Fills `hidden`, and returns the value for the player to act.
   float MoverValue(std::span<const uint16_t> features, int16_t* hidden) const {
     return MoverValue(bias_.data(), features, hidden);
   }
 
-  // For incremental updates: the hidden layer's sums with no feature, a change to such sums, and
-  // the value of sums with some more features.
-  std::span<const int16_t> EmptySums() const { return {bias_.data(), static_cast<size_t>(width_)}; }
-  void Update(std::span<const uint16_t> added, std::span<const uint16_t> removed,
-              int16_t* sums) const {
-    kernels_.update(input_.data(), width_, added.data(), added.size(), removed.data(),
-                    removed.size(), sums);
+  // For incremental updates: an accumulator with no feature, a change to one (see
+  // `SparseKernels::update`), and the value of one with some more features.
+  const std::vector<int16_t>& EmptyAccumulator() const { return empty_accumulator_; }
+  bool Update(std::span<const uint16_t> added, std::span<const uint16_t> removed,
+              int16_t* accumulator) const {
+    return kernels_.update(input_.data(), width_, added.data(), added.size(), removed.data(),
+                           removed.size(), accumulator);
   }
   float MoverValue(const int16_t* sums, std::span<const uint16_t> features, int16_t* hidden) const {
     const int32_t dot = kernels_.forward(input_.data(), sums, value_.data(), width_,
@@ -92,16 +86,20 @@ class SparseNet final : public BatchEvaluator {
   static constexpr float kDotScale = 1 / (kInputScale * kHeadScale);
 
   const SparseKernels& kernels_;
-  ModelInfo info_;
   int width_;
-  size_t features_;
   Matrix input_;
   Matrix bias_;
+  std::vector<int16_t> empty_accumulator_;
   Matrix value_;
   Matrix policy_;
   float value_bias_;
   std::vector<float> slot_bias_;
   std::vector<float> class_bias_;
 };
+
+// Null for any other net: those only answer batches, which minimax cannot wait for.
+inline std::shared_ptr<const SparseNet> AsSparse(const std::shared_ptr<const Net>& net) {
+  return std::dynamic_pointer_cast<const SparseNet>(net);
+}
 
 }  // namespace alea

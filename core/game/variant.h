@@ -24,17 +24,6 @@ struct SearchConfig;
 // An action's number in records, and in this interface.
 using ActionCode = uint32_t;
 
-// How far a run has come: a game of several floors, each of several battles.
-struct RunProgress {
-  int floors = 0;
-  int floors_survived = 0;
-  // What slew the last hero. Empty while one lives.
-  std::string killer;
-  // What the hero holds, or held at death, sorted and without repeats. To weigh an item, read this
-  // whenever `floors_survived` rises: at the end, longer runs hold more of everything.
-  std::vector<std::string> items;
-};
-
 // A state, with as much of its past as the rules need. It must not outlive its `Variant`, and is
 // for one thread at a time. Actions are named by their index in `Actions()`.
 class Position {
@@ -64,10 +53,8 @@ class Position {
   virtual void Encode(LeafBatch& batch) const = 0;
   virtual uint64_t Perft(int depth) const = 0;
 
-  // Nothing unless the game is a run.
-  virtual std::optional<RunProgress> Progress() const { return std::nullopt; }
-  // The result of the battle that the last `Apply` ended, if the game went on to another. Search
-  // sees one battle at a time, so its values predict this result rather than the game's.
+  // A game may be a series of episodes. This is the result of the one that the last `Apply` ended,
+  // if another follows. Search sees one at a time, so its values predict this and not the game's.
   virtual Result EpisodeResult() const { return Result::kUnfinished; }
 };
 
@@ -92,14 +79,19 @@ class Variant {
   virtual const Encoding& encoding() const = 0;
   // Empty for a game without attacks.
   virtual std::vector<AttackTable> AttackTables() const = 0;
-  // The names of the game's hand-written evaluators. The first is the default.
+  // The names of the game's hand-written evaluators. The first is the best.
   virtual std::vector<std::string_view> Heuristics() const = 0;
   // The spec of the agent that plays a side when the user names none. Empty if the game has none.
   virtual std::string_view DefaultAgent(Player /*player*/) const { return {}; }
-  // True if a game is a run of several battles; see `Position::Progress` and `EpisodeResult`.
-  virtual bool HasEpisodes() const { return false; }
   // The agent must not outlive this variant.
   virtual std::unique_ptr<Agent> MakeAgent(const SearchConfig& config) const = 0;
+
+  // Some games can do more than all must, and say so by deriving from a capability as well:
+  // `BoardView`, `PieceCounts` or `RunView`. Null if this one does not.
+  template <typename Capability>
+  const Capability* As() const {
+    return dynamic_cast<const Capability*>(this);
+  }
 
   const RuleSet& rules() const { return rules_; }
   // Things that the user should hear of, such as the positions that a book had to skip.

@@ -15,12 +15,13 @@ const std::vector<Model>& ShippedModels() {
   return models;
 }
 
-const Model* ShippedModelFor(const Variant& variant) {
-  const auto found = std::ranges::find_if(ShippedModels(), [&](const Model& model) {
-    return model.info.encoding == variant.encoding().name &&
-           model.info.rules.combat == variant.rules().combat;
-  });
-  return found == ShippedModels().end() ? nullptr : &*found;
+const std::vector<ModelInfo>& ShippedModelInfos() {
+  static const std::vector<ModelInfo> infos = [] {
+    std::vector<ModelInfo> all(ShippedModels().size());
+    std::ranges::transform(ShippedModels(), all.begin(), &Model::info);
+    return all;
+  }();
+  return infos;
 }
 
 }  // namespace alea

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "alea/core/eval/model.h"
-#include "alea/core/game/variant.h"
 
 namespace alea {
 
@@ -16,8 +15,8 @@ inline constexpr std::string_view kBuiltinEvaluator = "builtin";
 
 const std::vector<Model>& ShippedModels();
 
-// The one that learned the variant's family and combat rule, or null.
-const Model* ShippedModelFor(const Variant& variant);
+// In the same order.
+const std::vector<ModelInfo>& ShippedModelInfos();
 
 // The bytes of their files.
 std::span<const std::string_view> ShippedModelFiles();

@@ -1,24 +1,20 @@
 #pragma once
 
-// The two halves of "KIND[:key=value,...]".
+// The syntax of an agent's text, "KIND[:key=value,...]". A value in double quotes may hold commas,
+// and two quotes within it stand for one.
 
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include "alea/core/rules/settings.h"
 
 namespace alea {
 
-// Its reader is in the service, above `ParseAgent`.
-inline constexpr std::string_view kRemoteKind = "remote";
-
 // In lower case.
 std::string KindOf(std::string_view text);
-// The keys in lower case with their values, in the order written. Throws `InputError`.
-std::vector<std::pair<std::string, std::string>> SplitKeys(std::string_view text);
-// Also refuses a key that is given twice.
+// Throws `InputError`, also for a key that is given twice.
 Settings ReadKeys(std::string_view text);
+// `value` as `ReadKeys` reads it back, in quotes if it needs them.
+std::string KeyValue(std::string_view value);
 
 }  // namespace alea

@@ -11,6 +11,7 @@
 #include "alea/core/eval/sparse_net.h"
 #include "alea/core/game/variant.h"
 #include "alea/core/search/agent.h"
+#include "alea/selfplay/agents/agent_config.h"
 
 namespace alea {
 
@@ -29,12 +30,15 @@ struct AgentContext {
   // Serves `eval=grpc://HOST:PORT`.
   std::function<std::shared_ptr<const RemoteModel>(std::string_view address)> connect;
   // Evaluates for a spec that has no `eval`, in place of the game's own evaluator.
-  std::shared_ptr<const SparseNet> default_net;
+  std::shared_ptr<const Net> default_net;
   // Hears, from any thread, of trouble that does not end the work, such as an engine's crash.
   std::function<void(std::string_view message)> warn;
+  // Makes a net of a model of any architecture. Without it, only a sparse one will do.
+  std::function<std::shared_ptr<const Net>(const Model& model, std::string_view device)> load_net;
 };
 
-// A spec, checked and with its model loaded. It must not outlive its variant.
+// An agent loaded for one game, from which any number of players can be made. It must not outlive
+// its variant.
 struct AgentSpec {
   std::string text;
   std::string model_id;
@@ -44,14 +48,26 @@ struct AgentSpec {
   std::function<std::unique_ptr<Agent>(LeafQueue* queue)> make;
   // Set for a `uci` agent.
   std::shared_ptr<const EngineLog> engine_log;
+  // What values its positions, for people: "classic", or a `NetName`. Empty if nothing of ours
+  // does.
+  std::string evaluator;
+  AgentConfig config;
+
+  // The text, followed by the evaluator unless the text names it.
+  std::string Title() const;
 };
+
+inline std::string NetName(const std::string& model_id) { return "net " + model_id; }
+
+// Throws `InputError`.
+AgentSpec MakeAgent(const AgentConfig& config, const Variant& variant,
+                    const AgentContext& context = {});
 
 // Reads "KIND[:key=value,...]". Throws `InputError`.
 AgentSpec ParseAgent(std::string_view text, const Variant& variant,
                      const AgentContext& context = {});
 
-// The model file or run's folder that a spec's `eval` names, if it names one that exists. The name
-// of one of the game's evaluators wins over a file that happens to have it.
+// For a caller that must choose the game by its agents: see `SearchAgentConfig::ModelPath`.
 std::optional<std::filesystem::path> ModelPathOf(std::string_view text, const Variant& variant);
 
 // The HOST:PORT of a `remote` agent, or of the server that a spec's `eval` names.

@@ -196,24 +196,38 @@ bool TryEngine(const EngineConfig& config) {
   return engine.options().contains(kChess960Option);
 }
 
+struct UciOptions final : AgentOptions {
+  AgentSpec Make(const Variant& variant, const AgentContext& context) const override {
+    if (!chess::IsBoardGame(variant)) {
+      throw InputError("a uci agent plays only on the chess board, not {}", variant.rules().setup);
+    }
+    const auto setup = std::make_shared<EngineSetup>();
+    setup->config = config;
+    setup->limits.any_army = any_army;
+    setup->log.fallback = fallback.Text();
+    setup->fallback = MakeAgent(fallback, variant, context);
+    setup->warn = context.warn;
+    setup->limits.chess960 = TryEngine(setup->config) && variant.rules().setup != "standard";
+    setup->config.options[kChess960Option] = setup->limits.chess960 ? "true" : "false";
+    return {.make = [setup](LeafQueue*) { return std::make_unique<UciAgent>(setup); },
+            .engine_log = {setup, &setup->log}};
+  }
+
+  EngineConfig config;
+  bool any_army = false;
+  AgentConfig fallback;
+};
+
 }  // namespace
 
-AgentSpec ReadUci(Settings& keys, const Variant& variant, const AgentContext& context) {
-  const auto setup = std::make_shared<EngineSetup>();
-  setup->config = ReadConfig(keys);
-  setup->limits.any_army = keys.Bool("any_army", false);
-  setup->log.fallback = keys.Text("fallback", "minimax:depth=2,eval=material");
-  std::ranges::replace(setup->log.fallback, ';', ',');
-  keys.RejectUnread("uci");
-  if (!chess::IsBoardGame(variant)) {
-    throw InputError("a uci agent plays only on the chess board, not {}", variant.rules().setup);
-  }
-  setup->fallback = ParseAgent(setup->log.fallback, variant, context);
-  setup->warn = context.warn;
-  setup->limits.chess960 = TryEngine(setup->config) && variant.rules().setup != "standard";
-  setup->config.options[kChess960Option] = setup->limits.chess960 ? "true" : "false";
-  return {.make = [setup](LeafQueue*) { return std::make_unique<UciAgent>(setup); },
-          .engine_log = {setup, &setup->log}};
+std::shared_ptr<const AgentOptions> ReadUci(Settings& keys) {
+  const auto options = std::make_shared<UciOptions>();
+  options->config = ReadConfig(keys);
+  options->any_army = keys.Bool("any_army", false);
+  std::string fallback = keys.Text("fallback", "minimax:depth=2,eval=material");
+  std::ranges::replace(fallback, ';', ',');
+  options->fallback = AgentConfig::Parse(fallback);
+  return options;
 }
 
 }  // namespace alea

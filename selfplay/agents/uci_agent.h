@@ -5,8 +5,9 @@
 
 namespace alea {
 
-// Reads the keys of a `uci` agent: a chess engine, which knows nothing of the dice. It starts the
-// engine once, so that a wrong command or option is an `InputError` before any game is played.
-AgentSpec ReadUci(Settings& keys, const Variant& variant, const AgentContext& context);
+// Reads the keys of a `uci` agent: a chess engine, which knows nothing of the dice. Making one
+// starts the engine once, so that a wrong command or option is an `InputError` before any game is
+// played.
+std::shared_ptr<const AgentOptions> ReadUci(Settings& keys);
 
 }  // namespace alea

@@ -6,7 +6,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
-#include "alea/selfplay/agents/agent_keys.h"
+#include "alea/selfplay/agents/search_agent_config.h"
 #include "alea/selfplay/records/game_record.h"
 
 namespace alea {
@@ -87,16 +87,18 @@ double WhiteLuckOf(const v1::Game& game) {
 
 std::string RefereeOf(const v1::Game& game) { return TagOf(game, kRefereeTag); }
 
-std::string DefaultReferee(const std::vector<std::string>& players, const Variant& variant) {
-  for (const std::string& player : players) {
+AgentConfig DefaultReferee(const std::vector<const AgentSpec*>& players, const Variant& variant) {
+  for (const AgentSpec* player : players) {
+    const SearchAgentConfig* search = player->config.Search();
     // The referee asks for one leaf at a time, for which a resnet is too slow.
-    const auto model = ModelPathOf(player, variant);
-    if (model && Model::Load(*model).info.architecture == sparse::kArchitecture) {
-      // As it was written: the full path may hold a comma, and changes if the folder is moved.
-      return "mcts:sims=64,noise=0,transfer=true,eval=" + ReadKeys(player).Text("eval", "");
-    }
+    if (search == nullptr || player->batch_evaluator || !search->ModelPath(variant)) continue;
+    SearchAgentConfig referee(MctsOptions{.noise = 0}, {.nodes = 64});
+    referee.transfer = true;
+    // As it was written, since the full path changes if the folder is moved.
+    referee.eval = search->eval;
+    return AgentConfig(referee);
   }
-  return "minimax:nodes=200";
+  return AgentConfig(SearchAgentConfig(MinimaxOptions(), {.nodes = 200}));
 }
 
 }  // namespace alea

@@ -40,7 +40,7 @@ double WhiteLuckOf(const v1::Game& game);
 // Empty for a game without one.
 std::string RefereeOf(const v1::Game& game);
 
-// The spec of a small search that suits these players: on the first model file among them, if any.
-std::string DefaultReferee(const std::vector<std::string>& players, const Variant& variant);
+// A small search that suits these players: on the first model file among them, if any.
+AgentConfig DefaultReferee(const std::vector<const AgentSpec*>& players, const Variant& variant);
 
 }  // namespace alea

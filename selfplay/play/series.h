@@ -4,7 +4,7 @@
 #include <functional>
 #include <stop_token>
 
-#include "alea/selfplay/play/table.h"
+#include "alea/selfplay/play/game_runner.h"
 
 namespace alea {
 

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "alea/core/game/run_view.h"
 #include "alea/selfplay/records/game_record.h"
 
 namespace alea {
 
 void RunStats::Add(const Variant& variant, const v1::Game& game) {
-  if (!variant.HasEpisodes()) return;
-  const RunProgress end = Replay(variant, game)->Progress().value();
+  const auto* run = variant.As<RunView>();
+  if (run == nullptr) return;
+  const RunProgress end = run->Progress(*Replay(variant, game));
   const Result result = ResultOf(game);
   const int won = result == Result::kWhiteWins ? 1 : 0;
   ++runs;

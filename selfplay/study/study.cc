@@ -4,12 +4,11 @@
 #include <cmath>
 #include <set>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
+#include "alea/core/game/run_view.h"
 #include "alea/core/games/chess/chess_family.h"
 #include "alea/core/util/text.h"
-#include "alea/selfplay/agents/agent_keys.h"
-#include "alea/selfplay/agents/search_spec.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/match/match.h"
 #include "alea/selfplay/match/repeats.h"
@@ -61,7 +60,7 @@ Exhibit ExhibitOf(const Variant& variant, const v1::Game& game) {
 
 // In a run, values speak only of the battle at hand, and a game's own bot is a part of its rules.
 AgentSpec StudiedAgent(const AgentSpec& spec, const Variant& variant, Player side) {
-  if (variant.HasEpisodes() || spec.text == variant.DefaultAgent(side)) return spec;
+  if (variant.As<RunView>() != nullptr || spec.text == variant.DefaultAgent(side)) return spec;
   return WithVariedOpening(spec);
 }
 
@@ -123,7 +122,7 @@ class Student {
 
   bool SelfPlay() {
     const Variant& variant = study_.variant;
-    const bool is_run = variant.HasEpisodes();
+    const bool is_run = variant.As<RunView>() != nullptr;
     PieceValues pieces;
     std::vector<RunSummary> runs;
     std::set<Result> shown;
@@ -229,21 +228,6 @@ class Student {
 std::optional<Findings> RunStudy(const Study& study, const std::stop_token& stop,
                                  const std::function<void(double done)>& progress) {
   return Student(study, stop, progress).Run();
-}
-
-std::optional<std::string> WithDoubledBudget(std::string_view spec) {
-  std::vector<std::string> pairs;
-  bool doubled = false;
-  for (const auto& [key, value] : SplitKeys(spec)) {
-    const bool is_budget = key == "sims" || key == "nodes" || key == "ms";
-    const auto budget = is_budget ? ParseNumber<double>(value) : std::nullopt;
-    pairs.push_back(budget ? fmt::format("{}={}", key, 2 * *budget)
-                           : fmt::format("{}={}", key, value));
-    doubled = doubled || budget.has_value();
-  }
-  if (!doubled && KindOf(spec) != "mcts") return std::nullopt;
-  if (!doubled) pairs.push_back(fmt::format("sims={}", 2 * kDefaultSimulations));
-  return fmt::format("{}:{}", KindOf(spec), fmt::join(pairs, ","));
 }
 
 }  // namespace alea

@@ -35,7 +35,4 @@ struct Study {
 std::optional<Findings> RunStudy(const Study& study, const std::stop_token& stop,
                                  const std::function<void(double done)>& progress);
 
-// `spec` with its `sims`, `nodes` and `ms` doubled, or else MCTS's default. Nothing if it has none.
-std::optional<std::string> WithDoubledBudget(std::string_view spec);
-
 }  // namespace alea

@@ -9,6 +9,7 @@
 
 #include "alea/selfplay/records/game_record.h"
 #include "alea/selfplay/study/results.h"
+#include "alea/core/game/run_view.h"
 
 namespace alea {
 namespace {
@@ -71,11 +72,12 @@ std::optional<Figure> ItemFigure(std::span<const RunSummary> runs, const std::st
 
 RunSummary RunSummary::Of(const Variant& variant, const v1::Game& game) {
   RunSummary run;
-  const RunProgress end = *Replay(variant, game, [&](const Position& position, int, Step) {
-                             RunProgress now = *position.Progress();
-                             if (std::ssize(run.items) > now.floors_survived) return;
-                             run.items.push_back(std::move(now.items));
-                           })->Progress();
+  const RunView& view = *variant.As<RunView>();
+  const auto visit = [&](const Position& position, int, Step) {
+    RunProgress now = view.Progress(position);
+    if (std::ssize(run.items) <= now.floors_survived) run.items.push_back(std::move(now.items));
+  };
+  const RunProgress end = view.Progress(*Replay(variant, game, visit));
   run.floors = end.floors;
   run.floors_survived = end.floors_survived;
   return run;

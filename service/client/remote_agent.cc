@@ -1,6 +1,7 @@
 #include "alea/service/client/remote_agent.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <deque>
 #include <memory>
@@ -13,8 +14,9 @@
 #include "alea/core/search/request.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
-#include "alea/service/client/model_choice.h"
+#include "alea/selfplay/agents/search_agent_config.h"
 #include "alea/service/client/server_model.h"
+#include "alea/service/rpc/request_agent.h"
 #include "alea/service/server/game_catalog.h"
 #include "alea/v1/analysis_service.pb.h"
 
@@ -159,30 +161,62 @@ std::string WithoutBook(const RuleSet& rules) {
                       fmt::format("\nfile = \"{}\"", kNoBook));
 }
 
+struct RemoteOptions final : AgentOptions {
+  static std::shared_ptr<const AgentOptions> Read(Settings& keys) {
+    const auto options = std::make_shared<RemoteOptions>();
+    options->server = {keys.Text("server", ""), AsUtf8(keys.Text("model", ""))};
+    if (options->server.address.empty()) {
+      throw InputError("a remote agent needs its server: remote:server=HOST:PORT");
+    }
+    constexpr std::array<std::string_view, 3> kKinds = {"mcts", "minimax", "random"};
+    const std::string_view kind = kKinds[keys.Choice("kind", 0, kKinds)];
+    if (kind == "random" || (!keys.Has("kind") && !HasRequestKeys(keys))) {
+      options->agent = AgentConfig::Parse(kind == "random" ? kind : kDefaultRequestAgent);
+    } else {
+      const auto search = kind == "mcts" ? ReadMcts(keys) : ReadMinimax(keys);
+      options->agent = AgentConfig(static_cast<const SearchAgentConfig&>(*search));
+    }
+    return options;
+  }
+
+  AgentSpec Make(const Variant& variant, const AgentContext& /*context*/) const override {
+    const AgentServer reached(server.address);
+    AgentSpec spec{.model_id = server.model_id};
+    if (const SearchAgentConfig* search = agent.Search()) {
+      // Naming the model keeps a series with it while the server moves on.
+      const std::optional<size_t> best = search->DefaultModel(reached.models, variant);
+      if (spec.model_id.empty() && best) spec.model_id = reached.models[*best].id;
+      spec.evaluator = spec.model_id.empty() ? search->Heuristic(variant) : NetName(spec.model_id);
+    }
+    v1::StreamAnalysisRequest request;
+    request.mutable_game()->set_toml(WithoutBook(variant.rules()));
+    request.set_agent(agent.Text());
+    request.set_model_id(spec.model_id);
+    spec.make = [client = reached.client, request](LeafQueue*) {
+      return std::make_unique<RemoteAgent>(client, request);
+    };
+    return spec;
+  }
+
+  bool Searches() const override { return agent.options().Searches(); }
+  std::optional<Server> RemoteServer() const override { return server; }
+
+  std::optional<AgentConfig> WithDoubledBudget() const override {
+    const std::optional<AgentConfig> doubled = agent.options().WithDoubledBudget();
+    if (!doubled) return std::nullopt;
+    std::string keys = doubled->Text();
+    keys[keys.find(':')] = ',';
+    if (!server.model_id.empty()) keys += ",model=" + KeyValue(server.model_id);
+    return AgentConfig::Parse(fmt::format("remote:server={},kind={}", server.address, keys));
+  }
+
+  Server server;
+  // What the server is to run.
+  AgentConfig agent;
+};
+
 }  // namespace
 
-AgentSpec ParseRemoteAgent(std::string_view text, const Variant& variant) {
-  Settings keys = ReadKeys(text);
-  const std::string server = keys.Text("server", "");
-  if (server.empty()) throw InputError("a remote agent needs its server: remote:server=HOST:PORT");
-  RequestAgent agent = RequestAgent::Read(keys.Text("kind", ""), keys);
-  if (agent.kind.empty() && !agent.keys.empty()) agent.kind = "mcts";
-  v1::StreamAnalysisRequest request;
-  request.mutable_game()->set_toml(WithoutBook(variant.rules()));
-  request.set_agent(AsUtf8(agent.Text()));
-  request.set_model_id(AsUtf8(keys.Text("model", "")));
-  keys.RejectUnread("remote");
-
-  const AgentServer reached(server);
-  const std::shared_ptr<const Client>& client = reached.client;
-  const std::vector<ModelInfo>& models = reached.models;
-  // Naming the model keeps a series with it while the server moves on.
-  const std::optional<size_t> best = DefaultModel(models, variant, agent);
-  if (request.model_id().empty() && best) request.set_model_id(models[*best].id);
-  return {
-      .text = AsUtf8(text), .model_id = request.model_id(), .make = [client, request](LeafQueue*) {
-        return std::make_unique<RemoteAgent>(client, request);
-      }};
-}
+void RegisterRemoteAgent() { RegisterAgentKind({"remote", RemoteOptions::Read}); }
 
 }  // namespace alea

@@ -1,6 +1,6 @@
 #include "alea/service/client/server_model.h"
 
-#include "alea/service/client/model_choice.h"
+#include "alea/core/eval/model_choice.h"
 
 namespace alea {
 namespace {
@@ -9,7 +9,7 @@ class ServerModel final : public RemoteModel {
  public:
   ServerModel(std::string_view address, const Variant& variant) : server_(address) {
     if (server_.models.empty()) throw InputError("the server at {} has no model", address);
-    info_ = server_.models[BestFit(server_.models, variant).value_or(0)];
+    info_ = server_.models[DefaultModel(server_.models, variant).value_or(0)];
   }
 
   const ModelInfo& info() const override { return info_; }

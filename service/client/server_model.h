@@ -19,7 +19,7 @@ struct AgentServer {
   std::vector<ModelInfo> models;
 };
 
-// For `AgentContext::connect`: the server's model that best fits `variant`, or else its default.
+// For `AgentContext::connect`: the server's default model for `variant`, or else its first.
 std::shared_ptr<const RemoteModel> ConnectToModel(std::string_view address, const Variant& variant);
 
 }  // namespace alea

@@ -36,6 +36,7 @@ Learner::Learner(const Variant& variant, const RunFolder& folder, const Recipe& 
                                             static_cast<int64_t>(window_.positions()));
   credit_ = resumed_.credit + recipe.reuse * static_cast<double>(later);
   models_.Publish(AverageModel());
+  models_.AddShippedModels();
 }
 
 bool Learner::Work(double progress, std::chrono::milliseconds patience) {
@@ -98,9 +99,7 @@ std::filesystem::path Learner::Save(const RunClock& clock, uint64_t metrics_byte
   return folder_.SaveModel(AverageModel(), recipe_.keep_models);
 }
 
-std::shared_ptr<const ModelEvaluator> Learner::NewestEvaluator() const {
-  return models_.Newest()->evaluator;
-}
+std::shared_ptr<const Net> Learner::NewestEvaluator() const { return models_.Newest()->evaluator; }
 
 void Learner::Publish() {
   records().Tend();

@@ -9,7 +9,7 @@
 
 #include "alea/service/learner/game_intake.h"
 #include "alea/service/server/model_registry.h"
-#include "alea/training/nets/evaluator.h"
+#include "alea/training/nets/load_net.h"
 #include "alea/training/nets/trainer.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/run/recipe.h"
@@ -49,7 +49,7 @@ class Learner {
 
   // Since the last call.
   Activity TakeActivity() { return std::exchange(activity_, {}); }
-  std::shared_ptr<const ModelEvaluator> NewestEvaluator() const;
+  std::shared_ptr<const Net> NewestEvaluator() const;
 
   GameIntake& intake() { return intake_; }
   RunRecords& records() { return intake_.records(); }

@@ -7,7 +7,7 @@
 
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/stopwatch.h"
-#include "alea/selfplay/agents/textbook_agent.h"
+#include "alea/selfplay/agents/search_agent_config.h"
 #include "alea/selfplay/play/threads.h"
 #include "alea/service/learner/learner.h"
 #include "alea/service/learner/run_monitor.h"
@@ -44,7 +44,7 @@ Settings SettingsOf(const LearnOptions& options) {
   Settings settings =
       RunFolder::RulesFileOf(options.run) ? StoredRecipeOf(options.run) : Settings();
   settings.Merge(options.recipe);
-  const std::string opponent = TomlString(TextbookAgent(options.variant, 2));
+  const std::string opponent = TomlString(TextbookAgent(options.variant, 2).Text());
   settings.MergeBeneath(
       ParseToml(fmt::format("metrics.opponents = ['random', {}]", opponent), "the default recipe"));
   return settings;

@@ -9,8 +9,7 @@
 
 #include "alea/core/util/stopwatch.h"
 #include "alea/selfplay/agents/analysis.h"
-#include "alea/service/client/batched_agent.h"
-#include "alea/service/client/model_choice.h"
+#include "alea/service/rpc/request_agent.h"
 #include "alea/service/rpc/stop_after.h"
 
 namespace alea {
@@ -44,7 +43,7 @@ v1::Analysis Describe(const Position& position, const Decision& decision,
 
 // `report` is called on the searching thread.
 v1::Analysis Search(const AgentSpec& spec, const Position& position,
-                    const v1::AnalyseRequest& asked, const std::stop_token& stop,
+                    const v1::AnalyseRequest& asked, double seconds, const std::stop_token& stop,
                     const Analyst::Report& report) {
   const Stopwatch stopwatch;
   std::vector<Line> lines;
@@ -52,33 +51,25 @@ v1::Analysis Search(const AgentSpec& spec, const Position& position,
     v1::Analysis analysis = Describe(position, decision, lines);
     analysis.set_seconds(stopwatch.Seconds());
     analysis.set_model_id(spec.model_id);
+    analysis.set_evaluator(spec.evaluator);
     return analysis;
   };
   const Request request{.lines = std::max(1, static_cast<int>(asked.lines())),
-                        .on_lines = [&](const Decision& so_far, std::span<const Line> latest) {
-                          lines.assign(latest.begin(), latest.end());
-                          if (report) report(describe(so_far));
-                        }};
+                        .on_lines =
+                            [&](const Decision& so_far, std::span<const Line> latest) {
+                              lines.assign(latest.begin(), latest.end());
+                              if (report) report(describe(so_far));
+                            },
+                        .seconds_to_stop = seconds};
   SoloAgent agent(WithRequest(spec, request));
   agent.NewGame();
   Rng rng = Rng::For(asked.seed(), 0, Stream::kWhiteSearch);
   Decision decision;
   agent.Decide({position, rng, stop}, decision);
-  const bool cut_short = stop.stop_requested();
+  const bool cut_short = stop.stop_requested() || decision.cut_short;
   v1::Analysis analysis = describe(decision);
   analysis.set_cut_short(cut_short);
   return analysis;
-}
-
-// Null if the agent is to use none.
-ModelRegistry::Entry DefaultFor(const ModelRegistry& registry, const Variant& variant,
-                                const RequestAgent& agent) {
-  const std::vector<ModelRegistry::Entry> models = registry.All();
-  std::vector<ModelInfo> infos;
-  infos.reserve(models.size());
-  for (const ModelRegistry::Entry& model : models) infos.push_back(model->info());
-  const std::optional<size_t> best = DefaultModel(infos, variant, agent);
-  return best ? models[*best] : nullptr;
 }
 
 // Leaves time for the answer to travel.
@@ -102,7 +93,8 @@ v1::Analysis Analyst::Analyse(const v1::AnalyseRequest& request, const Caller& c
 
   std::stop_source halt;
   const std::stop_callback forward(cutoff_.get_token(), [&] { halt.request_stop(); });
-  const std::jthread timer = StopAfter(SecondsToSearch(caller, limits_.search_seconds), halt);
+  const double seconds = SecondsToSearch(caller, limits_.search_seconds);
+  const std::jthread timer = StopAfter(seconds, halt);
   std::mutex mutex;
   std::optional<v1::Analysis> news;
   const Report keep_latest = [&](const v1::Analysis& so_far) {
@@ -112,7 +104,8 @@ v1::Analysis Analyst::Analyse(const v1::AnalyseRequest& request, const Caller& c
   // The search has its own thread, while this one watches the caller and talks to it.
   std::future<v1::Analysis> result = std::async(std::launch::async, [&] {
     const Gate::Pass own = std::move(pass);
-    return Search(agent, *position, request, halt.get_token(), report ? keep_latest : Report());
+    return Search(agent, *position, request, seconds, halt.get_token(),
+                  report ? keep_latest : Report());
   });
   bool gone = false;
   while (result.wait_for(Caller::kLookEvery) != std::future_status::ready) {
@@ -129,26 +122,23 @@ v1::Analysis Analyst::Analyse(const v1::AnalyseRequest& request, const Caller& c
 
 AgentSpec Analyst::AgentFor(const v1::AnalyseRequest& request, const Variant& variant,
                             const Caller& caller) const {
-  const RequestAgent agent = RequestAgent::Check(request.agent(), variant, limits_);
+  const AgentConfig agent = ReadRequestAgent(request.agent(), variant, limits_);
+  const SearchAgentConfig* search = agent.Search();
+  if (search == nullptr) return MakeAgent(agent, variant);
   const bool names_model = !request.model_id().empty();
-  if (names_model && agent.has_eval) {
+  if (names_model && !search->eval.empty()) {
     throw InputError("give model_id or the agent's eval, not both");
   }
   const ModelRegistry::Entry model =
-      names_model ? models_.Find(request.model_id()) : DefaultFor(models_, variant, agent);
-  if (!model || model->net) {
-    return ParseAgent(agent.Text(), variant, {.default_net = model ? model->net : nullptr});
+      names_model ? models_.Find(request.model_id()) : models_.DefaultFor(variant, *search);
+  AgentSpec spec = MakeAgent(agent, variant, {.default_net = model ? model->evaluator : nullptr});
+  if (spec.batch_evaluator) {
+    spec.batch_evaluator = std::make_shared<DelegatingNet>(
+        model->info(), variant.encoding(),
+        [this, model, &caller](const LeafBatch& leaves, Predictions& predictions) {
+          batcher_.Evaluate(*model->evaluator, leaves, predictions, caller);
+        });
   }
-  if (agent.kind != "mcts") throw InputError("only mcts can use model {}", model->info().id);
-  model->info().CheckFits(variant, agent.transfer);
-  AgentSpec spec = BatchedMcts(agent.keys, variant, model->info().id);
-  spec.batch_evaluator = std::make_shared<EvaluateWith>(
-      [this, model, &caller](const LeafBatch& leaves, Predictions& predictions) {
-        if (!model->evaluator->Accepts(leaves)) {
-          throw InputError("model {} has too few inputs for this game", model->info().id);
-        }
-        batcher_.Evaluate(*model->evaluator, leaves, predictions, caller);
-      });
   return spec;
 }
 

@@ -26,6 +26,7 @@ class GameCatalog {
   // Throws `InputError`.
   std::shared_ptr<const Variant> Find(const v1::GameSpec& spec) const;
   v1::ListGamesResponse List() const;
+  const ModelRegistry& models() const { return models_; }
 
  private:
   // Replaces the name of a model's game with its rules. True if the rules are then a model's.

@@ -2,29 +2,30 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "alea/core/eval/model.h"
 #include "alea/core/eval/sparse_net.h"
-#include "alea/training/nets/evaluator.h"
+#include "alea/selfplay/agents/search_agent_config.h"
+#include "alea/training/nets/load_net.h"
 
 namespace alea {
 
 // A model as a server offers it. Immutable.
 struct ServedModel {
   ServedModel(const Model& model, Device device)
-      : file(model.Serialize()),
-        evaluator(MakeEvaluator(model, device)),
-        net(evaluator->sparse()) {}
+      : file(model.Serialize()), evaluator(LoadNet(model, device)), net(AsSparse(evaluator)) {}
 
   const ModelInfo& info() const { return evaluator->info(); }
 
   std::string file;
-  std::shared_ptr<const ModelEvaluator> evaluator;
+  std::shared_ptr<const Net> evaluator;
   // Null for a model that only answers batches.
   std::shared_ptr<const SparseNet> net;
 };
@@ -42,14 +43,22 @@ class ModelRegistry {
   void Publish(const Model& model);
   // Offers a model beside the default, for good.
   void Add(const Model& model);
+  void AddShippedModels();
+  // Where to look for a model that is no longer held. Set it before any call.
+  void SetArchive(std::function<std::optional<Model>(std::string_view id)> archive) {
+    archive_ = std::move(archive);
+  }
 
   // The default. Null before the first `Publish`.
   Entry Newest() const;
-  // The default, which then stays on offer until `kMaxPinned` others have been pinned since its
-  // last use. So a client can play whole games with one model while a learner moves on.
-  Entry Pin() const;
+  // For a model whose id is given out: it stays on offer until `kMaxPinned` others have been pinned
+  // since its last use. So a client can play whole games with one model while a learner moves on.
+  // Returns `model`, which may be null.
+  Entry Pin(const Entry& model) const;
   // The default, then those that were added.
   std::vector<Entry> All() const;
+  // The one that `agent` takes for `variant`, pinned. Null if it takes none.
+  Entry DefaultFor(const Variant& variant, const SearchAgentConfig& agent) const;
   // The default for an empty id. Throws `NotFound`.
   Entry Find(std::string_view id) const;
 
@@ -60,6 +69,7 @@ class ModelRegistry {
   static constexpr size_t kMaxPinned = 16;
 
   const Device device_;
+  std::function<std::optional<Model>(std::string_view id)> archive_;
   mutable std::mutex mutex_;
   Entry newest_;
   std::vector<Entry> added_;

@@ -20,6 +20,13 @@ class ModelReloader {
   ModelReloader(std::filesystem::path source, ModelRegistry& registry, Logger log)
       : source_(std::move(source)), models_(registry), log_(std::move(log)), seen_(Look()) {
     models_.Publish(Model::Load(source_));
+    // A request's id is only ever compared with the names that are there.
+    models_.SetArchive([run = source_](std::string_view id) -> std::optional<Model> {
+      for (const std::filesystem::path& file : ModelsIn(run)) {
+        if (file.stem() == id) return Model::Load(file);
+      }
+      return std::nullopt;
+    });
     thread_ = std::jthread([this](const std::stop_token& stop) {
       while (!WaitFor(stop, 1)) ReloadIfChanged();
     });

@@ -74,6 +74,8 @@ v1::ListActionsResponse ListActions(const GameCatalog& games,
     LeafBatch leaves;
     position->Encode(leaves);
     ToProto(leaves, *response.mutable_leaves());
+    const ModelRegistry::Entry model = games.models().DefaultFor(*variant, {MctsOptions(), {}});
+    response.mutable_leaves()->set_model_id(model ? model->info().id : kNoModel);
   }
   return response;
 }

@@ -58,7 +58,14 @@ void AddAnalysis(Analyst& analyst, MethodTable& service) {
 
 template <typename Response, typename Request>
 Response Evaluate(Backend& backend, const Request& request, const Caller& caller) {
-  const ModelRegistry::Entry model = backend.models.Find(request.model_id());
+  const std::string& id =
+      request.model_id().empty() ? request.leaves().model_id() : request.model_id();
+  if (id == kNoModel) {
+    throw InputError("no model on offer learned rules like those of these leaves; name one");
+  }
+  const ModelRegistry::Entry model = backend.models.Find(id);
+  // A learner's workers ask every model in turn, and never again.
+  if (id.empty() && backend.intake == nullptr) backend.models.Pin(model);
   const LeafBatch leaves = FromProto(request.leaves());
   if (!model->evaluator->Accepts(leaves)) {
     throw InputError("a feature, slot or class is out of range for model {}", model->info().id);
@@ -101,13 +108,10 @@ void AddEvaluation(Backend& backend, MethodTable& service) {
 
 void AddModels(Backend& backend, MethodTable& service) {
   service.AddUnary<v1::ListModelsRequest>({"ListModels"}, [&](const auto&, const Caller&) {
-    std::vector<ModelRegistry::Entry> models = backend.models.All();
-    if (const ModelRegistry::Entry pinned = models.empty() ? nullptr : backend.models.Pin()) {
-      models.front() = pinned;
-    }
     v1::ListModelsResponse response;
-    for (const ModelRegistry::Entry& model : models)
-      *response.add_models() = ToProto(model->info());
+    for (const ModelRegistry::Entry& model : backend.models.All()) {
+      *response.add_models() = ToProto(backend.models.Pin(model)->info());
+    }
     return response;
   });
   service.Add({"FetchModel"}, [&](Call& call) {
@@ -126,7 +130,7 @@ void AddModels(Backend& backend, MethodTable& service) {
     call.Read(request);
     v1::WatchModelsResponse response;
     while (!call.caller().is_gone()) {
-      const ModelRegistry::Entry model = backend.models.Pin();
+      const ModelRegistry::Entry model = backend.models.Pin(backend.models.Newest());
       if (model && model->info().id != response.model().id()) {
         *response.mutable_model() = ToProto(model->info());
         if (!call.Write(response)) return;

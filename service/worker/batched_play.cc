@@ -1,50 +1,45 @@
 #include "alea/service/worker/batched_play.h"
 
+#include <optional>
+
 namespace alea {
 
-BatchedPlay::BatchedPlay(std::shared_ptr<const Variant> variant, size_t seats_per_lane,
+BatchedPlay::BatchedPlay(std::shared_ptr<const Variant> variant, size_t games_per_pool,
                          Evaluate evaluate, const std::stop_token& stop)
     : variant_(std::move(variant)),
       forward_(stop, [this] { halt_.request_stop(); }),
-      evaluator_([this, evaluate = std::move(evaluate)](const LeafBatch& leaves,
-                                                        Predictions& predictions) {
-        evaluate(leaves, predictions, halt_.get_token());
-      }),
-      lanes_{Lane(evaluator_), Lane(evaluator_)} {
-  for (Lane& lane : lanes_) lane.seats.resize(seats_per_lane);
+      net_(std::make_shared<DelegatingNet>(
+          Model::For(*variant_, "", {}, 0, 0).info, variant_->encoding(),
+          [this, evaluate = std::move(evaluate)](const LeafBatch& leaves, Predictions& answers) {
+            evaluate(leaves, answers, halt_.get_token());
+          })),
+      pools_{GamePool(*variant_, games_per_pool), GamePool(*variant_, games_per_pool)} {}
+
+std::shared_ptr<const AgentSpec> BatchedPlay::AgentFor(const AgentConfig& config,
+                                                       std::string model_id) const {
+  AgentSpec agent = MakeAgent(config, *variant_, {.default_net = net_});
+  agent.model_id = std::move(model_id);
+  return std::make_shared<const AgentSpec>(std::move(agent));
 }
 
 std::vector<v1::Game> BatchedPlay::Advance() {
-  Lane& lane = lanes_[next_lane_];
-  // After a failure the leaves are still in the queue.
-  lane.answers.valid() ? lane.answers.get() : lane.queue.Flush();
-  const std::stop_token stop = halt_.get_token();
+  GamePool& pool = pools_[next_pool_];
+  std::future<void>& answers = answers_[next_pool_];
+  // After a failure the leaves are still waiting.
+  answers.valid() ? answers.get() : pool.Flush();
+  const auto next = [&]() -> std::optional<GamePool::Game> {
+    if (waiting_.empty()) return std::nullopt;
+    GamePool::Game game = std::move(waiting_.front());
+    waiting_.pop_front();
+    return game;
+  };
   std::vector<v1::Game> finished;
-  for (Seat& seat : lane.seats) {
-    while (!stop.stop_requested() && (seat.table || Fill(seat, lane)) &&
-           seat.table->Advance(stop)) {
-      finished.push_back(seat.table->TakeGame().record);
-      seat.table.reset();
-      --playing_;
-    }
-  }
-  if (lane.queue.leaves().size() > 0) {
-    lane.answers = std::async(std::launch::async, [&lane] { lane.queue.Flush(); });
-  }
-  next_lane_ = 1 - next_lane_;
+  pool.Advance(
+      next, [&](uint64_t, PlayedGame game) { finished.push_back(std::move(game.record)); },
+      halt_.get_token());
+  if (!pool.IsIdle()) answers = std::async(std::launch::async, [&pool] { pool.Flush(); });
+  next_pool_ = 1 - next_pool_;
   return finished;
-}
-
-bool BatchedPlay::Fill(Seat& seat, Lane& lane) {
-  if (waiting_.empty()) return false;
-  seat.agent = std::move(waiting_.front().second);
-  const Fixture fixture = std::move(waiting_.front().first);
-  waiting_.pop_front();
-  const AgentSpec* agent = seat.agent.get();
-  seat.table.emplace(*variant_, std::array{agent, agent}, std::array{&lane.queue, &lane.queue});
-  seat.table->Start(fixture);
-  ++playing_;
-  return true;
 }
 
 }  // namespace alea

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "alea/core/rules/load_variant.h"
+#include "alea/selfplay/agents/search_agent_config.h"
 #include "alea/selfplay/play/series.h"
 #include "alea/service/rpc/call_errors.h"
 #include "alea/service/rpc/limits.h"
@@ -20,9 +21,12 @@ constexpr double kSecondsBetweenParcels = 0.025;
 // A scheduler gives about five.
 constexpr double kSecondsToFinish = 4;
 
-std::string SearchKeys(const v1::SelfPlaySearch& search) {
-  return fmt::format("sims={},considered={},scale={},exploration={}", search.sims(),
-                     search.considered(), search.scale(), search.exploration());
+AgentConfig AgentOf(const v1::SelfPlaySearch& search) {
+  return AgentConfig(
+      SearchAgentConfig(MctsOptions{.considered = static_cast<int>(search.considered()),
+                                    .scale = static_cast<float>(search.scale()),
+                                    .exploration = static_cast<float>(search.exploration())},
+                        {.nodes = search.sims()}));
 }
 
 Fixture FixtureOf(const v1::FetchWorkResponse& work, uint64_t n) {
@@ -145,8 +149,8 @@ v1::SubmitGamesRequest Worker::EnvelopeFor(const v1::FetchWorkResponse& work) co
 }
 
 void Worker::Play(const v1::FetchWorkResponse& work, const Equipment& equipment) {
-  const AgentSpec agent = ParseAgent("mcts:" + SearchKeys(work.search()), *equipment.variant,
-                                     {.default_net = equipment.net});
+  const AgentSpec agent =
+      MakeAgent(AgentOf(work.search()), *equipment.variant, {.default_net = equipment.net});
   v1::SubmitGamesRequest games = EnvelopeFor(work);
   PlaySeries({*equipment.variant, agent, agent, static_cast<uint64_t>(work.starts_size()),
               [&](uint64_t n) { return FixtureOf(work, n); }},
@@ -169,9 +173,10 @@ void Worker::Seat(const v1::FetchWorkResponse& work, const Equipment& equipment,
     desk.games_ = std::make_shared<BatchedPlay>(equipment.variant, seats, evaluate, stop_);
     desk.envelope_ = EnvelopeFor(work);
   }
-  const auto agent = std::make_shared<const AgentSpec>(
-      BatchedMcts(SearchKeys(work.search()), desk.games_->variant(), work.model_id()));
-  for (int n = 0; n < work.starts_size(); ++n) desk.games_->Add(FixtureOf(work, n), agent);
+  const auto agent = desk.games_->AgentFor(AgentOf(work.search()), work.model_id());
+  for (int n = 0; n < work.starts_size(); ++n) {
+    desk.games_->Add({.fixture = FixtureOf(work, n), .agents = {agent, agent}});
+  }
 }
 
 void Worker::AdvanceBatch(Desk& desk) {

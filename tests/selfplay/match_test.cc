@@ -126,7 +126,9 @@ TEST(RefereeTest, RefusesLuckThatNoGameCouldHave) {
 TEST_F(MatchTest, TheDefaultRefereeNamesAModelAsItsPlayerDoes) {
   const std::string model = std::filesystem::relative(
       temp_.Write("net.safetensors", test::RandomModel(*variant_, 1).Serialize()));
-  EXPECT_THAT(DefaultReferee({"random", "mcts:eval=" + model}, *variant_),
+  const AgentSpec random = ParseAgent("random", *variant_);
+  const AgentSpec player = ParseAgent("mcts:eval=" + model, *variant_);
+  EXPECT_THAT(DefaultReferee({&random, &player}, *variant_).Text(),
               testing::EndsWith('=' + model));
 }
 

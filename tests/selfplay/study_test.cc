@@ -95,13 +95,5 @@ TEST(StudyTest, AnItemGetsNoCreditForBeingFoundLate) {
   ExpectFinds(Find(figures, Topic::kItemEffects, "charm"), 0, 0.12);
 }
 
-TEST(StudyTest, DoublesOnlyABudget) {
-  EXPECT_EQ(WithDoubledBudget("mcts:eval=a,sims=500000"), "mcts:eval=a,sims=1000000");
-  EXPECT_EQ(WithDoubledBudget("minimax:ms=0.75"), "minimax:ms=1.5");
-  EXPECT_EQ(WithDoubledBudget("minimax:depth=2"), std::nullopt);
-  EXPECT_EQ(WithDoubledBudget("mcts"), "mcts:sims=400");
-  EXPECT_EQ(WithDoubledBudget("random"), std::nullopt);
-}
-
 }  // namespace
 }  // namespace alea

@@ -37,9 +37,9 @@ TEST(BatchedPlay, GivesTheSameGamesThoughEvaluationsFail) {
                      net->Evaluate(leaves, answers);
                    },
                    {});
-  const auto agent = std::make_shared<AgentSpec>(BatchedMcts("sims=4", *variant, model.info.id));
+  const auto agent = play.AgentFor(AgentConfig::Parse("mcts:sims=4"), model.info.id);
   for (uint64_t n = 0; n < here.size(); ++n)
-    play.Add({.seed = 1, .index = n, .start_index = n}, agent);
+    play.Add({n, {.seed = 1, .index = n, .start_index = n}, {agent, agent}});
   std::vector<v1::Game> there(here.size());
   int failures = 0;
   while (!play.IsIdle()) {

@@ -7,12 +7,12 @@
 
 #include <gmock/gmock.h>
 
-#include "alea/service/client/batched_agent.h"
 #include "alea/service/rpc/limits.h"
 #include "alea/service/server/batcher.h"
 #include "alea/service/server/gate.h"
 #include "alea/service/worker/outbox.h"
 #include "alea/tests/support/together.h"
+#include "alea/core/eval/net.h"
 
 namespace alea {
 namespace {
@@ -105,7 +105,7 @@ TEST(Batcher, GivesEachOfManyCallersItsOwnAnswersOrItsOwnFailure) {
   constexpr int kCalls = 300;
   std::array<Echo, 2> echoes;
   for (Echo& echo : echoes) echo.open.count_down();
-  const EvaluateWith broken([](const LeafBatch&, Predictions&) { throw Error("broken"); });
+  const DelegatingNet broken({}, {}, [](const LeafBatch&, Predictions&) { throw Error("broken"); });
   Batcher batcher([] { return 2; });
   std::atomic<size_t> asked = 0;
   Together([&](int thread) {

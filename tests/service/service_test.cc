@@ -118,7 +118,8 @@ TEST_F(Service, ARemoteAgentPlaysAsALocalOneAndSeesRepetitions) {
   const auto here = test::PlayGames(*chess, "mcts:" + keys, 4);
   ASSERT_GT(std::ranges::count(here, "repetition", &v1::Game::reason), 0);
   const std::string remote = "remote:server=" + server_->address().ToString() + "," + keys;
-  ExpectSameGames(test::PlayGames(*chess, ParseRemoteAgent(remote, *chess), 4), here);
+  RegisterRemoteAgent();
+  ExpectSameGames(test::PlayGames(*chess, ParseAgent(remote, *chess), 4), here);
 }
 
 TEST_F(Service, ALargeModelTravelsInChunks) {
@@ -137,7 +138,7 @@ TEST_F(Service, AnAgentStaysWithItsModelWhenANewerOneComes) {
   const auto remote = ConnectToModel(server_->address().ToString(), *variant_);
   for (int seed = 2; seed < 22; ++seed) {
     models_.Publish(test::RandomModel(*variant_, seed, 16));
-    models_.Pin();
+    models_.Pin(models_.Newest());
     models_.Find(remote->info().id);
   }
   EXPECT_EQ(remote->Download()->info().id, model_.info.id);

@@ -32,7 +32,7 @@ TEST(ModelRegistry, KeepsWhatWasPinnedAndNeverGoesBack) {
       registry.Publish(model);
     }
     for (int64_t latest = 0; latest < kLastStep; std::this_thread::yield()) {
-      const ModelRegistry::Entry pinned = registry.Pin();
+      const ModelRegistry::Entry pinned = registry.Pin(registry.Newest());
       EXPECT_GE(pinned->info().steps, latest);
       latest = pinned->info().steps;
       EXPECT_EQ(registry.Find(pinned->info().id), pinned);

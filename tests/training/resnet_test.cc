@@ -10,8 +10,8 @@
 #include "alea/core/rules/load_variant.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
-#include "alea/training/nets/evaluator.h"
 #include "alea/training/nets/grid.h"
+#include "alea/training/nets/load_net.h"
 #include "alea/training/nets/torch_module.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/targets/targets.h"
@@ -80,7 +80,7 @@ TEST_P(Resnet, LowersTheLossAndFoldingItsNormsChangesNothing) {
   EXPECT_LT(last.value, first.value / 2);
   EXPECT_LT(last.policy, first.policy - 0.1);
 
-  const auto evaluator = MakeEvaluator(ModelOf(*trainer_), Device::kCpu);
+  const auto evaluator = LoadNet(ModelOf(*trainer_), Device::kCpu);
   Predictions unfolded;
   trainer_->Predict(batch.leaves, unfolded);
   ExpectNear(Ask(*evaluator, batch.leaves), unfolded, 2e-4f);
@@ -88,7 +88,7 @@ TEST_P(Resnet, LowersTheLossAndFoldingItsNormsChangesNothing) {
 
 TEST_P(Resnet, APositionScoresTheSameAloneAndInABatch) {
   Train(*trainer_, 0, 10);
-  const auto evaluator = MakeEvaluator(ModelOf(*trainer_), Device::kCpu);
+  const auto evaluator = LoadNet(ModelOf(*trainer_), Device::kCpu);
   const LeafBatch leaves = Batch(1000, 37).leaves;
   Predictions alone;
   for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
@@ -102,9 +102,9 @@ TEST_P(Resnet, APositionScoresTheSameAloneAndInABatch) {
 }
 
 TEST_P(Resnet, ModelsThatShareBuffersKeepTheirOwnAnswers) {
-  const auto older = MakeEvaluator(ModelOf(*trainer_), Device::kCpu);
+  const auto older = LoadNet(ModelOf(*trainer_), Device::kCpu);
   Train(*trainer_, 0, 5);
-  const auto newer = MakeEvaluator(ModelOf(*trainer_), Device::kCpu);
+  const auto newer = LoadNet(ModelOf(*trainer_), Device::kCpu);
   const LeafBatch leaves = Batch(1000).leaves;
   const Predictions before = Ask(*older, leaves);
   const Predictions after = Ask(*newer, leaves);
@@ -126,7 +126,7 @@ TEST_P(Resnet, MixedPrecisionStaysNearFullPrecision) {
   const ResnetSetup mixed{model.weights, resnet::Shape::Of(model), {.mixed_precision = true}};
   const Samples batch = Batch(1000);
   ExpectNear(Ask(*LoadTorchModule().new_resnet_evaluator(mixed), batch.leaves),
-             Ask(*MakeEvaluator(model, Device::kCpu), batch.leaves), 0.1f);
+             Ask(*LoadNet(model, Device::kCpu), batch.leaves), 0.1f);
 
   const auto trainer = LoadTorchModule().new_resnet_trainer(Options(), mixed);
   const Losses first = trainer->Step(batch, 0.002f);
@@ -165,12 +165,12 @@ TEST_P(Resnet, StartsFromAModelExactly) {
 TEST_P(Resnet, RefusesBadModelsAndLeaves) {
   const Model good = ModelOf(*trainer_);
   LeafBatch leaves = Batch(0).leaves;
-  EXPECT_TRUE(MakeEvaluator(good, Device::kCpu)->Accepts(leaves));
+  EXPECT_TRUE(LoadNet(good, Device::kCpu)->Accepts(leaves));
   leaves.keys.back().slot = variant_->encoding().slots;
-  EXPECT_FALSE(MakeEvaluator(good, Device::kCpu)->Accepts(leaves));
+  EXPECT_FALSE(LoadNet(good, Device::kCpu)->Accepts(leaves));
 
   Model bad = good;
-  const auto load = [&] { MakeEvaluator(bad, Device::kCpu); };
+  const auto load = [&] { LoadNet(bad, Device::kCpu); };
   bad.weights[resnet::kFeaturePlaces].values[3] = 1e6f;
   EXPECT_THAT(load, Refuses("out of range"));
   bad = good;

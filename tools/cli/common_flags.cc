@@ -8,15 +8,13 @@
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
-#include "alea/selfplay/agents/agent_keys.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/play/core_limits.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/selfplay/records/record_writer.h"
-#include "alea/service/client/remote_agent.h"
 #include "alea/service/client/server_model.h"
 #include "alea/tools/cli/output.h"
-#include "alea/training/nets/resnet_agent.h"
+#include "alea/training/nets/load_net.h"
 
 namespace alea::cli {
 namespace {
@@ -69,14 +67,16 @@ std::shared_ptr<const Variant> CommonFlags::LoadGame(const std::vector<std::stri
   if (game) return LoadAnyGame(*game, overrides);
   std::shared_ptr<const Variant> usual = LoadVariant(kDefaultGame);
   for (const std::string& agent : agents) {
+    if (agent.empty()) continue;
     if (const std::optional<fs::path> model = ModelPathOf(agent, *usual)) {
       return LoadLocalRules(Model::Load(*model).info.rules.toml, model->string(), overrides);
     }
-    if (const std::optional<std::string> server = ServerOf(agent)) {
-      const std::vector<ModelInfo> models = AgentServer(*server).models;
-      auto model = std::ranges::find(models, ReadKeys(agent).Text("model", ""), &ModelInfo::id);
+    if (const auto server = AgentConfig::Parse(agent).options().RemoteServer()) {
+      const std::vector<ModelInfo> models = AgentServer(server->address).models;
+      auto model = std::ranges::find(models, server->model_id, &ModelInfo::id);
       if (model == models.end()) model = models.begin();
-      if (model != models.end()) return LoadStoredVariant(model->rules.toml, *server, overrides);
+      if (model != models.end())
+        return LoadStoredVariant(model->rules.toml, server->address, overrides);
     }
   }
   return overrides.empty() ? usual : LoadAnyGame(std::string(kDefaultGame), overrides);
@@ -90,11 +90,16 @@ std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
   return variant;
 }
 
-AgentSpec LoadAgent(const std::string& spec, const Variant& variant) {
-  if (KindOf(spec) == kRemoteKind) return ParseRemoteAgent(spec, variant);
-  if (std::optional<AgentSpec> resnet = ParseResnetAgent(spec, variant)) return std::move(*resnet);
+AgentSpec LoadAgent(const AgentConfig& config, const Variant& variant) {
   const auto connect = [&](std::string_view address) { return ConnectToModel(address, variant); };
-  return ParseAgent(spec, variant, {.connect = connect, .warn = Note});
+  const auto load_net = [](const Model& model, std::string_view device) {
+    return LoadNet(model, device.empty() ? Device::kAuto : ParseDevice(device));
+  };
+  return MakeAgent(config, variant, {.connect = connect, .warn = Note, .load_net = load_net});
+}
+
+AgentSpec LoadAgent(const std::string& spec, const Variant& variant) {
+  return LoadAgent(AgentConfig::Parse(spec), variant);
 }
 
 }  // namespace alea::cli

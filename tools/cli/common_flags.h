@@ -10,8 +10,9 @@
 #include "alea/tools/cli/command.h"
 
 namespace alea {
+class AgentConfig;
 struct AgentSpec;
-}
+}  // namespace alea
 
 namespace alea::cli {
 
@@ -36,7 +37,8 @@ struct CommonFlags {
 std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
                                            const std::vector<std::string>& overrides);
 
-// As `ParseAgent`, with access to servers.
+// As `MakeAgent` and `ParseAgent`, with access to servers and to nets that need libtorch.
+AgentSpec LoadAgent(const AgentConfig& config, const Variant& variant);
 AgentSpec LoadAgent(const std::string& spec, const Variant& variant);
 
 }  // namespace alea::cli

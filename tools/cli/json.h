@@ -21,6 +21,8 @@ inline void PrintJson(const Json& json) { WriteOutput(JsonLine(json)); }
 // To six places, which is all that a float's value holds.
 inline double Rounded(double value) { return std::round(value * 1e6) / 1e6 + 0.0; }
 
+inline Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 // "white", "black", "draw" or null.
 inline Json ResultJson(Result result) {
   return result == Result::kUnfinished ? Json() : Json(Name(result));

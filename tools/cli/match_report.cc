@@ -19,14 +19,14 @@ void RefereeFlag::Declare(Flags& flags) {
 }
 
 std::unique_ptr<AgentSpec> RefereeFlag::Load(const Variant& variant,
-                                             const std::vector<std::string>& players) const {
+                                             const std::vector<const AgentSpec*>& players) const {
   if (spec && Lower(*spec) == "none") return nullptr;
-  const std::string text = spec ? *spec : DefaultReferee(players, variant);
-  const std::string kind = KindOf(text);
-  if (kind == "random" || kind == "uci") {
-    throw InputError("--referee must value positions, which a {} agent does not", kind);
+  const AgentConfig config = spec ? AgentConfig::Parse(*spec) : DefaultReferee(players, variant);
+  if (!config.options().Searches()) {
+    throw InputError("--referee must value positions, which a {} agent does not",
+                     KindOf(config.Text()));
   }
-  return std::make_unique<AgentSpec>(LoadAgent(text, variant));
+  return std::make_unique<AgentSpec>(LoadAgent(config, variant));
 }
 
 void AddEstimate(const std::string& name, const Estimate& estimate, Json& json) {

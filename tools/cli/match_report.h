@@ -19,7 +19,7 @@ struct RefereeFlag {
   void Declare(Flags& flags);
   // Null if luck is not to be judged.
   std::unique_ptr<AgentSpec> Load(const Variant& variant,
-                                  const std::vector<std::string>& players) const;
+                                  const std::vector<const AgentSpec*>& players) const;
 };
 
 // Adds `name`, `name_low` and `name_high`.

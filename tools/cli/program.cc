@@ -13,6 +13,7 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/core/util/version.h"
+#include "alea/service/client/remote_agent.h"
 #include "alea/tools/cli/command.h"
 #include "alea/tools/cli/output.h"
 
@@ -164,6 +165,7 @@ int Main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   // So should a write to a closed pipe, or work would go unsaved. Children inherit no handler.
   std::signal(SIGPIPE, [](int) { pipe_closed = 1; });
+  RegisterRemoteAgent();
   try {
     const int status = Run(argc, argv);
     FlushOutput();

@@ -14,8 +14,8 @@
 namespace alea::cli {
 namespace {
 
-Json ToJson(const Position& position, const Decision& decision, std::span<const Line> lines,
-            double seconds) {
+Json ToJson(const Position& position, const AgentSpec& agent, const Decision& decision,
+            std::span<const Line> lines, double seconds) {
   Json actions = Json::array();
   for (const size_t action : Ranking(decision)) {
     const ActionReport& report = decision.reports[action];
@@ -27,8 +27,9 @@ Json ToJson(const Position& position, const Decision& decision, std::span<const 
   }
   Json variations = Json::array();
   for (const Line& line : lines) {
-    variations.push_back(
-        {{"white_value", Rounded(line.white_value)}, {"actions", StepsOf(position, line)}});
+    variations.push_back({{"white_value", Rounded(line.white_value)},
+                          {"plies_to_end", line.plies_to_end},
+                          {"actions", StepsOf(position, line)}});
   }
   const Verdict verdict = position.Judge();
   return {{"position", position.Text()},
@@ -38,18 +39,22 @@ Json ToJson(const Position& position, const Decision& decision, std::span<const 
           {"depth", decision.depth},
           {"nodes", decision.nodes},
           {"seconds", seconds},
+          {"cut_short", decision.cut_short},
+          {"evaluator", TextOrNull(agent.evaluator)},
           {"actions", actions},
           {"lines", variations}};
 }
 
-void Print(const Position& position, const Decision& decision, std::span<const Line> lines,
-           double seconds) {
+void Print(const Position& position, const AgentSpec& agent, const Decision& decision,
+           std::span<const Line> lines, double seconds) {
   constexpr size_t kMostRows = 9;
   PrintHeading(position);
   if (position.Judge().IsOver()) return;
   PrintText("best {}, value for White {:+.3f}, {} nodes in {:.3f} s\n",
             position.ActionText(decision.action), decision.white_value,
             WithCommas(static_cast<long long>(decision.nodes)), seconds);
+  if (!agent.evaluator.empty()) PrintText("evaluated by {}\n", Printable(agent.evaluator));
+  if (decision.cut_short) PrintText("cut short by a full tree; memory_mb gives it more room\n");
   for (const Line& line : lines) {
     PrintText("  {:+.3f}  {}\n", line.white_value, fmt::join(StepsOf(position, line), " "));
   }
@@ -74,7 +79,8 @@ class AnalyseCommand final : public Command {
 
   int Run() override {
     const std::shared_ptr<const Variant> variant = common_.LoadGame({agent_});
-    SoloAgent agent(WithRequest(LoadAgent(agent_, *variant), request_));
+    const AgentSpec spec = LoadAgent(agent_, *variant);
+    SoloAgent agent(WithRequest(spec, request_));
     request_.on_lines = [this](const Decision& /*decision*/, std::span<const Line> latest) {
       lines_.assign(latest.begin(), latest.end());
     };
@@ -87,8 +93,8 @@ class AnalyseCommand final : public Command {
       const Stopwatch stopwatch;
       if (!verdict.IsOver()) agent.Decide({*position, rng, {}}, decision);
       const double seconds = stopwatch.Seconds();
-      common_.json ? PrintJson(ToJson(*position, decision, lines_, seconds))
-                   : Print(*position, decision, lines_, seconds);
+      common_.json ? PrintJson(ToJson(*position, spec, decision, lines_, seconds))
+                   : Print(*position, spec, decision, lines_, seconds);
     });
     return kExitOk;
   }

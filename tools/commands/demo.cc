@@ -3,7 +3,8 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
-#include "alea/selfplay/agents/textbook_agent.h"
+#include "alea/selfplay/agents/agent_keys.h"
+#include "alea/selfplay/agents/search_agent_config.h"
 #include "alea/selfplay/match/match.h"
 #include "alea/service/learner/learning_loop.h"
 #include "alea/tools/cli/common_flags.h"
@@ -45,7 +46,7 @@ class DemoCommand final : public Command {
 
   int Run() override {
     variant_ = common_.LoadGame();
-    opponents_ = {"random", TextbookAgent(*variant_, 2), TextbookAgent(*variant_, 3)};
+    opponents_ = {"random", TextbookAgent(*variant_, 2).Text(), TextbookAgent(*variant_, 3).Text()};
     const fs::path run = run_ ? fs::path(*run_) : FreshFolder("runs/demo");
     if (std::error_code error; fs::exists(run, error) && !fs::is_empty(run, error)) {
       throw InputError("{} is not empty, and the demo starts from nothing; choose a new folder",
@@ -139,7 +140,8 @@ class DemoCommand final : public Command {
     PrintText(
         "\nTry next:\n  {0} analyse --agent {1}\n  {0} records stats {2}\n"
         "  {0} learn --run {2} --minutes 2\n",
-        OwnCommand(), ShellWord("mcts:sims=10000,eval=" + run.string()), ShellWord(run.string()));
+        OwnCommand(), ShellWord("mcts:sims=10000,eval=" + KeyValue(run.string())),
+        ShellWord(run.string()));
   }
 
   CommonFlags common_;

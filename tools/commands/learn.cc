@@ -2,6 +2,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
 #include "alea/service/learner/learning_loop.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
@@ -121,7 +122,8 @@ class LearnCommand final : public Command {
     if (HasRemoteWorkers(status.workers)) PrintText("{}", WorkersTable(status.workers));
     PrintText("{} games, {} positions and {} steps\nModel: {}\nTry: {} match {} minimax:depth=2\n",
               WithCommas(status.games), WithCommas(status.positions), WithCommas(status.steps),
-              status.model.string(), ProgramName(), ShellWord("mcts:sims=200,eval=" + run_));
+              status.model.string(), ProgramName(),
+              ShellWord("mcts:sims=200,eval=" + KeyValue(run_)));
   }
 
   CommonFlags common_;

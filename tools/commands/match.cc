@@ -64,7 +64,7 @@ class MatchCommand final : public Command {
     const std::shared_ptr<const Variant> variant = common_.LoadGame({first_, second_});
     const AgentSpec first = LoadAgent(first_, *variant);
     const AgentSpec second = LoadAgent(second_, *variant);
-    const std::unique_ptr<AgentSpec> referee = referee_.Load(*variant, {first_, second_});
+    const std::unique_ptr<AgentSpec> referee = referee_.Load(*variant, {&first, &second});
     const uint64_t games = games_.value_or(sprt ? kDefaultSprtGames : kDefaultGames);
     Progress progress("match");
     const MatchScore score = PlayMatch(
@@ -79,14 +79,18 @@ class MatchCommand final : public Command {
     if (score.interrupted) NoteInterruption(out_);
     WarnOfRepeats(score);
 
-    Json json = {{"game", variant->rules().name}, {"agent", first_}, {"opponent", second_}};
+    Json json = {{"game", variant->rules().name},
+                 {"agent", first_},
+                 {"opponent", second_},
+                 {"evaluator", TextOrNull(first.evaluator)},
+                 {"opponent_evaluator", TextOrNull(second.evaluator)}};
     json.update(ScoreJson(score));
     json["adjusted"]["referee"] = referee ? Json(referee->text) : Json();
     json["sprt"] = sprt ? SprtJson(*score.sprt) : Json();
     json["engines"] = Json::array();
     for (const AgentSpec* agent : {&first, &second}) ReportEngine(*agent, json["engines"]);
     json["interrupted"] = score.interrupted;
-    common_.json ? PrintJson(json) : Print(*variant, score);
+    common_.json ? PrintJson(json) : Print(*variant, first, second, score);
     return score.interrupted ? kExitFailure : kExitOk;
   }
 
@@ -104,8 +108,9 @@ class MatchCommand final : public Command {
     return Sprt(plan_);
   }
 
-  void Print(const Variant& variant, const MatchScore& score) const {
-    PrintText("{} against {}, in {}\n", Printable(first_), Printable(second_),
+  static void Print(const Variant& variant, const AgentSpec& first, const AgentSpec& second,
+                    const MatchScore& score) {
+    PrintText("{} against {}, in {}\n", Printable(first.Title()), Printable(second.Title()),
               Printable(variant.rules().name));
     PrintText("{} games: {} won, {} drawn, {} lost\n\n", score.games(), score.wins, score.draws,
               score.losses);

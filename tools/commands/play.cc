@@ -108,7 +108,7 @@ class PlayCommand final : public Command {
     const AgentSpec stand_in = stand_in_ ? LoadAgent(*stand_in_, *variant_) : AgentSpec();
     if (!stand_in_) {
       Show(fmt::format("{} against {}, seed {}{}\n", Printable(variant_->rules().name),
-                       Printable(*opponent_), *seed_,
+                       Printable(opponent.Title()), *seed_,
                        level_ ? fmt::format(", your difficulty {:.3f}", level_->difficulty) : ""));
     }
     const std::optional<Verdict> verdict = PlayInTerminal(

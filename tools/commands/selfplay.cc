@@ -104,15 +104,15 @@ class SelfPlayCommand final : public Command {
     progress.Clear();
     const bool whole = std::cmp_equal(stats.games, series.games);
     if (!whole) Note("Interrupted; every finished game is kept.");
-    Report(stats, earlier, nodes, stopwatch.Seconds(), writer.path());
+    Report(series, stats, earlier, nodes, stopwatch.Seconds(), writer.path());
     return whole ? kExitOk : kExitFailure;
   }
 
-  void Report(const RecordStats& stats, uint64_t earlier, uint64_t nodes, double seconds,
+  void Report(const Series& series, const RecordStats& stats, uint64_t earlier, uint64_t nodes, double seconds,
               const fs::path& file) const {
     if (common_.json) {
       return PrintJson({{"games", stats.games},
-                        {"earlier_games", earlier},
+                        {"earlier_games", earlier}, {"white_evaluator", TextOrNull(series.first.evaluator)}, {"black_evaluator", TextOrNull(series.second.evaluator)},
                         {"plies", stats.plies},
                         {"nodes", nodes},
                         {"seconds", seconds},
@@ -121,6 +121,7 @@ class SelfPlayCommand final : public Command {
                         {"draws", stats.Count(Result::kDraw)},
                         {"records", file.string()}});
     }
+    PrintText("{} against {}\n", Printable(series.first.Title()), Printable(series.second.Title()));
     PrintText("{} games, {} plies and {} nodes in {:.1f} s\n", WithCommas(stats.games),
               WithCommas(stats.plies), WithCommas(static_cast<long long>(nodes)), seconds);
     PrintText("White won {}, Black won {}, and {} were drawn\nRecords: {}\n",

@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "alea/core/eval/model_choice.h"
 #include "alea/core/games/shipped_nets.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/service/rpc/stop_after.h"
@@ -13,16 +12,6 @@
 
 namespace alea::cli {
 namespace {
-
-// The default is the net of the default game.
-void OfferBuiltinModels(ModelRegistry& registry) {
-  std::vector<Model> models = ShippedModels();
-  const std::string combat = LoadVariant(kDefaultGame)->rules().combat;
-  std::ranges::stable_partition(
-      models, [&](const Model& model) { return model.info.rules.combat == combat; });
-  for (const Model& model : models)
-    registry.Newest() ? registry.Add(model) : registry.Publish(model);
-}
 
 class ServeCommand final : public Command {
  public:
@@ -43,8 +32,10 @@ class ServeCommand final : public Command {
     if (source_) {
       reloader.emplace(*source_, registry, options.log);
     } else {
-      OfferBuiltinModels(registry);
+      registry.Publish(
+          ShippedModels()[DefaultModel(ShippedModelInfos(), *LoadVariant(kDefaultGame)).value()]);
     }
+    registry.AddShippedModels();
     const Server server(options, registry, nullptr);
     Announce(server, registry, options.log);
     WaitFor(stop);

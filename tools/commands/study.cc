@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "alea/core/game/run_view.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
@@ -231,16 +232,16 @@ class StudyCommand final : public Command {
     const std::string black = black_.value_or(own.empty() ? agent_ : own);
     Subject subject = {variant->rules().name, variant, LoadAgent(agent_, *variant),
                        LoadAgent(black, *variant)};
-    if (const std::optional<std::string> doubled = WithDoubledBudget(agent_)) {
+    if (const auto doubled = subject.white.config.options().WithDoubledBudget()) {
       subject.doubled = std::make_unique<AgentSpec>(LoadAgent(*doubled, *variant));
     }
-    subject.referee = referee_.Load(*variant, {agent_, black});
+    subject.referee = referee_.Load(*variant, {&subject.white, &subject.black});
     return subject;
   }
 
   std::optional<Findings> StudyOne(const Subject& subject, const fs::path& folder, size_t place,
                                    size_t places) {
-    const bool is_run = subject.variant->HasEpisodes();
+    const bool is_run = subject.variant->As<RunView>() != nullptr;
     const uint64_t games = count_.value_or(is_run ? kDefaultRuns : kDefaultGames);
     return RunStudy({*subject.variant, subject.white, subject.black, subject.doubled.get(),
                      subject.referee.get(), games, common_.seed, common_.threads,

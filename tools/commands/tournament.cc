@@ -3,6 +3,7 @@
 #include "alea/core/eval/model.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/search_agent_config.h"
 #include "alea/selfplay/match/ratings.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/match_report.h"
@@ -83,10 +84,14 @@ class TournamentCommand final : public Command {
     std::vector<std::string> specs = agents_;
     std::vector<fs::path> models;
     if (run_) models = Checkpoints(*run_, checkpoints_);
-    const char separator = run_agent_.find(':') == std::string::npos ? ':' : ',';
-    specs.reserve(specs.size() + models.size());
+    const AgentConfig run_agent = AgentConfig::Parse(run_agent_);
+    if (run_agent.Search() == nullptr || !run_agent.Search()->eval.empty()) {
+      throw InputError("--agent must be mcts or minimax without eval, not {}", Quoted(run_agent_));
+    }
+    SearchAgentConfig player = *run_agent.Search();
     for (const fs::path& model : models) {
-      specs.push_back(fmt::format("{}{}eval={}", run_agent_, separator, model.string()));
+      player.eval = model.string();
+      specs.push_back(player.Text());
     }
     if (specs.size() < 2 || specs.size() > kMaxPlayers) {
       throw InputError("a tournament needs 2 to {} players, not {}; name agents, or give --run",
@@ -116,7 +121,7 @@ class TournamentCommand final : public Command {
     const AgentSpec& a = entrants_[first].spec;
     const AgentSpec& b = entrants_[second].spec;
     // The later of two checkpoints is the better judge.
-    const std::unique_ptr<AgentSpec> referee = referee_.Load(*variant_, {b.text, a.text});
+    const std::unique_ptr<AgentSpec> referee = referee_.Load(*variant_, {&b, &a});
     const uint64_t seed = Mix(Mix(common_.seed) + first * kMaxPlayers + second);
     const fs::path folder =
         out_.empty() ? fs::path() : fs::path(out_) / fmt::format("{}-against-{}", first, second);
@@ -141,10 +146,11 @@ class TournamentCommand final : public Command {
       const auto& [spec, checkpoint] = entrants_[i];
       const double score = totals[i].points / totals[i].games;
       Json player = {{"agent", spec.text},
+                     {"evaluator", TextOrNull(spec.evaluator)},
                      {"games", std::llround(totals[i].games)},
                      {"score", Rounded(score)}};
       AddEstimate("elo", ratings[i], player);
-      std::string name = Printable(spec.text);
+      std::string name = Printable(spec.Title());
       if (checkpoint) {
         player["checkpoint"] = {
             {"model", checkpoint->id}, {"steps", checkpoint->steps}, {"games", checkpoint->games}};

@@ -73,10 +73,10 @@ class UciCommand final : public Command {
 
   int Run() override {
     if (common_.json) throw InputError("uci speaks UCI, and so takes no --json");
-    if (KindOf(spec_.value_or("")) == kRemoteKind) {
+    if (KindOf(spec_.value_or("")) == "remote") {
       throw InputError("a remote agent cannot follow UCI's clock; use eval=grpc://HOST:PORT");
     }
-    if (!common_.game && !ModelPathOf(spec_.value_or(""), *LoadVariant("chess")))
+    if (!common_.game && !ModelPathOf(spec_.value_or("minimax"), *LoadVariant("chess")))
       common_.game = "chess";
     Load(common_);
     has_usual_setup_ = variant_->rules().setup == "standard";

@@ -8,7 +8,7 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/records/seen_games.h"
-#include "alea/training/nets/evaluator.h"
+#include "alea/training/nets/load_net.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/targets/targets.h"
 
@@ -157,7 +157,7 @@ void AddLosses(const Samples& game, const Predictions& predictions, Losses& sums
 // Scores the model as agents will run it.
 Validation Validate(const Model& model, const OfflineOptions& options, double held_share,
                     const std::stop_token& stop) {
-  const std::shared_ptr<const ModelEvaluator> evaluator = MakeEvaluator(model, options.device);
+  const std::shared_ptr<const Net> evaluator = LoadNet(model, options.device);
   Validation validation;
   Losses sums;
   Predictions predictions;

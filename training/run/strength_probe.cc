@@ -5,7 +5,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
-#include "alea/selfplay/agents/agent_keys.h"
+#include "alea/selfplay/agents/search_agent_config.h"
 #include "alea/selfplay/records/game_record.h"
 
 namespace alea {
@@ -24,11 +24,12 @@ StrengthProbe::StrengthProbe(const Variant& variant, const Recipe& recipe, uint6
   if (recipe.strength_share == 0 || recipe.opponents.empty()) return;
   share_ =
       std::max(recipe.strength_share, std::min(recipe.strength_share * threads, kMostOfOneThread));
-  if (KindOf(recipe.strength_agent) != "mcts" || ReadKeys(recipe.strength_agent).Has("eval")) {
-    throw InputError("metrics.agent must be an mcts agent without eval, not {}",
+  agent_ = AgentConfig::Parse(recipe.strength_agent);
+  if (agent_.Search() == nullptr || !agent_.Search()->eval.empty() ||
+      (agent_.Search()->mcts() == nullptr && recipe.kind != NetKind::kSparse)) {
+    throw InputError("metrics.agent must be a search without eval, and mcts for a resnet, not {}",
                      Quoted(recipe.strength_agent));
   }
-  ParseAgent(recipe.strength_agent, variant);
   for (const std::string& spec : recipe.opponents) {
     try {
       opponents_.push_back(ParseAgent(spec, variant));
@@ -38,11 +39,9 @@ StrengthProbe::StrengthProbe(const Variant& variant, const Recipe& recipe, uint6
   }
 }
 
-void StrengthProbe::Begin(std::shared_ptr<const ModelEvaluator> model) {
+void StrengthProbe::Begin(std::shared_ptr<const Net> model) {
   model_ = std::move(model);
-  player_ = ParseAgent(recipe_.strength_agent, variant_, {.default_net = model_->sparse()});
-  if (!model_->sparse()) player_.batch_evaluator = model_;
-  queue_ = model_->sparse() ? nullptr : std::make_unique<LeafQueue>(*model_);
+  player_ = MakeAgent(agent_, variant_, {.default_net = model_});
   BeginMatch(0);
 }
 
@@ -51,38 +50,32 @@ void StrengthProbe::BeginMatch(size_t opponent) {
   begun_ = 0;
   ended_ = 0;
   pairs_.assign((recipe_.strength_games + 1) / 2, {});
-  // Each table would start an engine of its own.
-  const bool batched = queue_ && !opponents_[opponent].engine_log;
-  while (seats_.size() < (batched ? std::min(kBatchedGames, 2 * pairs_.size()) : 1)) {
-    seats_.push_back({Table(variant_, {&player_, &opponents_[opponent]}, {queue_.get(), nullptr})});
-  }
-}
-
-void StrengthProbe::Advance(Seat& seat, const std::stop_token& stop) {
-  if (!seat.game) {
-    if (begun_ == 2 * std::ssize(pairs_)) return;
-    seat.game = begun_++;
-    const uint64_t index = 2 * pairs_.size() * model_->info().steps + *seat.game;
-    seat.table.Start(Fixture::Paired(seed_, index));
-  }
-  if (!seat.table.Advance(stop)) return;
-  const double white_points = WhitePointsOf(seat.table.TakeGame().record);
-  Cluster& pair = pairs_[*seat.game / 2];
-  pair.points += *seat.game % 2 == 0 ? white_points : 1 - white_points;
-  pair.games += 1;
-  seat.game.reset();
-  ++ended_;
+  games_.emplace(variant_, GamePool::SizeFor(player_, opponents_[opponent], kBatchedGames));
 }
 
 std::optional<Strength> StrengthProbe::Advance(const std::stop_token& stop) {
   const Stopwatch slice;
-  for (Seat& seat : seats_) Advance(seat, stop);
-  if (queue_) queue_->Flush();
+  const int ended_before = ended_;
+  const auto next = [&]() -> std::optional<GamePool::Game> {
+    if (begun_ == 2 * std::ssize(pairs_) || ended_ > ended_before) return std::nullopt;
+    const uint64_t n = begun_++;
+    return GamePool::Game{n,
+                          Fixture::Paired(seed_, 2 * pairs_.size() * model_->info().steps + n),
+                          {Borrowed(player_), Borrowed(opponents_[opponent_])}};
+  };
+  const auto finished = [&](uint64_t n, const PlayedGame& game) {
+    const double white_points = WhitePointsOf(game.record);
+    pairs_[n / 2].points += n % 2 == 0 ? white_points : 1 - white_points;
+    pairs_[n / 2].games += 1;
+    ++ended_;
+  };
+  games_->Advance(next, finished, stop);
+  games_->Flush();
   spent_seconds_ += slice.Seconds();
   if (ended_ < 2 * std::ssize(pairs_)) return std::nullopt;
 
   Strength strength{opponents_[opponent_].text, ended_, ShareOf(pairs_)};
-  seats_.clear();
+  games_.reset();
   if (opponent_ + 1 < opponents_.size()) {
     BeginMatch(opponent_ + 1);
   } else {

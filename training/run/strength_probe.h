@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "alea/core/util/stopwatch.h"
-#include "alea/selfplay/play/table.h"
-#include "alea/training/nets/evaluator.h"
+#include "alea/selfplay/play/game_pool.h"
+#include "alea/training/nets/load_net.h"
 #include "alea/training/run/metrics_log.h"
 #include "alea/training/run/recipe.h"
 
@@ -26,33 +26,27 @@ class StrengthProbe {
   // True between `Begin` and the end of the last opponent's match.
   bool HasModel() const { return model_ != nullptr; }
 
-  void Begin(std::shared_ptr<const ModelEvaluator> model);
+  void Begin(std::shared_ptr<const Net> model);
   // Plays one game or, with a resnet, one batch of leaves. Returns a match when it has ended.
   std::optional<Strength> Advance(const std::stop_token& stop);
 
  private:
-  struct Seat {
-    Table table;
-    std::optional<int> game;
-  };
-
   void BeginMatch(size_t opponent);
-  void Advance(Seat& seat, const std::stop_token& stop);
 
   const Variant& variant_;
   const Recipe& recipe_;
   const uint64_t seed_;
+  AgentConfig agent_;
   std::vector<AgentSpec> opponents_;
   // Of the calling thread's time.
   double share_ = 0;
   const Stopwatch age_;
   double spent_seconds_ = 0;
 
-  std::shared_ptr<const ModelEvaluator> model_;
+  std::shared_ptr<const Net> model_;
   AgentSpec player_;
-  std::unique_ptr<LeafQueue> queue_;
   size_t opponent_ = 0;
-  std::vector<Seat> seats_;
+  std::optional<GamePool> games_;
   int begun_ = 0;
   int ended_ = 0;
   // The two games of each start.

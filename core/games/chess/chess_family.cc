@@ -25,7 +25,7 @@ std::unique_ptr<Variant> Compile(const VariantRequest& request) {
   const auto setup =
       static_cast<Setup>(std::ranges::find(kSetupNames, request.setup) - kSetupNames.begin());
   const Rules rules = Rules::Read(setup, request.combat, request.settings);
-  return std::make_unique<GameVariant<ChessGame, Material, Classic>>(
+  return std::make_unique<GameVariant<ChessGame, Classic, Material>>(
       ChessGame(rules, ReadSetup(rules, request)));
 }
 

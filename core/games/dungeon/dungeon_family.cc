@@ -25,11 +25,13 @@ class RoomVariant : public GameVariant<BattleGame, Pawngeon, Material> {
   }
 };
 
-class RunVariant final : public RoomVariant {
+class RunVariant final : public RoomVariant, public RunView {
  public:
   using RoomVariant::RoomVariant;
 
-  bool HasEpisodes() const override { return true; }
+  RunProgress Progress(const Position& position) const override {
+    return static_cast<const RunPosition&>(position).Progress();
+  }
 
   std::unique_ptr<Position> Start(Rng& rng) const override {
     const uint64_t seed = rng.Next();

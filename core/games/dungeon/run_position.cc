@@ -49,7 +49,7 @@ std::string RunPosition::Draw(bool colour) const {
   return run_.journal + DrawFloor(rules(), run_, colour) + '\n' + GamePosition::Draw(colour);
 }
 
-std::optional<RunProgress> RunPosition::Progress() const {
+RunProgress RunPosition::Progress() const {
   const Result result = Judge().result;
   std::set<std::string> items;
   for (const ItemId item : result == Result::kBlackWins

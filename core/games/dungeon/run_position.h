@@ -5,6 +5,7 @@
 #include <string>
 
 #include "alea/core/game/game_position.h"
+#include "alea/core/game/run_view.h"
 #include "alea/core/games/dungeon/battle_game.h"
 #include "alea/core/games/dungeon/run.h"
 
@@ -22,7 +23,7 @@ class RunPosition final : public GamePosition<BattleGame> {
   void Apply(size_t action, Outcome outcome) override;
   std::string Text() const override;
   std::string Draw(bool colour) const override;
-  std::optional<RunProgress> Progress() const override;
+  RunProgress Progress() const;
   Result EpisodeResult() const override { return episode_result_; }
 
   const Run& run() const { return run_; }

@@ -45,6 +45,7 @@ class NodeSearch {
   void BeginSearch(E& evaluator, const State& root, const History& history) {
     evaluator_ = &evaluator;
     path_.Begin(root, history);
+    quiescence_.BeginSearch();
   }
 
   // `search` numbers the searches that have used the table.

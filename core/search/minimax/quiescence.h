@@ -15,6 +15,8 @@ class Quiescence {
   Quiescence(const G& game, const MinimaxOptions& options, Search& search)
       : game_(game), search_(search), prune_(options.prune), depth_(DepthFor(game, search)) {}
 
+  void BeginSearch() { wide_nodes_ = kWideNodes; }
+
   // `depth` is 0 where the main search ends, and falls from there.
   Score StateScore(const G::State& state, uint64_t hash, int depth, Window window) {
     if (-depth >= depth_) return search_.Evaluate(state);
@@ -22,7 +24,7 @@ class Quiescence {
     const bool in_check = search_.selectivity().InCheck(state);
     const Score stand_pat = in_check ? -kInfinity : search_.Evaluate(state);
     if (stand_pat >= window.beta) return stand_pat;
-    if (depth == 0) last_wide_node_ = search_.counter().nodes() + kMostWideNodes;
+    if (depth == 0) last_wide_node_ = search_.counter().nodes() + wide_nodes_;
 
     Score best = stand_pat;
     ActionPicker<G> picker(game_, state, in_check ? &search_.quiet_history() : nullptr,
@@ -40,7 +42,10 @@ class Quiescence {
           best = std::max(best, hope);
           continue;
         }
-        if (tried > 0 && search_.counter().nodes() > last_wide_node_) break;
+        if (tried > 0 && search_.counter().nodes() > last_wide_node_) {
+ wide_nodes_ = kWideNodesAfterExplosion;
+ break;
+}
       }
       ++tried;
       best = std::max(best, search_.ActionScore(node, pick->action, 0, window));
@@ -52,8 +57,10 @@ class Quiescence {
 
  private:
   // On a board full of queens the captures would take hours. Once a selective search has spent this
-  // many nodes below one leaf, it follows only the best capture of each state.
-  static constexpr uint64_t kMostWideNodes = 512;
+  // many nodes below one leaf, it follows only the best capture of each state, and it allows its
+  // later leaves far fewer.
+  static constexpr uint64_t kWideNodes = 16'384;
+  static constexpr uint64_t kWideNodesAfterExplosion = 128;
 
   static int DepthFor(const G& game, const Search& search) {
     if constexpr (Tactical<G>) {
@@ -71,6 +78,7 @@ class Quiescence {
   Search& search_;
   const bool prune_;
   const int depth_;
+  uint64_t wide_nodes_ = kWideNodes;
   uint64_t last_wide_node_ = 0;
 };
 

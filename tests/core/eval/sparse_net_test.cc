@@ -7,6 +7,10 @@
 
 #include "alea/core/rules/load_variant.h"
 #include "alea/tests/support/helpers.h"
+#include "alea/core/eval/net_evaluator.h"
+#include "alea/core/game/game_position.h"
+#include "alea/core/games/chess/chess_game.h"
+#include "alea/tests/support/search.h"
 
 namespace alea {
 namespace {
@@ -46,6 +50,31 @@ TEST(SparseNet, EveryVectorPathGivesTheSameNumbers) {
       SparseNet(model, *kernels).Evaluate(leaves, other);
       EXPECT_EQ(other.mover_values, portable.mover_values) << kernels->name;
       EXPECT_EQ(other.logits, portable.logits) << kernels->name;
+    }
+  }
+}
+
+TEST(SparseNet, AnAccumulatorGivesWhatAFreshSumDoesHoweverLargeTheWeights) {
+  const auto variant = LoadVariant("shecs+wounds");
+  for (const float gain : {1.0f, 15.0f, 40.0f, 200.0f, 5000.0f}) {
+    Model model = test::RandomModel(*variant, 5, 128);
+    for (float& value : model.weights[sparse::kInputWeight].values) value *= gain;
+    for (float& value : model.weights[sparse::kValueWeight].values) value /= gain;
+    for (const SparseKernels* kernels : AvailableSparseKernels()) {
+      const auto net = std::make_shared<SparseNet>(model, *kernels);
+      Rng rng(1);
+      const auto position = variant->Start(rng);
+      const auto& board = dynamic_cast<const GamePosition<chess::ChessGame>&>(*position);
+      NetEvaluator<chess::ChessGame> evaluator(board.game(), net);
+      for (; !position->Judge().IsOver(); test::PlayAtRandom(*position, 3, rng)) {
+        LeafBatch leaf;
+        Predictions fresh;
+        position->Encode(leaf);
+        net->Evaluate(leaf, fresh);
+        ASSERT_EQ(ValueFor(position->ToAct(), evaluator.WhiteValue(board.state())),
+                  fresh.mover_values[0])
+            << kernels->name << ' ' << gain;
+      }
     }
   }
 }

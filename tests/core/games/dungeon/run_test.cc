@@ -5,6 +5,7 @@
 #include "alea/core/search/agent.h"
 #include "alea/core/search/search_config.h"
 #include "alea/tests/core/games/dungeon/scenario.h"
+#include "alea/core/game/run_view.h"
 
 namespace alea::dungeon {
 namespace {
@@ -79,14 +80,14 @@ TEST_F(DungeonRun, ADrawWithABossStallsTheRun) {
   PlaySteps(*run, "a1a2");
   EXPECT_EQ(run->Judge().result, Result::kDraw);
   EXPECT_STREQ(run->Judge().reason, "stalled");
-  EXPECT_EQ(run->Progress()->floors_survived, 1);
+  EXPECT_EQ(variant_->As<RunView>()->Progress(*run).floors_survived, 1);
 }
 
 TEST_F(DungeonRun, ADrawAfterTheBossHasFallenDoesNot) {
   const auto run = At(RoomType::kBoss, 2, "w ply=199 w:hero@a1 b:bat@j10 sword@c3");
   PlaySteps(*run, "a1a2");
   EXPECT_FALSE(run->Judge().IsOver());
-  EXPECT_EQ(run->Progress()->floors_survived, 2);
+  EXPECT_EQ(variant_->As<RunView>()->Progress(*run).floors_survived, 2);
   EXPECT_THAT(run->Draw(false), HasSubstr("From the boss room: +sword\n"));
 }
 
@@ -94,7 +95,7 @@ TEST_F(DungeonRun, ABossLeadsToTheNextFloorAndTheLastToVictory) {
   for (const int floor : {4, 5}) {
     const auto run = At(RoomType::kBoss, floor, "w w:hero@a1 b:bone-lord@a2");
     PlaySteps(*run, "a1a2");
-    EXPECT_EQ(run->Progress()->floors_survived, floor);
+    EXPECT_EQ(variant_->As<RunView>()->Progress(*run).floors_survived, floor);
     EXPECT_STREQ(run->Judge().reason, floor == 5 ? "dungeon-cleared" : "");
     EXPECT_EQ(run->Actions().empty(), floor == 5);
   }
@@ -104,7 +105,7 @@ TEST_F(DungeonRun, DeathEndsItAndNamesTheKillerAndTheItemsHeld) {
   const auto run =
       At(RoomType::kBattle, 3, "b w:hero@a1,hp=1,items=sword+elixir w:queen@j1 b:imp@a4");
   PlaySteps(*run, "cast:hex:a4a1");
-  const RunProgress progress = variant_->Parse(run->Text())->Progress().value();
+  const RunProgress progress = variant_->As<RunView>()->Progress(*variant_->Parse(run->Text()));
   EXPECT_EQ(run->Judge().result, Result::kBlackWins);
   EXPECT_EQ(progress.floors_survived, 2);
   EXPECT_EQ(progress.killer, "imp");
@@ -217,8 +218,8 @@ TEST(DungeonRuns, TheOriginalBotFinishesSomeAndMostlyFallsDeepDownAndRandomPlayN
   std::array<int, 6> ends{};
   for (int index = 0; index < kRuns; ++index) {
     const auto ignore = [](const RunPosition&) {};
-    ++ends[PlayRun(*variant, index, 2, ignore)->Progress()->floors_survived];
-    EXPECT_LT(PlayRun(*variant, index, 0, ignore)->Progress()->floors_survived, 3);
+    ++ends[variant->As<RunView>()->Progress(*PlayRun(*variant, index, 2, ignore)).floors_survived];
+    EXPECT_LT(variant->As<RunView>()->Progress(*PlayRun(*variant, index, 0, ignore)).floors_survived, 3);
   }
   EXPECT_GE(ends[5], kRuns * 5 / 100);
   EXPECT_LE(ends[5], kRuns * 40 / 100);

@@ -30,7 +30,7 @@ class AnalysisLine(_message.Message):
     def __init__(self, white_value: _Optional[float] = ..., steps: _Optional[_Iterable[str]] = ..., plies_to_end: _Optional[int] = ...) -> None: ...
 
 class Analysis(_message.Message):
-    __slots__ = ("state", "best", "white_value", "depth", "nodes", "seconds", "actions", "lines", "outcome_white_values", "model_id", "cut_short")
+    __slots__ = ("state", "best", "white_value", "depth", "nodes", "seconds", "actions", "lines", "outcome_white_values", "model_id", "cut_short", "evaluator")
     STATE_FIELD_NUMBER: _ClassVar[int]
     BEST_FIELD_NUMBER: _ClassVar[int]
     WHITE_VALUE_FIELD_NUMBER: _ClassVar[int]
@@ -42,6 +42,7 @@ class Analysis(_message.Message):
     OUTCOME_WHITE_VALUES_FIELD_NUMBER: _ClassVar[int]
     MODEL_ID_FIELD_NUMBER: _ClassVar[int]
     CUT_SHORT_FIELD_NUMBER: _ClassVar[int]
+    EVALUATOR_FIELD_NUMBER: _ClassVar[int]
     state: _rules_service_pb2.State
     best: str
     white_value: float
@@ -53,7 +54,8 @@ class Analysis(_message.Message):
     outcome_white_values: _containers.RepeatedScalarFieldContainer[float]
     model_id: str
     cut_short: bool
-    def __init__(self, state: _Optional[_Union[_rules_service_pb2.State, _Mapping]] = ..., best: _Optional[str] = ..., white_value: _Optional[float] = ..., depth: _Optional[int] = ..., nodes: _Optional[int] = ..., seconds: _Optional[float] = ..., actions: _Optional[_Iterable[_Union[ActionAnalysis, _Mapping]]] = ..., lines: _Optional[_Iterable[_Union[AnalysisLine, _Mapping]]] = ..., outcome_white_values: _Optional[_Iterable[float]] = ..., model_id: _Optional[str] = ..., cut_short: _Optional[bool] = ...) -> None: ...
+    evaluator: str
+    def __init__(self, state: _Optional[_Union[_rules_service_pb2.State, _Mapping]] = ..., best: _Optional[str] = ..., white_value: _Optional[float] = ..., depth: _Optional[int] = ..., nodes: _Optional[int] = ..., seconds: _Optional[float] = ..., actions: _Optional[_Iterable[_Union[ActionAnalysis, _Mapping]]] = ..., lines: _Optional[_Iterable[_Union[AnalysisLine, _Mapping]]] = ..., outcome_white_values: _Optional[_Iterable[float]] = ..., model_id: _Optional[str] = ..., cut_short: _Optional[bool] = ..., evaluator: _Optional[str] = ...) -> None: ...
 
 class AnalyseRequest(_message.Message):
     __slots__ = ("game", "position", "history", "agent", "model_id", "lines", "seed")

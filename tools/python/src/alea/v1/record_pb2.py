@@ -24,23 +24,23 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x61lea/v1/record.proto\x12\x07\x61lea.v1\"#\n\x05Rules\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04toml\x18\x02 \x01(\t\")\n\x06Player\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x10\n\x08model_id\x18\x02 \x01(\t\"\"\n\x03Tag\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"\xe6\x02\n\x04Game\x12\x0c\n\x04seed\x18\x01 \x01(\x04\x12\r\n\x05index\x18\x02 \x01(\x04\x12\x1e\n\x05white\x18\x03 \x01(\x0b\x32\x0f.alea.v1.Player\x12\x1e\n\x05\x62lack\x18\x04 \x01(\x0b\x32\x0f.alea.v1.Player\x12\r\n\x05start\x18\x05 \x01(\t\x12\x0f\n\x07\x61\x63tions\x18\x06 \x03(\r\x12\x10\n\x08outcomes\x18\x07 \x03(\r\x12\x14\n\x0cwhite_values\x18\x08 \x03(\x02\x12\x13\n\x0bwhite_lucks\x18\t \x03(\x02\x12\x14\n\x0cpolicy_sizes\x18\n \x03(\r\x12\x16\n\x0epolicy_actions\x18\x0b \x03(\r\x12\x16\n\x0epolicy_weights\x18\x0c \x03(\r\x12\x1f\n\x06result\x18\r \x01(\x0e\x32\x0f.alea.v1.Result\x12\x0e\n\x06reason\x18\x0e \x01(\t\x12\x11\n\tplayed_on\x18\x0f \x01(\x08\x12\x1a\n\x04tags\x18\x10 \x03(\x0b\x32\x0c.alea.v1.Tag\"H\n\tGameBatch\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.alea.v1.Rules\x12\x1c\n\x05games\x18\x02 \x03(\x0b\x32\r.alea.v1.Game*_\n\x06Result\x12\x16\n\x12RESULT_UNSPECIFIED\x10\x00\x12\x15\n\x11RESULT_WHITE_WINS\x10\x01\x12\x15\n\x11RESULT_BLACK_WINS\x10\x02\x12\x0f\n\x0bRESULT_DRAW\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x61lea/v1/record.proto\x12\x07\x61lea.v1\"#\n\x05Rules\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04toml\x18\x02 \x01(\t\"<\n\x06Player\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x10\n\x08model_id\x18\x02 \x01(\t\x12\x11\n\tevaluator\x18\x03 \x01(\t\"\"\n\x03Tag\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"\xe6\x02\n\x04Game\x12\x0c\n\x04seed\x18\x01 \x01(\x04\x12\r\n\x05index\x18\x02 \x01(\x04\x12\x1e\n\x05white\x18\x03 \x01(\x0b\x32\x0f.alea.v1.Player\x12\x1e\n\x05\x62lack\x18\x04 \x01(\x0b\x32\x0f.alea.v1.Player\x12\r\n\x05start\x18\x05 \x01(\t\x12\x0f\n\x07\x61\x63tions\x18\x06 \x03(\r\x12\x10\n\x08outcomes\x18\x07 \x03(\r\x12\x14\n\x0cwhite_values\x18\x08 \x03(\x02\x12\x13\n\x0bwhite_lucks\x18\t \x03(\x02\x12\x14\n\x0cpolicy_sizes\x18\n \x03(\r\x12\x16\n\x0epolicy_actions\x18\x0b \x03(\r\x12\x16\n\x0epolicy_weights\x18\x0c \x03(\r\x12\x1f\n\x06result\x18\r \x01(\x0e\x32\x0f.alea.v1.Result\x12\x0e\n\x06reason\x18\x0e \x01(\t\x12\x11\n\tplayed_on\x18\x0f \x01(\x08\x12\x1a\n\x04tags\x18\x10 \x03(\x0b\x32\x0c.alea.v1.Tag\"H\n\tGameBatch\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.alea.v1.Rules\x12\x1c\n\x05games\x18\x02 \x03(\x0b\x32\r.alea.v1.Game*_\n\x06Result\x12\x16\n\x12RESULT_UNSPECIFIED\x10\x00\x12\x15\n\x11RESULT_WHITE_WINS\x10\x01\x12\x15\n\x11RESULT_BLACK_WINS\x10\x02\x12\x0f\n\x0bRESULT_DRAW\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'alea.v1.record_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RESULT']._serialized_start=584
-  _globals['_RESULT']._serialized_end=679
+  _globals['_RESULT']._serialized_start=603
+  _globals['_RESULT']._serialized_end=698
   _globals['_RULES']._serialized_start=33
   _globals['_RULES']._serialized_end=68
   _globals['_PLAYER']._serialized_start=70
-  _globals['_PLAYER']._serialized_end=111
-  _globals['_TAG']._serialized_start=113
-  _globals['_TAG']._serialized_end=147
-  _globals['_GAME']._serialized_start=150
-  _globals['_GAME']._serialized_end=508
-  _globals['_GAMEBATCH']._serialized_start=510
-  _globals['_GAMEBATCH']._serialized_end=582
+  _globals['_PLAYER']._serialized_end=130
+  _globals['_TAG']._serialized_start=132
+  _globals['_TAG']._serialized_end=166
+  _globals['_GAME']._serialized_start=169
+  _globals['_GAME']._serialized_end=527
+  _globals['_GAMEBATCH']._serialized_start=529
+  _globals['_GAMEBATCH']._serialized_end=601
 # @@protoc_insertion_point(module_scope)

@@ -27,12 +27,14 @@ class Rules(_message.Message):
     def __init__(self, name: _Optional[str] = ..., toml: _Optional[str] = ...) -> None: ...
 
 class Player(_message.Message):
-    __slots__ = ("agent", "model_id")
+    __slots__ = ("agent", "model_id", "evaluator")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     MODEL_ID_FIELD_NUMBER: _ClassVar[int]
+    EVALUATOR_FIELD_NUMBER: _ClassVar[int]
     agent: str
     model_id: str
-    def __init__(self, agent: _Optional[str] = ..., model_id: _Optional[str] = ...) -> None: ...
+    evaluator: str
+    def __init__(self, agent: _Optional[str] = ..., model_id: _Optional[str] = ..., evaluator: _Optional[str] = ...) -> None: ...
 
 class Tag(_message.Message):
     __slots__ = ("name", "value")

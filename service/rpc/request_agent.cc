@@ -1,4 +1,4 @@
-#include "alea/service/client/request_agent.h"
+#include "alea/service/rpc/request_agent.h"
 
 #include <algorithm>
 #include <array>
@@ -15,7 +15,6 @@
 namespace alea {
 namespace {
 
-constexpr std::string_view kDefaultAgent = "mcts:sims=800,noise=0";
 constexpr std::array<std::string_view, 3> kKinds = {"mcts", "minimax", "random"};
 // A key that is not listed is refused, so a new one that takes a path, or spends the server's
 // threads or memory, is safe until someone adds it here.
@@ -42,29 +41,18 @@ void CheckBudget(Settings& keys, std::string_view key, double limit) {
 
 }  // namespace
 
-RequestAgent RequestAgent::Read(std::string_view kind, Settings& keys) {
-  RequestAgent agent{.kind = Lower(kind)};
-  // The spec is written out again from what was read, so its next reader can see nothing else.
-  for (const std::string_view key : kKeys) {
-    if (!keys.Has(key)) continue;
-    agent.keys +=
-        Lower(fmt::format("{}{}={}", agent.keys.empty() ? "" : ",", key, keys.Text(key, "")));
-  }
-  agent.has_eval = keys.Has("eval");
-  agent.rolls_out = Lower(keys.Text("policy", "")) == "uct";
-  agent.transfer = keys.Bool("transfer", false);
-  return agent;
+bool HasRequestKeys(Settings& keys) {
+  return std::ranges::any_of(kKeys, [&](std::string_view key) { return keys.Has(key); });
 }
 
-RequestAgent RequestAgent::Check(std::string_view text, const Variant& variant,
-                                 const Limits& limits) {
+AgentConfig ReadRequestAgent(std::string_view text, const Variant& variant, const Limits& limits) {
   CheckLength("agent", text, kMaxPhraseBytes);
-  if (Trim(text).empty()) text = kDefaultAgent;
+  if (Trim(text).empty()) text = kDefaultRequestAgent;
   CheckAmong("an agent", KindOf(text), kKinds);
   Settings keys = ReadKeys(text);
-  RequestAgent agent = Read(KindOf(text), keys);
+  for (const std::string_view key : kKeys) keys.Text(key, "");
   keys.RejectUnread("an agent in a request");
-  if (agent.has_eval) {
+  if (keys.Has("eval")) {
     std::vector<std::string_view> evaluators = variant.Heuristics();
     evaluators.push_back(kBuiltinEvaluator);
     CheckAmong("eval", Lower(keys.Text("eval", "")), evaluators);
@@ -73,7 +61,7 @@ RequestAgent RequestAgent::Check(std::string_view text, const Variant& variant,
   for (const char* key : {"nodes", "sims"}) {
     CheckBudget(keys, key, static_cast<double>(limits.search_nodes));
   }
-  return agent;
+  return AgentConfig::Parse(text);
 }
 
 }  // namespace alea

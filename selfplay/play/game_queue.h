@@ -9,24 +9,24 @@
 #include <stop_token>
 #include <utility>
 
-#include "alea/selfplay/play/table.h"
+#include "alea/selfplay/play/game_runner.h"
 
 namespace alea {
 
-// Deals out game numbers, and puts the finished games back in order. At most `lead` games are dealt
+// Hands out game numbers, and puts the finished games back in order. At most `lead` games are taken
 // and not yet received. Thread-safe; `receive` must outlive it.
-class Dealer {
+class GameQueue {
  public:
-  Dealer(uint64_t games, uint64_t lead, const std::function<void(PlayedGame)>& receive)
+  GameQueue(uint64_t games, uint64_t lead, const std::function<void(PlayedGame)>& receive)
       : games_(games), lead_(lead), receive_(receive) {}
 
   // Nothing when no game is left, or none may start yet and the caller has others to play.
-  std::optional<uint64_t> Deal(bool may_wait, const std::stop_token& stop) {
+  std::optional<uint64_t> Take(bool may_wait, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    const auto has_room = [&] { return dealt_ == games_ || dealt_ < received_ + lead_; };
+    const auto has_room = [&] { return taken_ == games_ || taken_ < received_ + lead_; };
     if (may_wait && !has_room()) room_.wait(lock, stop, has_room);
-    if (dealt_ == games_ || !has_room() || stop.stop_requested()) return std::nullopt;
-    return dealt_++;
+    if (taken_ == games_ || !has_room() || stop.stop_requested()) return std::nullopt;
+    return taken_++;
   }
 
   // Whoever finds no other thread receiving does it for all, outside the lock.
@@ -57,7 +57,7 @@ class Dealer {
 
   std::mutex mutex_;
   std::condition_variable_any room_;
-  uint64_t dealt_ = 0;
+  uint64_t taken_ = 0;
   uint64_t received_ = 0;
   bool receiving_ = false;
   std::map<uint64_t, PlayedGame> finished_;

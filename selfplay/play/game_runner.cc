@@ -1,4 +1,4 @@
-#include "alea/selfplay/play/table.h"
+#include "alea/selfplay/play/game_runner.h"
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -14,17 +14,18 @@ constexpr int kMaxPlies = 1'000'000;
 void Describe(const AgentSpec& spec, v1::Player& player) {
   player.set_agent(spec.text);
   player.set_model_id(spec.model_id);
+  if (spec.model_id.empty() && spec.Title() != spec.text) player.set_evaluator(spec.evaluator);
 }
 
 }  // namespace
 
-Table::Table(const Variant& variant, const std::array<const AgentSpec*, 2>& specs,
-             const std::array<LeafQueue*, 2>& queues)
+GameRunner::GameRunner(const Variant& variant, const std::array<const AgentSpec*, 2>& specs,
+                       const std::array<LeafQueue*, 2>& queues)
     : variant_(variant),
       specs_(specs),
       agents_{specs[0]->make(queues[0]), specs[1]->make(queues[1])} {}
 
-void Table::Start(const Fixture& fixture) {
+void GameRunner::Start(const Fixture& fixture) {
   white_ = fixture.swapped ? 1 : 0;
   position_ = fixture.start.empty() ? StartOf(variant_, fixture.seed, fixture.start_index)
                                     : variant_.Parse(fixture.start);
@@ -44,7 +45,7 @@ void Table::Start(const Fixture& fixture) {
   record.mutable_outcomes()->Reserve(kUsualPlies);
 }
 
-bool Table::Advance(const std::stop_token& stop) {
+bool GameRunner::Advance(const std::stop_token& stop) {
   OutcomeList outcomes;
   while (!position_->Actions().empty()) {
     if (game_.record.actions_size() == kMaxPlies) {

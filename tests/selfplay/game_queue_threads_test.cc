@@ -4,13 +4,13 @@
 
 #include <gtest/gtest.h>
 
-#include "alea/selfplay/play/dealer.h"
+#include "alea/selfplay/play/game_queue.h"
 #include "alea/tests/support/together.h"
 
 namespace alea {
 namespace {
 
-TEST(Dealer, PutsGamesBackInOrderAndKeepsThreadsWithinTheLead) {
+TEST(GameQueue, PutsGamesBackInOrderAndKeepsThreadsWithinTheLead) {
   constexpr uint64_t kGames = 2000;
   constexpr uint64_t kLead = 4;
   std::vector<uint64_t> order;
@@ -19,13 +19,13 @@ TEST(Dealer, PutsGamesBackInOrderAndKeepsThreadsWithinTheLead) {
     order.push_back(game.record.index());
     ++received;
   };
-  Dealer dealer(kGames, kLead, receive);
+  GameQueue queue(kGames, kLead, receive);
   test::Together([&](int) {
-    while (const std::optional<uint64_t> n = dealer.Deal(/*may_wait=*/true, {})) {
+    while (const std::optional<uint64_t> n = queue.Take(/*may_wait=*/true, {})) {
       EXPECT_LT(*n, received + kLead);
       PlayedGame game;
       game.record.set_index(*n);
-      dealer.Return(*n, std::move(game));
+      queue.Return(*n, std::move(game));
     }
   });
   std::vector<uint64_t> expected(kGames);

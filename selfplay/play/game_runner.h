@@ -36,11 +36,11 @@ struct PlayedGame {
 };
 
 // Referees one game at a time between two agents.
-class Table {
+class GameRunner {
  public:
-  // A queue is null unless its spec has a batch evaluator. All arguments must outlive the table.
-  Table(const Variant& variant, const std::array<const AgentSpec*, 2>& specs,
-        const std::array<LeafQueue*, 2>& queues);
+  // A queue is null unless its spec has a batch evaluator. All arguments must outlive it.
+  GameRunner(const Variant& variant, const std::array<const AgentSpec*, 2>& specs,
+             const std::array<LeafQueue*, 2>& queues);
 
   void Start(const Fixture& fixture);
   // Plays on. True when the game is over; false when an agent waits for its queue, or on `stop`,

@@ -1,0 +1,19 @@
+#pragma once
+
+// The one rule for which model answers when nobody has named one.
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "alea/core/eval/model.h"
+
+namespace alea {
+
+// Only a model that learned rules like the variant's will do: they may differ in their name, their
+// starts and the length at which a game is drawn, and in nothing else. Of those it takes one that
+// learned the very rules, or else the same setup, and the first of equals. Returns its index.
+std::optional<size_t> DefaultModel(std::span<const ModelInfo> models, const Variant& variant,
+                                   bool only_sparse = false);
+
+}  // namespace alea

@@ -1,0 +1,125 @@
+// The keys of `minimax` and `mcts` agents.
+
+#include "alea/selfplay/agents/search_agent_config.h"
+
+#include <algorithm>
+#include <array>
+#include <numbers>
+#include <type_traits>
+#include <vector>
+
+#include <fmt/ranges.h>
+
+#include "alea/selfplay/agents/agent_keys.h"
+
+namespace alea {
+namespace {
+
+constexpr int64_t kMaxNodes = int64_t{1} << 40;
+constexpr int kDefaultSimulations = 200;
+constexpr std::array<std::string_view, 3> kPolicyNames = {"gumbel", "puct", "uct"};
+
+int DefaultDepth(Budget budget) { return budget.nodes > 0 || budget.seconds > 0 ? kMaxDepth : 3; }
+
+float DefaultExploration(MctsPolicy policy) {
+  return policy == MctsPolicy::kUct ? std::numbers::sqrt2_v<float> : MctsOptions().exploration;
+}
+
+Budget ReadBudget(Settings& keys) {
+  return {.nodes = static_cast<uint64_t>(keys.Int("nodes", 0, 1, kMaxNodes)),
+          .seconds = keys.Real("ms", 0, 0.001, 1e9) / 1000};
+}
+
+size_t ReadMemory(Settings& keys, size_t default_bytes) {
+  return keys.Int("memory_mb", static_cast<int64_t>(default_bytes >> 20), 1, 65'536) << 20;
+}
+
+std::shared_ptr<const AgentOptions> WithEvaluatorKeys(SearchAgentConfig config, Settings& keys) {
+  config.eval = keys.Text("eval", "");
+  if (keys.Has("eval") && config.eval.empty()) keys.Fail("eval", "is empty");
+  config.transfer = keys.Bool("transfer", false);
+  if (config.mcts() != nullptr) config.device = keys.Text("device", "");
+  return std::make_shared<SearchAgentConfig>(std::move(config));
+}
+
+}  // namespace
+
+std::shared_ptr<const AgentOptions> ReadMinimax(Settings& keys) {
+  const Budget budget = ReadBudget(keys);
+  MinimaxOptions options;
+  options.depth = static_cast<int>(keys.Int("depth", DefaultDepth(budget), 1, kMaxDepth));
+  options.plain = keys.Bool("plain", options.plain);
+  options.prune = keys.Bool("prune", options.prune);
+  options.threads = static_cast<int>(keys.Int("threads", options.threads, 1, 256));
+  options.memory_bytes = ReadMemory(keys, options.memory_bytes);
+  return WithEvaluatorKeys({options, budget}, keys);
+}
+
+std::shared_ptr<const AgentOptions> ReadMcts(Settings& keys) {
+  Budget budget = ReadBudget(keys);
+  if (budget.nodes > 0 && keys.Has("sims")) keys.Fail("sims", "is the same as nodes; give one");
+  const bool has_budget = budget.nodes > 0 || budget.seconds > 0;
+  budget.nodes = keys.Int(
+      "sims", has_budget ? static_cast<int64_t>(budget.nodes) : kDefaultSimulations, 1, kMaxNodes);
+  MctsOptions options;
+  options.policy = keys.ChoiceOf("policy", options.policy, kPolicyNames);
+  options.reuse = keys.Bool("reuse", options.reuse);
+  options.batch = static_cast<int>(keys.Int("batch", options.batch, 1, 4096));
+  options.considered = static_cast<int>(keys.Int("considered", options.considered, 1, 10'000));
+  options.scale = static_cast<float>(keys.Real("scale", options.scale, 0, 1000));
+  options.exploration =
+      static_cast<float>(keys.Real("exploration", DefaultExploration(options.policy), 0, 1000));
+  options.noise = static_cast<float>(keys.Real("noise", options.noise, 0, 1000));
+  options.memory_bytes = ReadMemory(keys, options.memory_bytes);
+  return WithEvaluatorKeys({options, budget}, keys);
+}
+
+std::string SearchAgentConfig::Text() const {
+  std::vector<std::string> keys;
+  const auto add = [&]<typename T>(const char* key, T value, std::type_identity_t<T> usual) {
+    if (value != usual) keys.push_back(fmt::format("{}={}", key, value));
+  };
+  const Budget budget = search.budget;
+  add(mcts() != nullptr ? "sims" : "nodes", budget.nodes, 0);
+  add("ms", static_cast<float>(budget.seconds * 1000), 0);
+  if (const MctsOptions* options = mcts()) {
+    const MctsOptions usual;
+    add("policy", kPolicyNames[static_cast<int>(options->policy)], kPolicyNames[0]);
+    add("considered", options->considered, usual.considered);
+    add("scale", options->scale, usual.scale);
+    add("exploration", options->exploration, DefaultExploration(options->policy));
+    add("noise", options->noise, usual.noise);
+    add("reuse", options->reuse, usual.reuse);
+    add("batch", options->batch, usual.batch);
+    add("memory_mb", options->memory_bytes >> 20, usual.memory_bytes >> 20);
+  } else {
+    const auto& own = std::get<MinimaxOptions>(search.algorithm);
+    const MinimaxOptions usual;
+    add("depth", own.depth, keys.empty() ? 0 : kMaxDepth);
+    add("plain", own.plain, usual.plain);
+    add("prune", own.prune, usual.prune);
+    add("threads", own.threads, usual.threads);
+    add("memory_mb", own.memory_bytes >> 20, usual.memory_bytes >> 20);
+  }
+  add("transfer", transfer, false);
+  add("device", KeyValue(device), "");
+  add("eval", KeyValue(eval), "");
+  return fmt::format("{}:{}", mcts() != nullptr ? "mcts" : "minimax", fmt::join(keys, ","));
+}
+
+AgentConfig TextbookAgent(const Variant& variant, int depth) {
+  SearchAgentConfig config(MinimaxOptions{.depth = depth, .plain = true}, {});
+  const std::vector<std::string_view> names = variant.Heuristics();
+  config.eval = std::ranges::count(names, "material") > 0 ? "material" : names.front();
+  return AgentConfig(config);
+}
+
+std::optional<AgentConfig> SearchAgentConfig::WithDoubledBudget() const {
+  SearchAgentConfig doubled = *this;
+  Budget& budget = doubled.search.budget;
+  if (budget.nodes == 0 && budget.seconds == 0) return std::nullopt;
+  budget = {2 * budget.nodes, 2 * budget.seconds};
+  return AgentConfig(doubled);
+}
+
+}  // namespace alea

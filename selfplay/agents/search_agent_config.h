@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+
+#include "alea/core/search/search_config.h"
+#include "alea/selfplay/agents/agent_config.h"
+
+namespace alea {
+
+// A `minimax` or `mcts` agent.
+struct SearchAgentConfig final : AgentOptions {
+  SearchAgentConfig() = default;
+  SearchAgentConfig(std::variant<MinimaxOptions, MctsOptions> algorithm, Budget budget)
+      : search{algorithm, budget} {}
+
+  // Its algorithm and budget. The evaluator comes of the three below.
+  SearchConfig search;
+  // A hand-written evaluator, "builtin", a model, a run or a server. Empty for the default.
+  std::string eval;
+  // Allows a model that learned another combat rule.
+  bool transfer = false;
+  // Where a net that needs libtorch runs. Empty to leave that open.
+  std::string device;
+
+  const MctsOptions* mcts() const { return std::get_if<MctsOptions>(&search.algorithm); }
+  // As `AgentConfig::Parse` reads it, without the keys that have their defaults.
+  std::string Text() const;
+
+  // The model file or run's folder that `eval` names, if it names one that exists. The name of one
+  // of the game's evaluators wins over a file that happens to have it.
+  std::optional<std::filesystem::path> ModelPath(const Variant& variant) const;
+  // Which of `models` it takes for want of an `eval`; see `alea::DefaultModel`.
+  std::optional<size_t> DefaultModel(std::span<const ModelInfo> models,
+                                     const Variant& variant) const;
+  // What evaluates where no model does.
+  std::string Heuristic(const Variant& variant) const;
+
+  AgentSpec Make(const Variant& variant, const AgentContext& context) const override;
+  bool Searches() const override { return true; }
+  std::optional<Server> RemoteServer() const override;
+  std::optional<AgentConfig> WithDoubledBudget() const override;
+};
+
+std::shared_ptr<const AgentOptions> ReadMinimax(Settings& keys);
+std::shared_ptr<const AgentOptions> ReadMcts(Settings& keys);
+
+// A fixed opponent for any game: plain minimax on material, or else on the game's best evaluator.
+AgentConfig TextbookAgent(const Variant& variant, int depth);
+
+}  // namespace alea

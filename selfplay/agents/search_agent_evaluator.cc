@@ -1,0 +1,126 @@
+// Which evaluator a `minimax` or `mcts` agent gets.
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "alea/core/eval/model_choice.h"
+#include "alea/core/games/shipped_nets.h"
+#include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_spec.h"
+#include "alea/selfplay/agents/search_agent_config.h"
+
+namespace alea {
+namespace {
+
+constexpr std::string_view kRemotePrefix = "grpc://";
+
+bool RollsOut(const SearchAgentConfig& config) {
+  return config.mcts() != nullptr && config.mcts()->policy == MctsPolicy::kUct;
+}
+
+bool IsHeuristic(const std::string& eval, const Variant& variant) {
+  return std::ranges::count(variant.Heuristics(), Lower(eval)) > 0;
+}
+
+// Asked for by name, a shipped net plays any game of its family and combat rule.
+const Model& NamedShippedModel(const Variant& variant) {
+  const auto found = std::ranges::find_if(ShippedModels(), [&](const Model& model) {
+    return model.info.Reads(variant.encoding()) &&
+           model.info.rules.combat == variant.rules().combat;
+  });
+  if (found != ShippedModels().end()) return *found;
+  throw InputError("eval is builtin, but no shipped net fits {}; `alea learn` makes one",
+                   Quoted(variant.rules().name));
+}
+
+// Null for a hand-written evaluator.
+std::shared_ptr<const Net> FindNet(const SearchAgentConfig& config, const Variant& variant,
+                                   const AgentContext& context) {
+  if (config.eval.empty()) {
+    if (context.default_net) return context.default_net;
+    const std::optional<size_t> shipped = config.DefaultModel(ShippedModelInfos(), variant);
+    return shipped ? std::make_shared<SparseNet>(ShippedModels()[*shipped]) : nullptr;
+  }
+  if (IsHeuristic(config.eval, variant)) return nullptr;
+  if (Lower(config.eval) == kBuiltinEvaluator) {
+    return std::make_shared<SparseNet>(NamedShippedModel(variant));
+  }
+  if (const auto server = config.RemoteServer()) {
+    if (!context.connect) throw InputError("eval cannot name a server here");
+    const std::shared_ptr<const RemoteModel> remote = context.connect(server->address);
+    remote->info().CheckFits(variant, config.transfer);
+    if (config.mcts() == nullptr) return remote->Download();
+    return std::make_shared<DelegatingNet>(remote->info(), variant.encoding(),
+                                           [remote](const LeafBatch& leaves, Predictions& answers) {
+                                             remote->Evaluate(leaves, answers);
+                                           });
+  }
+  if (std::error_code error; !std::filesystem::exists(config.eval, error)) {
+    std::vector<std::string_view> names = variant.Heuristics();
+    names.push_back(kBuiltinEvaluator);
+    throw InputError("eval names no model file or run's folder, and is an {}",
+                     UnknownName("evaluator", config.eval, names));
+  }
+  const Model model = Model::Load(config.eval);
+  return context.load_net ? context.load_net(model, config.device)
+                          : std::make_shared<SparseNet>(model);
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> SearchAgentConfig::ModelPath(const Variant& variant) const {
+  if (eval.empty() || Lower(eval) == kBuiltinEvaluator || IsHeuristic(eval, variant)) {
+    return std::nullopt;
+  }
+  const std::filesystem::path path = std::filesystem::absolute(eval).lexically_normal();
+  std::error_code error;
+  const bool is_model = std::filesystem::is_regular_file(path, error) || !ModelsIn(path).empty();
+  return is_model ? std::optional(path) : std::nullopt;
+}
+
+std::optional<size_t> SearchAgentConfig::DefaultModel(std::span<const ModelInfo> models,
+                                                      const Variant& variant) const {
+  if (!eval.empty() || RollsOut(*this)) return std::nullopt;
+  return alea::DefaultModel(models, variant, /*only_sparse=*/mcts() == nullptr);
+}
+
+std::string SearchAgentConfig::Heuristic(const Variant& variant) const {
+  if (!eval.empty()) return Lower(eval);
+  return std::string(RollsOut(*this) ? "rollout" : variant.Heuristics().front());
+}
+
+std::optional<AgentOptions::Server> SearchAgentConfig::RemoteServer() const {
+  if (!eval.starts_with(kRemotePrefix)) return std::nullopt;
+  return Server{eval.substr(kRemotePrefix.size())};
+}
+
+AgentSpec SearchAgentConfig::Make(const Variant& variant, const AgentContext& context) const {
+  AgentSpec spec;
+  SearchConfig own = search;
+  if (const std::shared_ptr<const Net> net = FindNet(*this, variant, context)) {
+    net->CheckFits(variant, transfer);
+    spec.model_id = net->info().id;
+    spec.evaluator = NetName(spec.model_id);
+    own.net = AsSparse(net);
+    if (!own.net) spec.batch_evaluator = net;
+    if (!own.net && mcts() == nullptr) {
+      throw InputError("model {} is a {}, which only mcts can play", spec.model_id,
+                       net->info().architecture);
+    }
+  } else {
+    spec.evaluator = own.heuristic = Heuristic(variant);
+  }
+  if (!device.empty() && !spec.batch_evaluator) {
+    throw InputError("device is for an eval that is a resnet, not {}", spec.evaluator);
+  }
+  spec.make = [own = std::move(own), &variant](LeafQueue* queue) {
+    SearchConfig config = own;
+    config.queue = queue;
+    return variant.MakeAgent(config);
+  };
+  return spec;
+}
+
+}  // namespace alea

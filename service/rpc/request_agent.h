@@ -1,0 +1,22 @@
+#pragma once
+
+// An agent as it travels in a request.
+
+#include <string_view>
+
+#include "alea/selfplay/agents/agent_config.h"
+#include "alea/service/rpc/limits.h"
+
+namespace alea {
+
+// For a request that names none.
+inline constexpr std::string_view kDefaultRequestAgent = "mcts:sims=800,noise=0";
+
+// Whether `keys` has any that a request's agent may.
+bool HasRequestKeys(Settings& keys);
+
+// For a server. Throws `InputError` for an agent that could name a file, a command or a host, and
+// for a budget above `limits`.
+AgentConfig ReadRequestAgent(std::string_view text, const Variant& variant, const Limits& limits);
+
+}  // namespace alea
