@@ -13,6 +13,7 @@ function(alea_set_run_path component file path)
 endfunction()
 
 install(TARGETS alea RUNTIME_DEPENDENCY_SET program_libraries RUNTIME DESTINATION bin COMPONENT program)
+install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/alea-uci DESTINATION bin COMPONENT program)
 alea_set_run_path(program bin/alea $ORIGIN/../${private})
 install(RUNTIME_DEPENDENCY_SET program_libraries DESTINATION ${private} COMPONENT program
   POST_EXCLUDE_REGEXES ${system_libraries})

@@ -6,7 +6,7 @@ foreach(part submit supervise learner worker shard)
 endforeach()
 configure_file(cluster/slurm_parts.h.in ${PROJECT_BINARY_DIR}/layers/alea_commands/alea/slurm_parts.h @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cc cluster/*.cc commands/*.cc)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cc cluster/*.cc commands/*.cc uci/*.cc)
 add_library(alea_commands STATIC ${sources})
 alea_layer(alea_commands)
 alea_compile_quickly(alea_commands)
@@ -24,6 +24,7 @@ target_link_libraries(alea_program INTERFACE $<LINK_LIBRARY:WHOLE_ARCHIVE,Alea::
 add_executable(alea main.cc)
 target_link_libraries(alea PRIVATE alea_program alea_warnings)
 add_dependencies(alea alea_training_module)
+configure_file(uci/alea-uci.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/alea-uci COPYONLY)
 
 add_executable(playouts bench/playouts.cc)
 target_link_libraries(playouts PRIVATE alea_core alea_warnings)

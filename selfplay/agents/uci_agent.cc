@@ -1,19 +1,17 @@
 #include "alea/selfplay/agents/uci_agent.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "alea/core/games/chess/chess_family.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/chess_view.h"
+#include "alea/selfplay/agents/engine_command.h"
 #include "alea/selfplay/agents/engine_log.h"
 #include "alea/selfplay/agents/uci_engine.h"
 
 namespace alea {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr int kDefaultNodes = 10'000;
 // An engine that fails this often in one game sits out the rest of it.
@@ -21,6 +19,8 @@ constexpr int kFaultsPerGame = 3;
 // Later faults are only counted.
 constexpr int kWarningsPerKind = 5;
 constexpr const char* kChess960Option = "uci_chess960";
+constexpr const char* kLimitStrengthOption = "uci_limitstrength";
+constexpr std::string_view kTrialPosition = "fen 4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1";
 
 // What the agents of one spec share.
 struct EngineSetup {
@@ -142,27 +142,18 @@ class UciAgent final : public Agent {
   std::unique_ptr<Position> after_own_move_;
 };
 
-std::vector<std::string> ReadCommand(Settings& keys) {
-  const std::string text = keys.Text("cmd", "");
-  std::error_code error;
-  if (text.find('/') != std::string::npos && fs::is_regular_file(text, error)) return {text};
-  const std::vector<std::string_view> words = Words(text);
-  if (words.empty()) throw InputError("a uci agent needs its program, as in uci:cmd=stockfish");
-  std::vector<std::string> command(words.begin(), words.end());
-  // Debian installs engines in a folder that is often not on the path.
-  const char* path = std::getenv("PATH");
-  const std::string folders = std::string(path == nullptr ? "" : path) + ":/usr/games";
-  for (const std::string_view folder : Split(folders, ':')) {
-    const fs::path program = fs::path(folder) / command[0];
-    if (command[0].find('/') == std::string::npos && fs::is_regular_file(program, error)) {
-      command[0] = program.string();
-    }
+// An option's name may hold dots, which `keys` takes for further levels.
+void ReadEngineOptions(Settings& keys, const std::string& key, EngineConfig& config) {
+  for (const std::string& part : keys.Children(key)) {
+    const std::string child = key + '.' + part;
+    if (keys.Has(child)) config.options[child.substr(child.find('.') + 1)] = keys.Text(child, "");
+    ReadEngineOptions(keys, child, config);
   }
-  return command;
 }
 
+// All but the command, which depends on the file system.
 EngineConfig ReadConfig(Settings& keys) {
-  EngineConfig config = {.command = ReadCommand(keys)};
+  EngineConfig config;
   const int64_t nodes = keys.Int("nodes", 0, 1, int64_t{1} << 40);
   const int64_t depth = keys.Int("depth", 0, 1, 200);
   const int64_t milliseconds = keys.Int("ms", 0, 1, 1'000'000'000);
@@ -173,27 +164,45 @@ EngineConfig ReadConfig(Settings& keys) {
   if (milliseconds > 0) config.limits += fmt::format(" movetime {}", milliseconds);
   config.limits.erase(0, 1);
   config.seconds = keys.Real("timeout", 30, 0.01, 1e6) + static_cast<double>(milliseconds) / 1000;
-  for (const std::string& name : keys.Children("option")) {
-    config.options[name] = keys.Text("option." + name, "");
-  }
+  ReadEngineOptions(keys, "option", config);
   return config;
 }
 
-// Returns whether the engine knows Chess960.
-bool TryEngine(const EngineConfig& config) {
+// Returns the engine's options.
+std::vector<UciOption> TryEngine(EngineConfig config) {
+  config.limits = "movetime 10";
   UciEngine engine(config);
+  const auto refuse = [&](std::string_view problem) {
+    const std::string& remark = engine.last_remark();
+    throw InputError("{} {}{}", Quoted(config.command[0]), problem,
+                     remark.empty() ? "" : " It last said " + Quoted(remark));
+  };
   if (!engine.Greet({}) || !engine.NewGame({})) {
-    throw InputError("{} {}; is it a UCI engine?", Quoted(config.command[0]),
-                     engine.ended() ? "ended before it was ready" : "does not answer");
+    refuse(engine.ended() ? "ended before it was ready; is it a UCI engine?"
+                          : "does not answer; is it a UCI engine?");
   }
-  std::vector<std::string_view> names;
-  for (const auto& [name, spelling] : engine.options()) names.push_back(name);
-  for (const auto& [name, value] : config.options) {
-    if (engine.options().contains(name)) continue;
-    throw InputError("{}: {}", Quoted(config.command[0]),
-                     names.empty() ? "it has no options" : UnknownName("option", name, names));
+  // Some open the files that their options name only when they search.
+  if (!config.options.empty() && !engine.BestMove(kTrialPosition, {}) && engine.ended()) {
+    refuse("ended at its first search; are its options right?");
   }
-  return engine.options().contains(kChess960Option);
+  return engine.options();
+}
+
+// Adds the options that follow from the game, or from the user's other options.
+void CompleteOptions(std::span<const UciOption> declared, const Variant& variant,
+                     EngineSetup& setup) {
+  std::map<std::string, std::string>& options = setup.config.options;
+  // Without it, an engine ignores the rating and plays at full strength.
+  if (options.contains("uci_elo") && FindUciOption(declared, kLimitStrengthOption) != nullptr) {
+    options.emplace(kLimitStrengthOption, "true");
+  }
+  if (FindUciOption(declared, kChess960Option) == nullptr) return;
+  setup.limits.chess960 = variant.rules().setup != "standard";
+  const std::string needed = setup.limits.chess960 ? "true" : "false";
+  if (Lower(options.emplace(kChess960Option, needed).first->second) != needed) {
+    throw InputError("option.UCI_Chess960 follows from the game, and is {} in {}; leave it out",
+                     needed, Quoted(variant.rules().name));
+  }
 }
 
 struct UciOptions final : AgentOptions {
@@ -203,16 +212,17 @@ struct UciOptions final : AgentOptions {
     }
     const auto setup = std::make_shared<EngineSetup>();
     setup->config = config;
+    setup->config.command = ParseEngineCommand(command);
     setup->limits.any_army = any_army;
     setup->log.fallback = fallback.Text();
     setup->fallback = MakeAgent(fallback, variant, context);
     setup->warn = context.warn;
-    setup->limits.chess960 = TryEngine(setup->config) && variant.rules().setup != "standard";
-    setup->config.options[kChess960Option] = setup->limits.chess960 ? "true" : "false";
+    CompleteOptions(TryEngine(setup->config), variant, *setup);
     return {.make = [setup](LeafQueue*) { return std::make_unique<UciAgent>(setup); },
             .engine_log = {setup, &setup->log}};
   }
 
+  std::string command;
   EngineConfig config;
   bool any_army = false;
   AgentConfig fallback;
@@ -222,6 +232,7 @@ struct UciOptions final : AgentOptions {
 
 std::shared_ptr<const AgentOptions> ReadUci(Settings& keys) {
   const auto options = std::make_shared<UciOptions>();
+  options->command = keys.Text("cmd", "");
   options->config = ReadConfig(keys);
   options->any_army = keys.Bool("any_army", false);
   std::string fallback = keys.Text("fallback", "minimax:depth=2,eval=material");

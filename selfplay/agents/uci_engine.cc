@@ -1,5 +1,8 @@
 #include "alea/selfplay/agents/uci_engine.h"
 
+#include <chrono>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "alea/core/util/error.h"
@@ -11,20 +14,36 @@ namespace {
 // Apart from the time for a move, which may be far shorter than loading a net, or far longer than a
 // user would wait to hear that a program is no engine.
 constexpr double kGreetingSeconds = 10;
-constexpr std::string_view kOptionPrefix = "option name ";
-// Of all their names together.
+constexpr std::chrono::milliseconds kTimeToQuit(250);
+// Of all their names and choices together.
 constexpr size_t kMaxOptionBytes = size_t{64} << 10;
 
 }  // namespace
 
+UciEngine::~UciEngine() {
+  const auto deadline = ChildProcess::Deadline::clock::now() + kTimeToQuit;
+  process_.WriteLine("quit");
+  while (process_.ReadLine(deadline, {})) {
+  }
+}
+
 bool UciEngine::Greet(const std::stop_token& stop) {
   if (!Ask("uci", "uciok", kGreetingSeconds, stop)) return false;
-  for (const auto& [name, value] : config_.options) {
-    if (options_.contains(name)) {
-      process_.WriteLine(fmt::format("setoption name {} value {}", options_[name], value));
-    }
-  }
+  SetOptions();
   return true;
+}
+
+void UciEngine::SetOptions() try {
+  for (const auto& [name, value] : config_.options) UciOptionNamed(options_, name).Checked(value);
+  for (const UciOption& option : options_) {
+    const auto given = config_.options.find(Lower(option.name));
+    if (given == config_.options.end()) continue;
+    const std::string value =
+        option.type == "button" ? "" : " value " + option.Checked(given->second);
+    process_.WriteLine("setoption name " + option.name + value);
+  }
+} catch (const InputError& error) {
+  throw InputError("{}: {}", Quoted(config_.command[0]), error.what());
 }
 
 bool UciEngine::NewGame(const std::stop_token& stop) {
@@ -48,23 +67,27 @@ std::optional<std::string> UciEngine::Ask(std::string_view request, std::string_
                         std::chrono::microseconds(static_cast<int64_t>(seconds * 1e6));
   process_.WriteLine(request);
   while (std::optional<std::string> line = process_.ReadLine(deadline, stop)) {
-    const std::string_view text = Trim(*line);
-    if (text.starts_with(word)) return line;
-    if (word == "uciok" && text.starts_with(kOptionPrefix)) {
-      AddOption(text.substr(kOptionPrefix.size()));
+    const std::vector<std::string_view> words = Words(*line);
+    if (words.empty()) continue;
+    if (words[0] == word) return line;
+    std::optional<UciOption> option = word == "uciok" ? UciOption::Parse(*line) : std::nullopt;
+    if (option) {
+      AddOption(std::move(*option));
+    } else if (words[0] != "id") {
+      last_remark_ = Trim(*line);
     }
   }
   return std::nullopt;
 }
 
-void UciEngine::AddOption(std::string_view description) {
-  const std::string_view name = description.substr(0, description.find(" type "));
-  option_bytes_ += name.size();
+void UciEngine::AddOption(UciOption option) {
+  option_bytes_ += option.name.size();
+  for (const std::string& choice : option.choices) option_bytes_ += choice.size() + 1;
   if (option_bytes_ > kMaxOptionBytes) {
-    throw InputError("{} lists options whose names are over the limit of {} KiB",
+    throw InputError("{} lists options whose names and choices are over the limit of {} KiB",
                      Quoted(config_.command[0]), kMaxOptionBytes >> 10);
   }
-  options_.emplace(Lower(name), name);
+  options_.push_back(std::move(option));
 }
 
 }  // namespace alea

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "alea/selfplay/agents/child_process.h"
+#include "alea/selfplay/agents/uci_option.h"
 
 namespace alea {
 
@@ -26,29 +27,36 @@ class UciEngine {
  public:
   // `config` must outlive the engine. Throws `InputError` if the program cannot be started.
   explicit UciEngine(const EngineConfig& config) : config_(config), process_(config.command) {}
+  UciEngine(const UciEngine&) = delete;
+  UciEngine& operator=(const UciEngine&) = delete;
+  // Gives the engine a moment to quit by itself, since it may have files to write.
+  ~UciEngine();
 
-  // Learns the engine's options, and sets those of the configuration that it has. Throws
-  // `InputError` if it lists too many.
+  // Learns the engine's options, and sets those of the configuration in the order that it lists
+  // them. Throws `InputError` if it lists too many, or does not take an option or its value.
   bool Greet(const std::stop_token& stop);
   bool NewGame(const std::stop_token& stop);
   // `position` is what follows "position". The move is empty if the engine named none.
   std::optional<std::string> BestMove(std::string_view position, const std::stop_token& stop);
 
-  // The engine's own spelling of each option, by its name in lower case.
-  const std::map<std::string, std::string>& options() const { return options_; }
+  const std::vector<UciOption>& options() const { return options_; }
   // Tells a crash from a hang.
   bool ended() const { return process_.ended(); }
+  // The last line that was not the answer to a request. It often gives the reason for a crash.
+  const std::string& last_remark() const { return last_remark_; }
 
  private:
-  // Sends `request`, and returns the first line that starts with `word`.
+  // Sends `request`, and returns the first line whose first word is `word`.
   std::optional<std::string> Ask(std::string_view request, std::string_view word, double seconds,
                                  const std::stop_token& stop);
-  void AddOption(std::string_view description);
+  void AddOption(UciOption option);
+  void SetOptions();
 
   const EngineConfig& config_;
   ChildProcess process_;
-  std::map<std::string, std::string> options_;
+  std::vector<UciOption> options_;
   size_t option_bytes_ = 0;
+  std::string last_remark_;
 };
 
 }  // namespace alea

@@ -25,7 +25,15 @@ def main(fault, log):
         words = line.split()
         if words == ["uci"]:
             print("option name UCI_Chess960 type check default false")
-            print("option name Skill Level type spin default 1 min 0 max 9\nuciok")
+            print("option name Skill Level type spin default 1 min 0 max 9")
+            print("option name UCI_LimitStrength type check default false")
+            print("option name UCI_Elo type spin default 1500 min 1000 max 2000")
+            print("option name Style v1.2 type combo default Solid var Solid var Very Risky")
+            print("option name Clear Hash type button\nuciok")
+        elif words == ["quit"]:
+            with open(log, "a") as file:
+                file.write(line)
+            return
         elif words == ["isready"]:
             print("readyok")
         elif words[0] in ("setoption", "position"):

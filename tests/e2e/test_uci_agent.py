@@ -25,11 +25,59 @@ def test_an_engine_is_sent_only_positions_of_chess(alea, mock, game):
 
 
 def test_an_engine_gets_its_options_and_the_moves_that_may_repeat(alea, mock):
-    agent = mock("none") + ",option.skill level=3"
+    options = ["skill level=3", "uci_elo=1200", "style v1.2=very risky", "clear hash="]
+    agent = ",option.".join([mock("none"), *options])
     alea.run("match", agent, "random", "--game", "chess", "--games", 2, *QUICK)
     log = (alea.folder / "log").read_text()
-    assert "setoption name Skill Level value 3" in log
+    assert "setoption name Skill Level value 3\n" in log
+    assert "UCI_LimitStrength value true\nsetoption name UCI_Elo value 1200\n" in log
+    assert "Style v1.2 value Very Risky\nsetoption name Clear Hash\n" in log
     assert " moves " in log
+    assert log.endswith("quit\n")
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        ("Skill Level=99", "from 0 to 20"),
+        ("Hash=lots", "whole number"),
+        ("Use NNUE=off", "true, false"),
+        ("UCI_Chess960=false", "follows from the game"),
+        ("EvalFile=missing.nnue", "first search"),
+    ],
+)
+def test_an_option_that_would_not_take_effect_is_refused(alea, installed, option, cause):
+    agent = f"uci:cmd={installed('stockfish')},option.{option}"
+    assert cause in alea.refuses("match", agent, "random", "--games", 2, *QUICK)
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments"),
+    [
+        ("{}/my engines/sf", "0"),
+        ("'{}/my engines/sf' --net 'a b'", "2 --net a b"),
+        ("my engines/sf", "0"),
+        ("{}/my engines/sf --net", None),
+        ("{}/my engines/missing", None),
+        ("{}/my unmounted engines/sf", None),
+        ("my engines/sf --net", None),
+    ],
+)
+def test_a_path_is_not_split_at_its_space(alea, monkeypatch, command, arguments):
+    folder = alea.folder
+    (folder / "my engines").mkdir()
+    scripts = {"my": "touch wrong", "my engines/sf": f'echo $# "$@" >ran; exec {alea.program} uci'}
+    for name, text in scripts.items():
+        (folder / name).write_text(f"#!/bin/sh\n{text}\n")
+        (folder / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder), prepend=":")
+    analyse = ["analyse", "--game", "chess", "--agent", f"uci:cmd={command.format(folder)}"]
+    if arguments is None:
+        assert "in quotes" in alea.refuses(*analyse)
+    else:
+        alea.run(*analyse)
+        assert (folder / "ran").read_text().strip() == arguments
+    assert not (folder / "wrong").exists()
 
 
 @pytest.mark.parametrize(
@@ -55,7 +103,7 @@ def test_a_wrong_engine_is_refused_before_any_game(alea, mock):
     assert "cannot run" in alea.refuses("match", "uci:cmd=./missing", "random")
     assert "is it a UCI engine" in alea.refuses("match", "uci:cmd=true", "random")
     assert "cmd=" in alea.refuses("match", "uci", "random")
-    assert "skill level" in alea.refuses("match", mock("none") + ",option.skil=1", "random")
+    assert "Skill Level" in alea.refuses("match", mock("none") + ",option.skil=1", "random")
     assert "chess board" in alea.refuses("match", mock("none"), "random", "--game", "pawngeon")
 
 
