@@ -9,9 +9,7 @@ namespace alea {
 
 void Net::CheckFits(const Variant& variant, bool transfer) const {
   info_.CheckFits(variant, transfer);
-  const Encoding& encoding = variant.encoding();
-  if (sizes_.features != encoding.features || sizes_.slots != encoding.slots ||
-      sizes_.classes != encoding.classes) {
+  if (sizes_ != variant.encoding().Counts()) {
     throw InputError("model {} does not fit {}: its tensors have other sizes than its inputs need",
                      info_.id, Quoted(variant.rules().name));
   }

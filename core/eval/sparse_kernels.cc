@@ -3,12 +3,11 @@
 #include <string>
 #include <string_view>
 
+#include "alea/core/eval/vector_targets.h"
 #include "alea/core/util/environment.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 
-// Highway compiles what follows once for each of these, and for the baseline.
-#define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_SSSE3 | HWY_NEON_WITHOUT_AES | HWY_EMU128)
 #define HWY_TARGET_INCLUDE "alea/core/eval/sparse_kernels.cc"
 // clang-format off
 #include <hwy/foreach_target.h>

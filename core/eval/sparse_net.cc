@@ -9,32 +9,41 @@
 namespace alea {
 namespace {
 
-constexpr int64_t kAnySize = -1;
 // An index has 16 bits.
 constexpr int64_t kMaxRows = 1 << 16;
 // Far above what training reaches. A logit's sum must stay finite.
 constexpr float kMaxBias = 1e9;
 
-const Tensor& Weights(const Model& model, const char* name, std::initializer_list<int64_t> shape) {
-  const auto found = model.weights.find(name);
-  const auto fits = [](int64_t size, int64_t wanted) {
-    return wanted == kAnySize || size == wanted;
-  };
-  if (found == model.weights.end() || !std::ranges::equal(found->second.shape, shape, fits)) {
-    throw InputError("model {} lacks tensor '{}', or has it in the wrong shape", model.info.id,
-                     name);
-  }
-  return found->second;
+int64_t RowsOf(const Model& model, const char* tensor) {
+  const auto found = model.weights.find(tensor);
+  return found == model.weights.end() || found->second.shape.empty() ? 0 : found->second.shape[0];
 }
 
-Net::Sizes SizesOf(const Model& model) {
+// Throws unless the model has the tensors of `sparse::kTerms`, within the limits.
+IndexCounts CheckedCounts(const Model& model) {
+  const std::string& id = model.info.id;
   if (model.info.architecture != sparse::kArchitecture) {
-    throw InputError("model {} has the architecture {}, not '{}'", model.info.id,
+    throw InputError("model {} has the architecture {}, not '{}'", id,
                      Quoted(model.info.architecture), sparse::kArchitecture);
   }
-  return {Weights(model, sparse::kInputWeight, {kAnySize, kAnySize}).shape[0],
-          Weights(model, sparse::kPolicyBias, {kAnySize}).shape[0],
-          Weights(model, sparse::kPolicyClass, {kAnySize}).shape[0]};
+  const IndexCounts counts = {RowsOf(model, sparse::kInputWeight),
+                              RowsOf(model, sparse::kPolicyWeight),
+                              RowsOf(model, sparse::kPolicyClass)};
+  const int64_t width = RowsOf(model, sparse::kInputBias);
+  if (width > sparse::kMaxWidth) {
+    throw InputError("model {} is {} wide; the limit is {}", id, width, sparse::kMaxWidth);
+  }
+  if (std::max(counts.features, counts.slots) > kMaxRows) {
+    throw InputError("model {} has more than the limit of {} inputs or slots", id,
+                     WithCommas(kMaxRows));
+  }
+  for (const sparse::Term& term : sparse::kTerms) {
+    const auto found = model.weights.find(term.tensor);
+    if (found == model.weights.end() || found->second.shape != term.Shape(counts, width)) {
+      throw InputError("model {} lacks tensor '{}', or has it in the wrong shape", id, term.tensor);
+    }
+  }
+  return counts;
 }
 
 }  // namespace
@@ -56,27 +65,19 @@ SparseNet::Matrix::Matrix(const Tensor& tensor, int width, float scale) {
 }
 
 SparseNet::SparseNet(const Model& model, const SparseKernels& kernels)
-    : Net(model.info, SizesOf(model)), kernels_(kernels) {
-  const Tensor& input = Weights(model, sparse::kInputWeight, {kAnySize, kAnySize});
-  const int64_t columns = input.shape[1];
-  if (columns > sparse::kMaxWidth) {
-    throw InputError("model {} is {} wide; the limit is {}", info().id, columns, sparse::kMaxWidth);
-  }
-  const Tensor& policy = Weights(model, sparse::kPolicyWeight, {kAnySize, columns});
-  if (std::max(input.shape[0], policy.shape[0]) > kMaxRows) {
-    throw InputError("model {} has more than the limit of {} inputs or slots", info().id,
-                     WithCommas(kMaxRows));
-  }
-  width_ = static_cast<int>((columns + kSparseBlock - 1) / kSparseBlock * kSparseBlock);
-  input_ = Matrix(input, width_, kInputScale);
-  bias_ = Matrix(Weights(model, sparse::kInputBias, {columns}), width_, kInputScale);
+    : Net(model.info, CheckedCounts(model)), kernels_(kernels) {
+  const Tensors& weights = model.weights;
+  width_ = static_cast<int>((RowsOf(model, sparse::kInputBias) + kSparseBlock - 1) / kSparseBlock *
+                            kSparseBlock);
+  input_ = Matrix(weights.at(sparse::kInputWeight), width_, kInputScale);
+  bias_ = Matrix(weights.at(sparse::kInputBias), width_, kInputScale);
   empty_accumulator_.assign(bias_.data(), bias_.data() + width_);
   for (int i = 0; i < width_; ++i) empty_accumulator_.push_back(std::abs(bias_.data()[i]));
-  value_ = Matrix(Weights(model, sparse::kValueWeight, {columns}), width_, kHeadScale);
-  policy_ = Matrix(policy, width_, kHeadScale);
-  value_bias_ = Weights(model, sparse::kValueBias, {1}).values[0];
-  slot_bias_ = Weights(model, sparse::kPolicyBias, {policy.shape[0]}).values;
-  class_bias_ = Weights(model, sparse::kPolicyClass, {kAnySize}).values;
+  value_ = Matrix(weights.at(sparse::kValueWeight), width_, kHeadScale);
+  policy_ = Matrix(weights.at(sparse::kPolicyWeight), width_, kHeadScale);
+  value_bias_ = weights.at(sparse::kValueBias).values[0];
+  slot_bias_ = weights.at(sparse::kPolicyBias).values;
+  class_bias_ = weights.at(sparse::kPolicyClass).values;
   const auto is_huge = [](float bias) { return std::abs(bias) > kMaxBias; };
   if (std::ranges::any_of(slot_bias_, is_huge) || std::ranges::any_of(class_bias_, is_huge)) {
     throw InputError("model {} has a policy bias over the limit of {}", info().id, kMaxBias);

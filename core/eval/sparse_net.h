@@ -10,25 +10,9 @@
 #include "alea/core/eval/sparse_kernels.h"
 #include "alea/core/game/encoding.h"
 #include "alea/core/util/portable_math.h"
+#include "alea/core/eval/sparse_layers.h"
 
 namespace alea {
-
-// The tensors of a `sparse` model, and what they compute:
-//
-//   hidden = relu(input.bias + the rows of input.weight that the features pick)
-//   value  = tanh(value.weight . hidden + value.bias)
-//   logit  = policy.weight[slot] . hidden + policy.bias[slot] + policy.class[class]
-namespace sparse {
-inline constexpr const char* kArchitecture = "sparse";
-inline constexpr const char* kInputWeight = "input.weight";
-inline constexpr const char* kInputBias = "input.bias";
-inline constexpr const char* kValueWeight = "value.weight";
-inline constexpr const char* kValueBias = "value.bias";
-inline constexpr const char* kPolicyWeight = "policy.weight";
-inline constexpr const char* kPolicyBias = "policy.bias";
-inline constexpr const char* kPolicyClass = "policy.class";
-inline constexpr int kMaxWidth = 1024;
-}  // namespace sparse
 
 // A sparse model in 16-bit integers, for use inside search. Immutable.
 class SparseNet final : public Net {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,10 +16,42 @@ struct PolicyKey {
   uint16_t action_class;
 };
 
+// How many there are of each kind of index.
+struct IndexCounts {
+  int64_t features = 0;
+  int64_t slots = 0;
+  int64_t classes = 0;
+
+  friend bool operator==(const IndexCounts&, const IndexCounts&) = default;
+};
+
+// How an encoding lies on a grid, for a net that convolves. Cells are numbered row by row.
+struct GridLayout {
+  struct Spot {
+    int plane;
+    int cell;
+  };
+
+  int rows = 1;
+  int columns = 1;
+  // One for each feature, and for each slot; nothing for one that belongs to no cell.
+  std::vector<std::optional<Spot>> features;
+  std::vector<std::optional<Spot>> slots;
+};
+
+// A released version of an encoding, as data. For each index of today it gives the index that
+// meant the same, or -1 if none did, so that a sparse model of that version keeps its values.
+struct EarlierEncoding {
+  int version = 1;
+  std::vector<int> features;
+  std::vector<int> slots;
+  std::vector<int> classes;
+};
+
 // How a family of games presents itself to a net.
 struct Encoding {
   std::string name;
-  // Any change to the meaning of an index needs a new version, beside the old.
+  // Any change to the meaning of an index needs a new version, and the old one in `earlier`.
   int version = 1;
   int features = 0;
   int slots = 0;
@@ -27,6 +60,11 @@ struct Encoding {
   // is learned about a knight on one square holds on all of them. Negative for none, and empty if
   // no feature has one.
   std::vector<int16_t> groups;
+  // Without one there is a single cell, which makes a resnet a residual MLP.
+  std::optional<GridLayout> grid;
+  std::vector<EarlierEncoding> earlier;
+
+  IndexCounts Counts() const { return {features, slots, classes}; }
 };
 
 // Encoded positions, end to end. Evaluators and trainers see only this, so they serve every game.

@@ -29,6 +29,9 @@ struct MinimaxOptions {
   int threads = 1;
   // The most that the transposition table may take.
   size_t memory_bytes = size_t{16} << 20;
+  // Also values each outcome of the chosen action, beyond the budget, so that the luck of the roll
+  // can be recorded. The action's value is then their mean.
+  bool luck = false;
 };
 
 // How MCTS shares simulations among actions.

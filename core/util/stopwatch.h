@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <ctime>
 
 namespace alea {
 
@@ -14,5 +15,8 @@ class Stopwatch {
 
   Clock::time_point start_ = Clock::now();
 };
+
+// Of all of this process's threads, since it started.
+inline double ProcessCpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 }  // namespace alea

@@ -50,6 +50,7 @@ std::shared_ptr<const AgentOptions> ReadMinimax(Settings& keys) {
   options.depth = static_cast<int>(keys.Int("depth", DefaultDepth(budget), 1, kMaxDepth));
   options.plain = keys.Bool("plain", options.plain);
   options.prune = keys.Bool("prune", options.prune);
+  options.luck = keys.Bool("luck", options.luck);
   options.threads = static_cast<int>(keys.Int("threads", options.threads, 1, 256));
   options.memory_bytes = ReadMemory(keys, options.memory_bytes);
   return WithEvaluatorKeys({options, budget}, keys);
@@ -98,6 +99,7 @@ std::string SearchAgentConfig::Text() const {
     add("depth", own.depth, keys.empty() ? 0 : kMaxDepth);
     add("plain", own.plain, usual.plain);
     add("prune", own.prune, usual.prune);
+    add("luck", own.luck, usual.luck);
     add("threads", own.threads, usual.threads);
     add("memory_mb", own.memory_bytes >> 20, usual.memory_bytes >> 20);
   }

@@ -10,6 +10,7 @@
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/agents/search_agent_config.h"
+#include "alea/core/eval/migration.h"
 
 namespace alea {
 namespace {
@@ -63,7 +64,7 @@ std::shared_ptr<const Net> FindNet(const SearchAgentConfig& config, const Varian
     throw InputError("eval names no model file or run's folder, and is an {}",
                      UnknownName("evaluator", config.eval, names));
   }
-  const Model model = Model::Load(config.eval);
+  const Model model = Migrated(Model::Load(config.eval), variant.encoding());
   return context.load_net ? context.load_net(model, config.device)
                           : std::make_shared<SparseNet>(model);
 }

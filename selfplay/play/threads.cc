@@ -1,5 +1,7 @@
 #include "alea/selfplay/play/threads.h"
 
+#include <algorithm>
+#include <atomic>
 #include <exception>
 #include <mutex>
 #include <optional>
@@ -41,6 +43,19 @@ void RunOnThreads(int threads, const std::function<void(int thread)>& work,
     group.wait();
   });
   if (failure) std::rethrow_exception(failure);
+}
+
+void ParallelFor(size_t count, int threads, const std::function<void(size_t)>& work) {
+  std::atomic<size_t> next = 0;
+  const auto take_turns = [&] {
+    for (size_t i; (i = next++) < count;) work(i);
+  };
+  if (threads == 1 || count == 1) return take_turns();
+  tbb::this_task_arena::isolate([&] {
+    tbb::task_group group;
+    for (size_t i = 1; i < std::min<size_t>(threads, count); ++i) group.run(take_turns);
+    group.run_and_wait(take_turns);
+  });
 }
 
 }  // namespace alea

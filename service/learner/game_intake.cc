@@ -13,9 +13,9 @@ namespace {
 
 // Each session numbers its games from a multiple of this, so a restart repeats no seed.
 constexpr uint64_t kSessionStride = 1'000'000'000;
-constexpr int64_t kMaxGamesAssigned = 16;
-// One `Take` replaces at most about this part of the window.
-constexpr size_t kTakesPerWindow = 8;
+constexpr int64_t kMostThreads = 1024;
+// Each call costs the learner as much as training on a game does, so an older run has fewer.
+constexpr int64_t kMostGamesPerCall = 16;
 
 }  // namespace
 
@@ -23,8 +23,8 @@ class GameIntake::Reservation {
  public:
   Reservation(GameIntake& intake, const v1::GameBatch& batch) : intake_(intake) {
     for (const v1::Game& game : batch.games()) positions_ += game.actions_size();
-    if (positions_ > kPositionsToRefuse) {
-      throw InputError("a batch may hold {} positions, not {}", kPositionsToRefuse, positions_);
+    if (positions_ > kMostPositions) {
+      throw InputError("a batch may hold {} positions, not {}", kMostPositions, positions_);
     }
     const std::lock_guard lock(intake_.mutex_);
     if (intake_.queued_positions_ + intake_.reserved_positions_ + positions_ > kPositionsToRefuse) {
@@ -45,36 +45,59 @@ class GameIntake::Reservation {
 };
 
 GameIntake::GameIntake(const Variant& variant, const RunFolder& folder, const Recipe& recipe,
-                       uint64_t seed)
+                       const Lineup& lineup, int64_t most_games)
     : variant_(variant),
       recipe_(recipe),
-      seed_(seed),
+      lineup_(lineup),
+      most_games_(most_games),
       run_id_(folder.id()),
       first_index_(folder.session() * kSessionStride),
       records_(variant, folder, recipe),
       next_index_(first_index_) {}
 
-v1::FetchWorkResponse GameIntake::Assign(int games) {
-  const int64_t so_far = totals().games;
-  if (games == 0) games = std::min(recipe_.GamesBetweenModels(so_far) / 2, kMaxGamesAssigned);
+v1::FetchWorkResponse GameIntake::NextGames(int count, bool is_local) {
   v1::FetchWorkResponse work;
-  {
-    const std::lock_guard lock(mutex_);
-    if (queued_positions_ >= kPositionsToPause) throw Busy("the learner has enough games for now");
-    work.set_first_index(std::exchange(next_index_, next_index_ + games));
+  const int64_t so_far = totals().games;
+  std::unique_lock lock(mutex_);
+  has_workers_ = has_workers_ || !is_local;
+  work.set_first_index(std::exchange(next_index_, next_index_ + count));
+  Lineup::Stage stage = stage_;
+  lock.unlock();
+  stage.games = so_far;
+  stage.boost = boost();
+  lineup_.Fill(stage, count, is_local, work);
+  return work;
+}
+
+v1::FetchWorkResponse GameIntake::Assign(const v1::FetchWorkRequest& request, int workers, int games) {
+  const int64_t so_far = totals().games;
+  if (so_far >= most_games_) throw Busy("the run has all of its games");
+  const int64_t between_models = recipe_.GamesBetweenModels(so_far);
+  if (games == 0) {
+    games = std::max(std::min(between_models / 2, kMostGamesPerCall),
+                     std::min<int64_t>(request.threads(), kMostThreads));
   }
+  v1::FetchWorkResponse work = NextGames(games, /*is_local=*/false);
   *work.mutable_rules() = ToProto(variant_.rules());
   work.set_run_id(run_id_);
-  work.set_seed(seed_);
-  for (int i = 0; i < games; ++i) {
-    work.add_starts(StartOf(variant_, seed_, work.first_index() + i)->Text());
-  }
-  v1::SelfPlaySearch& search = *work.mutable_search();
-  search.set_sims(recipe_.Sims(so_far));
-  search.set_considered(recipe_.considered);
-  search.set_scale(recipe_.scale);
-  search.set_exploration(recipe_.exploration);
+  // Gathering games, and keeping a model, each make games at most a fiftieth of the run older.
+  work.set_upload_games(std::clamp<int64_t>(so_far / 50 / workers, 1, kMostGamesPerCall));
+  const int64_t bearable = std::max(in_flight() / 2, so_far * std::min(workers - 1, 20) / 1000);
+  const std::lock_guard lock(mutex_);
+  const auto behind = static_cast<uint64_t>(model_games_) - request.model_games();
+  if (request.model_games() > 0 && std::cmp_less(behind, bearable)) work.set_keep_model_seconds(3600);
   return work;
+}
+
+std::optional<v1::FetchWorkResponse> GameIntake::AssignLocal() {
+  if (totals().games >= most_games_) return std::nullopt;
+  return NextGames(1, /*is_local=*/true);
+}
+
+bool GameIntake::Reserve(uint64_t end) {
+  const std::lock_guard lock(mutex_);
+  if (!has_workers_) next_index_ = std::max(next_index_, end);
+  return !has_workers_;
 }
 
 GameIntake::Receipt GameIntake::Submit(const v1::SubmitGamesRequest& request) {
@@ -87,62 +110,118 @@ GameIntake::Receipt GameIntake::Submit(const v1::SubmitGamesRequest& request) {
     throw InputError("the games are of {}, under other rules than this run's",
                      Quoted(batch.rules().name()));
   }
-  const Totals accepted = Store(batch);
-  // Duplicates wait too, since their first copy may not be on disk yet.
-  records_.Sync();
-  return {accepted, batch.games_size() - accepted.games};
-}
-
-void GameIntake::CheckAssigned(const v1::Game& game) const {
-  const std::lock_guard lock(mutex_);
-  if (game.index() >= next_index_ || (game.index() >= first_index_ && game.seed() != seed_)) {
-    throw InputError("game {} was never assigned by this run", game.index());
+  if (!(request.cpu_seconds() >= 0) || request.cpu_seconds() > 1e9) {
+    throw InputError("cpu_seconds must be from 0 to a billion");
   }
-}
-
-GameIntake::Totals GameIntake::Store(const v1::GameBatch& batch) {
   const Reservation reservation(*this, batch);
-  std::vector<Samples> samples;
+  std::vector<PackedGame> packed;
   for (const v1::Game& game : batch.games()) {
     if (game.reason() == kRecordedReason || game.played_on() || game.actions().empty()) {
       throw InputError("game {} was not played to its end by the rules", game.index());
     }
     CheckAssigned(game);
-    samples.push_back(SamplesOf(variant_, game, static_cast<float>(recipe_.lambda)));
+    packed.push_back(Pack(game));
   }
-  const std::vector<int> added = records_.Add(batch);
-  Totals accepted{.games = std::ssize(added)};
+  {
+    const std::lock_guard lock(mutex_);
+    has_workers_ = true;
+    for (const v1::Game& game : batch.games()) {
+      if (game.index() >= first_index_) pacer_.NoteArrival(next_index_ - game.index());
+    }
+  }
+  Receipt receipt = Store(batch, packed);
+  // Duplicates wait too, since their first copy may not be on disk yet.
+  records_.Sync();
+  records_.ThrowIfFailed();
   const std::lock_guard lock(mutex_);
-  for (const int i : added) {
-    accepted.positions += std::ssize(samples[i]);
-    queue_.push_back(std::move(samples[i]));
-  }
-  queued_positions_ += accepted.positions;
-  arrived_.notify_one();
-  return accepted;
+  if (receipt.duplicates == 0) worker_cpu_seconds_ += request.cpu_seconds();
+  return receipt;
 }
 
-std::vector<Samples> GameIntake::Take(std::chrono::milliseconds patience) {
+void GameIntake::CheckAssigned(const v1::Game& game) const {
+  const std::lock_guard lock(mutex_);
+  if (game.index() >= next_index_ ||
+      (game.index() >= first_index_ && game.seed() != lineup_.seed())) {
+    throw InputError("game {} was never assigned by this run", game.index());
+  }
+}
+
+PackedGame GameIntake::Pack(const v1::Game& game) const {
+  return PackedGame(SamplesOf(variant_, game, static_cast<float>(recipe_.lambda)));
+}
+
+GameIntake::Receipt GameIntake::Store(const v1::GameBatch& batch, std::span<PackedGame> packed) {
+  const std::vector<RunRecords::Fate> fates = records_.Add(batch, most_games_);
+  Receipt receipt;
+  for (int i = 0; i < batch.games_size(); ++i) {
+    if (fates[i] == RunRecords::Fate::kDuplicate) ++receipt.duplicates;
+    if (fates[i] == RunRecords::Fate::kDeclined) receipt.declined.push_back(batch.games(i).index());
+    if (fates[i] != RunRecords::Fate::kAdded) continue;
+    ++receipt.accepted.games;
+    receipt.accepted.positions += std::ssize(packed[i]);
+    Requeue(std::move(packed[i]));
+  }
+  return receipt;
+}
+
+void GameIntake::Requeue(PackedGame game) {
+  const std::lock_guard lock(mutex_);
+  queued_positions_ += game.size();
+  queue_.push_back(std::move(game));
+  arrived_.notify_one();
+}
+
+std::optional<GameIntake::Taken> GameIntake::Take(std::chrono::milliseconds patience) {
   std::unique_lock lock(mutex_);
   if (patience.count() > 0) arrived_.wait_for(lock, patience, [&] { return !queue_.empty(); });
   records_.ThrowIfFailed();
-  const Totals so_far = totals();
-  const int64_t most_games = recipe_.GamesBetweenModels(so_far.games);
-  const size_t most_positions = recipe_.WindowPositions(so_far.positions) / kTakesPerWindow;
-  std::vector<Samples> games;
-  size_t positions = 0;
-  while (!queue_.empty() && std::ssize(games) < most_games && positions <= most_positions) {
-    positions += queue_.front().size();
-    games.push_back(std::move(queue_.front()));
-    queue_.pop_front();
+  if (queue_.empty()) return std::nullopt;
+  Taken taken = {std::move(queue_.front())};
+  queue_.pop_front();
+  queued_positions_ -= taken.game.size();
+  // Alone, the learner's threads turn from playing to training instead.
+  if (has_workers_) {
+    pacer_.NoteTaken(std::ssize(queue_));
+    taken.reuse_share = pacer_.ReuseShare(std::ssize(queue_));
   }
-  queued_positions_ -= positions;
-  return games;
+  return taken;
+}
+
+void GameIntake::SetModels(const ModelInfo& newest, std::string past_id) {
+  const std::lock_guard lock(mutex_);
+  stage_.model_id = newest.id;
+  stage_.past_id = std::move(past_id);
+  model_games_ = newest.games;
 }
 
 size_t GameIntake::queued_positions() const {
   const std::lock_guard lock(mutex_);
   return queued_positions_;
+}
+
+int64_t GameIntake::queued_games() const {
+  const std::lock_guard lock(mutex_);
+  return std::ssize(queue_);
+}
+
+int64_t GameIntake::in_flight() const {
+  const std::lock_guard lock(mutex_);
+  return pacer_.in_flight();
+}
+
+double GameIntake::boost() const {
+  const std::lock_guard lock(mutex_);
+  return has_workers_ ? pacer_.Boost(std::ssize(queue_)) : 1;
+}
+
+bool GameIntake::has_workers() const {
+  const std::lock_guard lock(mutex_);
+  return has_workers_;
+}
+
+double GameIntake::worker_cpu_seconds() const {
+  const std::lock_guard lock(mutex_);
+  return worker_cpu_seconds_;
 }
 
 }  // namespace alea

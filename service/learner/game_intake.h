@@ -5,19 +5,21 @@
 #include <cstdint>
 #include <deque>
 #include <mutex>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "alea/training/run/recipe.h"
+#include "alea/service/learner/lineup.h"
+#include "alea/service/learner/pacer.h"
+#include "alea/training/replay/replay_window.h"
 #include "alea/training/run/run_folder.h"
 #include "alea/training/run/run_records.h"
-#include "alea/training/targets/samples.h"
-#include "alea/v1/self_play_service.pb.h"
 
 namespace alea {
 
 // The learner's side of self-play: it assigns games, and checks, stores and queues the finished
-// ones. Thread-safe.
+// ones, on the threads of those who bring them. Thread-safe.
 class GameIntake {
  public:
   using Totals = RunRecords::Totals;
@@ -26,31 +28,57 @@ class GameIntake {
     // Those that were new.
     Totals accepted;
     int64_t duplicates = 0;
+    // The indices of those beyond the budget.
+    std::vector<uint64_t> declined;
   };
 
-  // With this many positions waiting for the learner, no more games are assigned. Those under way
-  // are still taken, up to the second limit.
-  static constexpr size_t kPositionsToPause = 50'000;
-  static constexpr size_t kPositionsToRefuse = 200'000;
+  struct Taken {
+    PackedGame game;
+    // Of the recipe's reuse; see `Pacer`.
+    double reuse_share = 1;
+  };
 
-  // The references must outlive it.
-  GameIntake(const Variant& variant, const RunFolder& folder, const Recipe& recipe, uint64_t seed);
+  // A last resort, at about 600 MB: the pacer keeps the queue far shorter.
+  static constexpr size_t kPositionsToRefuse = 2'000'000;
+  // Of one upload.
+  static constexpr size_t kMostPositions = 1'100'000;
 
-  // Assigns `games`, or with 0 as many as suit the run's age. Leaves the fields about the model to
-  // the caller. Throws `Busy` while enough games are waiting.
-  v1::FetchWorkResponse Assign(int games = 0);
+  // The references must outlive it. The run ends at `most_games`.
+  GameIntake(const Variant& variant, const RunFolder& folder, const Recipe& recipe,
+             const Lineup& lineup, int64_t most_games = INT64_MAX);
+
+  // Assigns `games` or, with 0, as many as suit the run's age and the asker's threads. Leaves the
+  // batch to the caller. Throws `Busy` once the run has its games.
+  v1::FetchWorkResponse Assign(const v1::FetchWorkRequest& request, int workers = 1, int games = 0);
   // Returns once the games are on disk. Throws `InputError` for a bad batch, `OtherRun`, and `Busy`
   // while the queue is full.
   Receipt Submit(const v1::SubmitGamesRequest& request);
 
-  // The oldest waiting games, a few at a time however many wait: so the learner sees the same
-  // rhythm of games, steps and models from 200 workers as from one, and no game leaves the window
-  // before its turn. If there is none, waits up to `patience`. Throws `Error` if games could not be
-  // written.
-  std::vector<Samples> Take(std::chrono::milliseconds patience);
+  // For the learner's own threads, which wait for no disk. Nothing once the run has its games.
+  std::optional<v1::FetchWorkResponse> AssignLocal();
+  PackedGame Pack(const v1::Game& game) const;
+  Receipt Store(const v1::GameBatch& batch, std::span<PackedGame> packed);
+  // Keeps the indices below `end` from being assigned. False if a worker has called.
+  bool Reserve(uint64_t end);
+  // For a game that the records hold already.
+  void Requeue(PackedGame game);
+
+  // The oldest waiting game. If there is none, waits up to `patience`. Throws `Error` if games could
+  // not be written.
+  std::optional<Taken> Take(std::chrono::milliseconds patience);
+  // For the games that are assigned from now on.
+  void SetModels(const ModelInfo& newest, std::string past_id);
 
   Totals totals() const { return records_.totals(); }
   size_t queued_positions() const;
+  int64_t queued_games() const;
+  int64_t in_flight() const;
+  double boost() const;
+  // Whether any worker has called in this session, and the CPU time that they have reported.
+  bool has_workers() const;
+  double worker_cpu_seconds() const;
+  // The first of this session.
+  uint64_t first_index() const { return first_index_; }
   // The same for every session of the run.
   const std::string& run_id() const { return run_id_; }
   RunRecords& records() { return records_; }
@@ -59,13 +87,13 @@ class GameIntake {
   // Holds places in the queue while games are replayed.
   class Reservation;
 
+  v1::FetchWorkResponse NextGames(int count, bool is_local);
   void CheckAssigned(const v1::Game& game) const;
-  // Returns those that were new.
-  Totals Store(const v1::GameBatch& batch);
 
   const Variant& variant_;
   const Recipe& recipe_;
-  const uint64_t seed_;
+  const Lineup& lineup_;
+  const int64_t most_games_;
   const std::string run_id_;
   const uint64_t first_index_;
   RunRecords records_;
@@ -73,7 +101,12 @@ class GameIntake {
   mutable std::mutex mutex_;
   std::condition_variable arrived_;
   uint64_t next_index_;
-  std::deque<Samples> queue_;
+  Lineup::Stage stage_;
+  int64_t model_games_ = 0;
+  Pacer pacer_;
+  bool has_workers_ = false;
+  double worker_cpu_seconds_ = 0;
+  std::deque<PackedGame> queue_;
   size_t queued_positions_ = 0;
   size_t reserved_positions_ = 0;
 };

@@ -2,116 +2,144 @@
 
 #include <algorithm>
 #include <optional>
-#include <vector>
 
 #include "alea/core/util/portable_math.h"
 #include "alea/core/util/stopwatch.h"
-#include "alea/training/targets/targets.h"
 
 namespace alea {
 
-Learner::Learner(const Variant& variant, const RunFolder& folder, const Recipe& recipe,
-                 const TrainerOptions& trainer, const std::stop_token& stop, const ModelInfo& start)
-    : variant_(variant),
+Learner::Learner(const Options& options, const RunFolder& folder, const std::stop_token& stop)
+    : variant_(options.variant),
       folder_(folder),
-      recipe_(recipe),
-      seed_(trainer.seed),
-      trainer_(MakeTrainer(trainer)),
-      intake_(variant, folder, recipe, seed_),
-      models_(trainer.device),
-      resumed_{.init_steps = start.steps, .init_games = start.games},
-      positions_(intake_.totals().positions) {
+      recipe_(options.recipe),
+      lineup_(options.lineup),
+      budget_(options.games),
+      repeats_(options.repeats),
+      trainer_(MakeTrainer(options.trainer)),
+      intake_(variant_, folder, recipe_, lineup_, budget_ > 0 ? budget_ : INT64_MAX),
+      rounds_(intake_),
+      models_(options.trainer.device),
+      resumed_{.init_steps = options.start.steps, .init_games = options.start.games} {
   if (std::optional<Checkpoint> checkpoint = folder.LoadCheckpoint()) {
     trainer_->Restore(std::exchange(checkpoint->trainer, {}));
     resumed_ = std::move(*checkpoint);
   }
   steps_ = published_steps_ = resumed_.steps;
-  records().ReadEarlierGames(
-      recipe.MostWindowPositions(positions_), stop, [&](const v1::Game& game) {
-        AddToWindow(SamplesOf(variant, game, static_cast<float>(recipe.lambda)));
-      });
-  // The games that came after the checkpoint earn their steps again, as far as the window holds
-  // them.
-  const int64_t later = std::clamp<int64_t>(positions_ - resumed_.positions, 0,
-                                            static_cast<int64_t>(window_.positions()));
-  credit_ = resumed_.credit + recipe.reuse * static_cast<double>(later);
-  models_.Publish(AverageModel());
+  Resume(std::exchange(resumed_.kept, {}), stop);
+  for (const Model& model : lineup_.models()) models_.Add(model);
   models_.AddShippedModels();
 }
 
 bool Learner::Work(double progress, std::chrono::milliseconds patience) {
-  const size_t batch_size = recipe_.BatchSize(steps_);
-  if (credit_ >= static_cast<double>(batch_size) && window_.positions() > 0) {
-    Step(batch_size, progress);
-    return true;
+  if (intake_.has_workers()) rounds_.End();
+  if (IsStepDue()) {
+    Step(budget_ > 0 ? static_cast<double>(games_) / static_cast<double>(budget_) : progress);
+  } else if (IsModelDue()) {
+    Publish();
+  } else {
+    return TakeGame(patience);
   }
-  if (games_since_model_ >= recipe_.GamesBetweenModels(intake_.totals().games)) Publish();
-  // Games are taken only now, so that a learner which is behind fills the queue and so slows the
-  // workers down.
-  return TakeGames(patience);
+  return true;
 }
 
-bool Learner::TakeGames(std::chrono::milliseconds patience) {
-  const std::vector<Samples> games = intake_.Take(patience);
-  for (const Samples& game : games) {
-    positions_ += std::ssize(game);
-    credit_ += recipe_.reuse * static_cast<double>(game.size());
-    ++games_since_model_;
-    ++activity_.games;
-    activity_.positions += std::ssize(game);
-    activity_.draws += game.drawn.back();
-    AddToWindow(game);
-  }
-  return !games.empty();
+bool Learner::IsStepDue() const {
+  return credit_ >= static_cast<double>(recipe_.BatchSize(steps_)) && window_.positions() > 0;
 }
 
-void Learner::Step(size_t batch_size, double progress) {
+bool Learner::IsModelDue() const {
+  if (const std::vector<Rounds::Round> open = rounds_.open(); !open.empty()) {
+    return games_ >= open.front().end;
+  }
+  if (budget_ > 0 && games_ >= budget_) return games_since_model_ > 0;
+  // More models would cost time, and be no fresher when their games came back.
+  return games_since_model_ >= std::max(recipe_.GamesBetweenModels(games_), intake_.in_flight() / 4);
+}
+
+bool Learner::IsFinished() const {
+  return budget_ > 0 && games_ >= budget_ && !IsStepDue() && !IsModelDue();
+}
+
+bool Learner::TakeGame(std::chrono::milliseconds patience) {
+  std::optional<GameIntake::Taken> taken = intake_.Take(patience);
+  if (!taken) return false;
+  const int64_t positions = std::ssize(taken->game);
+  ++games_;
+  ++games_since_model_;
+  positions_ += positions;
+  credit_ += recipe_.reuse * taken->reuse_share * static_cast<double>(positions);
+  ++activity_.games;
+  activity_.positions += positions;
+  activity_.draws += taken->game.drawn() ? 1 : 0;
+  AddToWindow(std::move(taken->game));
+  return true;
+}
+
+void Learner::TakeWaitingGames() {
+  // A schedule takes them from the records again, each in its turn.
+  while (!rounds_.IsOn() && TakeGame({})) {
+  }
+}
+
+void Learner::Step(double progress) {
   const Stopwatch stopwatch;
-  Rng rng = Rng::For(seed_, steps_ + 1, Stream::kTraining);
-  window_.Draw(batch_size, rng, batch_);
+  const size_t batch = recipe_.BatchSize(steps_);
+  Rng rng = Rng::For(lineup_.seed(), steps_ + 1, Stream::kTraining);
   const float rate = recipe_.LearningRate(steps_, progress);
-  const Losses losses = trainer_->Step(batch_, rate);
+  const Losses losses = trainer_->StepOn(batch, window_.Draw(batch, rng), rate);
   losses_.Follow(losses, ++session_steps_);
   ++steps_;
-  credit_ -= static_cast<double>(batch_size);
-  activity_.samples += std::ssize(batch_);
+  credit_ -= static_cast<double>(batch);
+  activity_.samples += static_cast<int64_t>(batch);
   activity_.training_seconds += stopwatch.Seconds();
   activity_.loss_sums.value += losses.value;
   activity_.loss_sums.policy += losses.policy;
   activity_.learning_rate = rate;
 }
 
-std::filesystem::path Learner::Save(const RunClock& clock, uint64_t metrics_bytes) {
-  const GameIntake::Totals recorded = intake_.totals();
-  records().Sync();
-  if (games_since_model_ > 0 || steps_ > published_steps_) Publish();
-  folder_.SaveCheckpoint({.steps = steps_,
-                          .positions = positions_,
-                          .credit = credit_,
-                          .clock = clock,
-                          .metrics_bytes = metrics_bytes,
-                          .recorded_games = recorded.games,
-                          .recorded_positions = recorded.positions,
-                          .init_steps = resumed_.init_steps,
-                          .init_games = resumed_.init_games,
-                          .encoding = NameAndVersionOf(variant_.encoding()),
-                          .trainer = trainer_->Save()});
-  return folder_.SaveModel(AverageModel(), recipe_.keep_models);
-}
-
 std::shared_ptr<const Net> Learner::NewestEvaluator() const { return models_.Newest()->evaluator; }
 
 void Learner::Publish() {
   records().Tend();
+  // Agents play a moving average of the weights, which is steadier than the weights themselves. It
+  // spans as many games however seldom it is published.
+  const int64_t usual = recipe_.GamesBetweenModels(games_);
+  double keep = recipe_.average_keep;
+  for (int64_t games = usual + usual / 2; games < games_since_model_; games += usual) {
+    keep *= recipe_.average_keep;
+  }
+  trainer_->UpdateAverage(static_cast<float>(keep));
   games_since_model_ = 0;
   published_steps_ = steps_;
-  // Agents play a moving average of the weights, which is steadier than the weights themselves.
-  trainer_->UpdateAverage(static_cast<float>(recipe_.average_keep));
-  models_.Publish(AverageModel());
+  Offer(models_.Prepare(AverageModel()));
+  if (rounds_.open().empty()) return;
+  OpenRound();
+  if (rounds_.IsOn()) rounds_.CloseOldest();
 }
 
-void Learner::AddToWindow(const Samples& game) {
-  window_.Add(game);
+void Learner::Offer(const ModelRegistry::Entry& model) {
+  models_.Publish(model);
+  std::string past_id;
+  if (lineup_.HasPastOpponent()) {
+    past_.Offer(model);
+    past_id = models_.Pin(past_.Pick(games_))->info().id;
+  }
+  intake_.SetModels(model->info(), past_id);
+}
+
+void Learner::OpenRound() {
+  const std::vector<Rounds::Round> open = rounds_.open();
+  const int64_t first = open.empty() ? games_ : open.back().end;
+  // In a long run a thousandth of it is soon enough, and keeps more threads busy.
+  const int64_t size =
+      std::max(recipe_.GamesBetweenModels(first), std::min(budget_ / 1000, recipe_.publish_max));
+  if (first >= budget_) return;
+  const ModelRegistry::Entry model = models_.Newest();
+  rounds_.Open({first, std::min(first + size, budget_), model,
+                lineup_.HasPastOpponent() ? past_.Pick(first) : model});
+}
+
+void Learner::AddToWindow(PackedGame game) {
+  window_.Add(std::move(game));
   window_.Trim(recipe_.WindowPositions(positions_), recipe_.window_bytes);
 }
 
@@ -122,8 +150,8 @@ Model Learner::AverageModel() const {
       throw Diverged("{} is no longer finite; try a lower train.learning_rate", name);
     }
   }
-  return Model::For(variant_, ArchitectureOf(recipe_.kind), std::move(weights),
-                    resumed_.init_steps + steps_, resumed_.init_games + intake_.totals().games);
+  return Model::For(variant_, recipe_.architecture, std::move(weights), resumed_.init_steps + steps_,
+                    resumed_.init_games + games_);
 }
 
 }  // namespace alea

@@ -8,24 +8,19 @@
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/stopwatch.h"
 #include "alea/selfplay/agents/search_agent_config.h"
-#include "alea/selfplay/play/threads.h"
 #include "alea/service/learner/learner.h"
 #include "alea/service/learner/run_monitor.h"
 #include "alea/service/rpc/stop_after.h"
 #include "alea/service/server/server.h"
-#include "alea/service/worker/worker.h"
+#include "alea/service/learner/player_team.h"
 #include "alea/training/run/run_check.h"
 #include "alea/training/run/run_recipes.h"
+#include "alea/core/eval/migration.h"
 
 namespace alea {
 namespace {
 
 using std::chrono::milliseconds;
-
-// Often at first, for a learning curve.
-double SecondsBetweenSaves(const Recipe& recipe, double seconds_so_far) {
-  return std::min(std::max(seconds_so_far / 4, 5.0), recipe.save_seconds);
-}
 
 // Goes on with an unfinished stretch of the same length, and else begins a new one.
 RunClock BeginStretch(RunClock clock, double seconds) {
@@ -37,7 +32,7 @@ RunClock BeginStretch(RunClock clock, double seconds) {
 // Null unless the run is new and has a model to start from.
 std::unique_ptr<Model> StartingModel(const LearnOptions& options) {
   if (options.init.empty() || RunFolder::HasCheckpoint(options.run)) return nullptr;
-  return std::make_unique<Model>(Model::Load(options.init));
+  return std::make_unique<Model>(Migrated(Model::Load(options.init), options.variant.encoding()));
 }
 
 Settings SettingsOf(const LearnOptions& options) {
@@ -57,15 +52,22 @@ struct Plan {
         start(StartingModel(options)),
         recipe(Recipe::Read(settings, start.get())),
         trainer(recipe.TrainerFor(options.variant, options.seed, options.device, start.get())),
-        threads(options.plays ? options.threads : 1),
-        probe(options.variant, recipe, options.seed, threads),
-        notices(CheckRun(options.run, options.variant, settings, recipe, trainer)) {}
+        lineup(options.variant, recipe, options.seed, options.agents),
+        probe(options.variant, recipe, options.seed, options.plays ? options.threads : 1),
+        notices(CheckRun(options.run, options.variant, settings, recipe, trainer)) {
+    // Idle threads help a sparse net's steps. A resnet has libtorch's own.
+    if (!recipe.IsBatched()) trainer.threads = options.threads;
+    if (!options.plays && lineup.HasLocalOpponents()) {
+      throw InputError("--remote-only leaves nobody to play an opponent that needs a program, a "
+                       "server, a resnet, threads or memory_mb");
+    }
+  }
 
   Settings settings;
   const std::unique_ptr<Model> start;
   const Recipe recipe;
-  const TrainerOptions trainer;
-  const int threads;
+  TrainerOptions trainer;
+  const Lineup lineup;
   StrengthProbe probe;
   const std::vector<std::string> notices;
 };
@@ -79,6 +81,133 @@ void TryToSave(const std::function<void()>& save, const Logger& log) {
   }
 }
 
+// One start of a learner, until its budget is spent or it is stopped.
+class Session {
+ public:
+  Session(const LearnOptions& options, const std::stop_token& stop)
+      : options_(options),
+        plan_(options),
+        folder_(options.run, options.variant.rules()),
+        learner_({options.variant, plan_.recipe, plan_.lineup, plan_.trainer,
+                  plan_.start ? plan_.start->info : ModelInfo(), options.games,
+                  options.games > 0 && options.plays && !plan_.recipe.IsBatched()},
+                 folder_, stop),
+        server_(std::in_place, options.server, learner_.models(), &learner_.intake()),
+        monitor_(folder_, plan_.recipe, learner_, plan_.probe),
+        begun_(BeginStretch(learner_.resumed().clock, IsTimed() ? options.seconds : 0)),
+        forward_(stop, [this] { halt_.request_stop(); }),
+        status_{.address = server_->address(), .notices = plan_.notices} {
+    SaveRecipe(folder_.path(), plan_.settings, learner_.steps());
+    status_.model = learner_.Save(begun_, monitor_.bytes_written());
+    stopwatch_.Restart();
+  }
+
+  LearnStatus Run(const std::function<void(const LearnStatus&)>& observe) {
+    const std::jthread timer =
+        IsTimed() ? StopAfter(options_.seconds - begun_.stretch_done, halt_) : std::jthread();
+    try {
+      {
+        PlayerTeam players({options_.variant, plan_.recipe, plan_.lineup, options_.threads,
+                            options_.plays, options_.server.log},
+                           learner_, *server_, halt_);
+        players.Run([&] { Lead(players, observe); });
+      }
+      status_.workers = server_->Workers();
+      server_.reset();
+      learner_.TakeWaitingGames();
+      learner_.records().Sync();
+      learner_.records().ThrowIfFailed();
+      Update();
+      monitor_.WriteProgress(Clock());
+    } catch (const Diverged& error) {
+      // The weights that led here are not worth keeping, even if they are finite.
+      learner_.records().Sync();
+      throw Diverged("{}. The run stands at its last good model, {}", error.what(),
+                     status_.model.string());
+    } catch (...) {
+      TryToSave([&] { Save(); }, options_.server.log);
+      throw;
+    }
+    Save();
+    return status_;
+  }
+
+ private:
+  bool IsTimed() const { return options_.games <= 0 && options_.cpu_seconds <= 0; }
+
+  void Lead(PlayerTeam& players, const std::function<void(const LearnStatus&)>& observe) {
+    do {
+      Update();
+      if (observe) observe(status_);
+      if (status_.progress >= 1 || halt_.stop_requested()) return;
+      monitor_.Work(Clock(), halt_.get_token());
+      players.Recruit();
+      if (!learner_.Work(status_.progress, {}) && !players.PlayHere()) {
+        learner_.Work(status_.progress, milliseconds(options_.plays ? 2 : 100));
+      }
+      if (IsSaveDue()) Save();
+    } while (!halt_.stop_requested());
+  }
+
+  // Often at first, for a learning curve: whenever the games have doubled, from a sixty-fourth of
+  // the budget on, and whenever the time has grown by half.
+  bool IsSaveDue() const {
+    const double pause = std::min(std::max(status_.seconds / 3, 5.0), plan_.recipe.save_seconds);
+    return status_.seconds - saved_seconds_ >= pause ||
+           (options_.games > 0 && learner_.games() >= std::max(2 * saved_games_, options_.games / 64 + 16));
+  }
+
+  RunClock Clock() const {
+    return {status_.run_seconds, begun_.stretch_seconds,
+            IsTimed() ? begun_.stretch_done + status_.seconds : 0, status_.cpu_seconds};
+  }
+
+  void Update() {
+    const GameIntake::Totals totals = learner_.intake().totals();
+    status_.seconds = stopwatch_.Seconds();
+    status_.run_seconds = begun_.seconds + status_.seconds;
+    status_.cpu_seconds = begun_.cpu_seconds + ProcessCpuSeconds() - cpu_before_ +
+                          learner_.intake().worker_cpu_seconds();
+    if (options_.games > 0) {
+      const auto done = std::min<double>(learner_.games(), options_.games - 0.5);
+      status_.progress = learner_.IsFinished() ? 1 : done / static_cast<double>(options_.games);
+    } else {
+      status_.progress = IsTimed() ? (begun_.stretch_done + status_.seconds) / options_.seconds
+                                   : status_.cpu_seconds / options_.cpu_seconds;
+    }
+    status_.games = totals.games;
+    status_.positions = totals.positions;
+    status_.steps = learner_.steps();
+    status_.session_steps = status_.steps - learner_.resumed().steps;
+    status_.losses = learner_.losses();
+    status_.net = learner_.models().Newest()->net;
+  }
+
+  void Save() {
+    Update();
+    saved_seconds_ = status_.seconds;
+    saved_games_ = learner_.games();
+    // A report finds each model's CPU time here.
+    if (monitor_.HasNews()) monitor_.WriteProgress(Clock());
+    status_.model = learner_.Save(Clock(), monitor_.bytes_written());
+  }
+
+  const LearnOptions& options_;
+  const double cpu_before_ = ProcessCpuSeconds();
+  Plan plan_;
+  const RunFolder folder_;
+  Learner learner_;
+  std::optional<Server> server_;
+  RunMonitor monitor_;
+  const RunClock begun_;
+  std::stop_source halt_;
+  const std::stop_callback<std::function<void()>> forward_;
+  LearnStatus status_;
+  Stopwatch stopwatch_;
+  double saved_seconds_ = 0;
+  int64_t saved_games_ = learner_.games();
+};
+
 }  // namespace
 
 std::vector<std::string> CheckLearnOptions(const LearnOptions& options) {
@@ -87,80 +216,7 @@ std::vector<std::string> CheckLearnOptions(const LearnOptions& options) {
 
 LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
                   const std::function<void(const LearnStatus&)>& observe) {
-  Plan plan(options);
-  const Recipe& recipe = plan.recipe;
-  const RunFolder folder(options.run, options.variant.rules());
-  Learner learner(options.variant, folder, recipe, plan.trainer, stop,
-                  plan.start ? plan.start->info : ModelInfo());
-  std::optional<Server> server(std::in_place, options.server, learner.models(), &learner.intake());
-  SaveRecipe(folder.path(), plan.settings, learner.steps());
-
-  RunMonitor monitor(folder, recipe, learner, plan.probe);
-  const RunClock begun = BeginStretch(learner.resumed().clock, options.seconds);
-  LearnStatus status{.address = server->address(),
-                     .model = learner.Save(begun, monitor.bytes_written()),
-                     .notices = plan.notices};
-  const Stopwatch stopwatch;
-  const auto update = [&] {
-    const GameIntake::Totals totals = learner.intake().totals();
-    status.seconds = stopwatch.Seconds();
-    status.progress = (begun.stretch_done + status.seconds) / options.seconds;
-    status.run_seconds = begun.seconds + status.seconds;
-    status.games = totals.games;
-    status.positions = totals.positions;
-    status.steps = learner.steps();
-    status.session_steps = status.steps - learner.resumed().steps;
-    status.losses = learner.losses();
-    status.net = learner.models().Newest()->net;
-  };
-  const auto save = [&] {
-    update();
-    status.model =
-        learner.Save({status.run_seconds, options.seconds, begun.stretch_done + status.seconds},
-                     monitor.bytes_written());
-  };
-
-  std::stop_source halt;
-  const std::stop_callback forward(stop, [&] { halt.request_stop(); });
-  const std::jthread timer = StopAfter(options.seconds - begun.stretch_done, halt);
-  Worker worker(server->LocalEndpoint(),
-                {.name = std::string(kLocalWorkerName), .log = options.server.log},
-                halt.get_token());
-  const auto lead = [&] {
-    Worker::Desk desk;
-    for (double saved = 0; !halt.stop_requested();) {
-      update();
-      if (observe) observe(status);
-      monitor.Work(status.run_seconds, halt.get_token());
-      const milliseconds patience(options.plays ? 0 : 100);
-      if (!learner.Work(status.progress, patience) && options.plays) worker.Step(desk);
-      if (status.seconds - saved >= SecondsBetweenSaves(recipe, status.seconds)) {
-        saved = status.seconds;
-        save();
-      }
-    }
-  };
-  try {
-    RunOnThreads(
-        plan.threads, [&](int thread) { thread == 0 ? lead() : worker.Run(); },
-        [&] { halt.request_stop(); });
-    worker.Finish();
-    status.workers = server->Workers();
-    server.reset();
-    learner.records().ThrowIfFailed();
-    update();
-    monitor.WriteProgress(status.run_seconds);
-  } catch (const Diverged& error) {
-    // The weights that led here are not worth keeping, even if they are finite.
-    learner.records().Sync();
-    throw Diverged("{}. The run stands at its last good model, {}", error.what(),
-                   status.model.string());
-  } catch (...) {
-    TryToSave(save, options.server.log);
-    throw;
-  }
-  save();
-  return status;
+  return Session(options, stop).Run(observe);
 }
 
 }  // namespace alea

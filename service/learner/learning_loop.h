@@ -13,6 +13,7 @@
 #include "alea/service/server/server_options.h"
 #include "alea/service/server/worker_registry.h"
 #include "alea/training/nets/trainer.h"
+#include "alea/selfplay/agents/agent_spec.h"
 
 namespace alea {
 
@@ -25,13 +26,18 @@ struct LearnOptions {
   std::filesystem::path init;
   Device device = Device::kCpu;
   uint64_t seed = 0;
-  // If the run was last asked for the same time and did not finish it, only the rest is taken.
+  // The budget: the first of these that is positive. Two are for the whole run. If it was last asked
+  // for the same `seconds` and did not finish them, only the rest is taken.
+  int64_t games = 0;
+  double cpu_seconds = 0;
   double seconds = 60;
   // Cores to use. The learner's thread plays games too whenever it has nothing to train on.
   int threads = 1;
   // False leaves all games to workers elsewhere.
   bool plays = true;
   ServerOptions server;
+  // For the recipe's opponents.
+  AgentContext agents;
 };
 
 struct LearnStatus {
@@ -39,10 +45,11 @@ struct LearnStatus {
   // Of this session.
   double seconds = 0;
   int64_t session_steps = 0;
-  // The share of `LearnOptions::seconds` that is gone.
+  // The share of the budget that is gone. It is 1 only once all is done.
   double progress = 0;
   // Over the whole run.
   double run_seconds = 0;
+  double cpu_seconds = 0;
   int64_t games = 0;
   int64_t positions = 0;
   int64_t steps = 0;
@@ -61,8 +68,8 @@ struct LearnStatus {
 // which settings change.
 std::vector<std::string> CheckLearnOptions(const LearnOptions& options);
 
-// Runs a learner, its gRPC server and local workers, which are that server's clients like any
-// other, until the time is up or `stop`. It then saves, so the same call goes on with the run.
+// Runs a learner, its gRPC server and its own players, until the budget is spent or `stop`. It then
+// saves, so the same call goes on with the run.
 //
 // `observe` is called on the learner's thread: first before any game, then between steps.
 LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,

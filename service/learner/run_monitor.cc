@@ -11,26 +11,26 @@ RunMonitor::RunMonitor(const RunFolder& folder, const Recipe& recipe, Learner& l
       learner_(learner),
       probe_(probe),
       log_(folder, learner.resumed()),
-      written_(Now(learner.resumed().clock.seconds)),
+      written_(Now(learner.resumed().clock)),
       probed_(written_) {}
 
-Moment RunMonitor::Now(double seconds) const {
+Moment RunMonitor::Now(const RunClock& clock) const {
   const GameIntake::Totals totals = learner_.intake().totals();
-  return {learner_.steps(), totals.games, totals.positions, seconds};
+  return {learner_.steps(), totals.games, totals.positions, clock.seconds, clock.cpu_seconds};
 }
 
-void RunMonitor::Work(double seconds, const std::stop_token& stop) {
+void RunMonitor::Work(const RunClock& clock, const std::stop_token& stop) {
   // Often at first, when things change fast. TensorBoard keeps one point for each step.
-  const double pause = std::min(std::max(seconds / 20, 1.0), recipe_.metrics_seconds);
-  if (seconds - written_.seconds >= pause && learner_.steps() > written_.steps) {
-    WriteProgress(seconds);
+  const double pause = std::min(std::max(clock.seconds / 20, 1.0), recipe_.metrics_seconds);
+  if (clock.seconds - written_.seconds >= pause && HasNews()) {
+    WriteProgress(clock);
   }
   // The learner's thread may come by seldom, when it has long games of its own to play.
   while (probe_.IsDue() && !stop.stop_requested()) {
     if (!probe_.HasModel()) {
       // Only a model that a line of progress tells of, and none twice.
       if (written_.steps <= probed_.steps) return;
-      probed_ = Now(seconds);
+      probed_ = Now(clock);
       probe_.Begin(learner_.NewestEvaluator());
     }
     if (const std::optional<Strength> strength = probe_.Advance(stop)) {
@@ -39,9 +39,10 @@ void RunMonitor::Work(double seconds, const std::stop_token& stop) {
   }
 }
 
-void RunMonitor::WriteProgress(double seconds) {
-  const Moment now = Now(seconds);
+void RunMonitor::WriteProgress(const RunClock& clock) {
+  const Moment now = Now(clock);
   const Learner::Activity done = learner_.TakeActivity();
+  const GameIntake& intake = learner_.intake();
   const auto ratio = [](auto count, auto total) {
     return static_cast<double>(count) / static_cast<double>(total);
   };
@@ -53,7 +54,11 @@ void RunMonitor::WriteProgress(double seconds) {
       {"rate", "training_share", done.training_seconds / elapsed},
       {"window", "window_positions", static_cast<double>(learner_.window().positions())},
       {"window", "window_mb", ratio(learner_.window().bytes(), 1 << 20)},
-      {"games", "sims", static_cast<double>(recipe_.Sims(now.games))}};
+      {"games", recipe_.minimax ? "nodes" : "sims",
+       static_cast<double>(recipe_.Player(now.games, intake.boost()).search.budget.nodes)},
+      {"games", "search_boost", intake.boost()},
+      {"games", "queued_games", static_cast<double>(intake.queued_games())},
+      {"games", "games_in_flight", static_cast<double>(intake.in_flight())}};
   if (const int64_t steps = now.steps - written_.steps; steps > 0) {
     metrics.insert(metrics.end(), {{"loss", "value_loss", ratio(done.loss_sums.value, steps)},
                                    {"loss", "policy_loss", ratio(done.loss_sums.policy, steps)},
@@ -62,7 +67,8 @@ void RunMonitor::WriteProgress(double seconds) {
   }
   if (done.games > 0) {
     metrics.insert(metrics.end(), {{"games", "game_length", ratio(done.positions, done.games)},
-                                   {"games", "draws", ratio(done.draws, done.games)}});
+                                   {"games", "draws", ratio(done.draws, done.games)},
+{"train", "reuse", ratio(done.samples, done.positions)}});
   }
   log_.Write(now, metrics);
   written_ = now;

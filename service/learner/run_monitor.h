@@ -16,14 +16,15 @@ class RunMonitor {
   RunMonitor(const RunFolder& folder, const Recipe& recipe, Learner& learner, StrengthProbe& probe);
 
   // Writes a line of progress if one is due, and lets the probe use the time that it has earned.
-  void Work(double seconds, const std::stop_token& stop);
+  void Work(const RunClock& clock, const std::stop_token& stop);
   // Covers the time since the last line.
-  void WriteProgress(double seconds);
+  void WriteProgress(const RunClock& clock);
 
+  bool HasNews() const { return learner_.steps() > written_.steps; }
   uint64_t bytes_written() const { return log_.bytes(); }
 
  private:
-  Moment Now(double seconds) const;
+  Moment Now(const RunClock& clock) const;
 
   const Recipe& recipe_;
   Learner& learner_;

@@ -11,6 +11,7 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
+#include "alea/selfplay/agents/search_agent_config.h"
 
 namespace alea {
 namespace {
@@ -18,9 +19,9 @@ namespace {
 constexpr std::array<std::string_view, 3> kKinds = {"mcts", "minimax", "random"};
 // A key that is not listed is refused, so a new one that takes a path, or spends the server's
 // threads or memory, is safe until someone adds it here.
-constexpr std::array<std::string_view, 15> kKeys = {
+constexpr std::array<std::string_view, 16> kKeys = {
     "depth",       "nodes", "sims",  "ms",     "eval",  "transfer", "plain",     "prune",
-    "exploration", "scale", "noise", "policy", "reuse", "batch",    "considered"};
+    "exploration", "scale", "noise", "policy", "reuse", "batch",    "considered", "luck"};
 
 void CheckAmong(std::string_view what, std::string_view name,
                 std::span<const std::string_view> names) {
@@ -47,7 +48,11 @@ bool HasRequestKeys(Settings& keys) {
 
 AgentConfig ReadRequestAgent(std::string_view text, const Variant& variant, const Limits& limits) {
   CheckLength("agent", text, kMaxPhraseBytes);
-  if (Trim(text).empty()) text = kDefaultRequestAgent;
+  if (Trim(text).empty()) {
+    SearchAgentConfig usual = *AgentConfig::Parse(kDefaultRequestAgent).Search();
+    usual.search.budget.nodes = std::min<uint64_t>(usual.search.budget.nodes, limits.search_nodes);
+    return AgentConfig(usual);
+  }
   CheckAmong("an agent", KindOf(text), kKinds);
   Settings keys = ReadKeys(text);
   for (const std::string_view key : kKeys) keys.Text(key, "");

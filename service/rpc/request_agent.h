@@ -19,4 +19,12 @@ bool HasRequestKeys(Settings& keys);
 // for a budget above `limits`.
 AgentConfig ReadRequestAgent(std::string_view text, const Variant& variant, const Limits& limits);
 
+// For a worker, which takes any budget from its learner, but no more than a server would otherwise.
+inline AgentConfig ReadWorkAgent(std::string_view text, const Variant& variant) {
+  Limits limits;
+  limits.search_seconds = 1e6;
+  limits.search_nodes = int64_t{1} << 40;
+  return ReadRequestAgent(text, variant, limits);
+}
+
 }  // namespace alea

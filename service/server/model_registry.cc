@@ -10,14 +10,13 @@
 
 namespace alea {
 
-void ModelRegistry::Publish(const Model& model) {
-  Entry served = std::make_shared<const ServedModel>(model, device_);
+void ModelRegistry::Publish(Entry model) {
   const std::lock_guard lock(mutex_);
-  newest_.swap(served);
+  newest_.swap(model);
 }
 
 void ModelRegistry::Add(const Model& model) {
-  Entry served = std::make_shared<const ServedModel>(model, device_);
+  Entry served = Prepare(model);
   const std::lock_guard lock(mutex_);
   added_.push_back(std::move(served));
 }
@@ -75,7 +74,7 @@ ModelRegistry::Entry ModelRegistry::Find(std::string_view id) const {
   }
   const std::optional<Model> stored = archive_ ? archive_(id) : std::nullopt;
   if (!stored) throw NotFound("model {} is not on offer", Quoted(id));
-  return Pin(std::make_shared<const ServedModel>(*stored, device_));
+  return Pin(Prepare(*stored));
 }
 
 bool ModelRegistry::UsesGpu() const { return UsesCuda(device_); }

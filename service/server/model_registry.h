@@ -13,7 +13,7 @@
 #include "alea/core/eval/model.h"
 #include "alea/core/eval/sparse_net.h"
 #include "alea/selfplay/agents/search_agent_config.h"
-#include "alea/training/nets/load_net.h"
+#include "alea/training/nets/net_kinds.h"
 
 namespace alea {
 
@@ -23,6 +23,7 @@ struct ServedModel {
       : file(model.Serialize()), evaluator(LoadNet(model, device)), net(AsSparse(evaluator)) {}
 
   const ModelInfo& info() const { return evaluator->info(); }
+  Model Stored() const { return Model::Parse(file, "a served model"); }
 
   std::string file;
   std::shared_ptr<const Net> evaluator;
@@ -38,9 +39,11 @@ class ModelRegistry {
   // Models that need libtorch run on `device`.
   explicit ModelRegistry(Device device = Device::kCpu) : device_(device) {}
 
-  // Replaces the default. Throws, and keeps the earlier model, if this one is malformed or not
-  // finite.
-  void Publish(const Model& model);
+  // Makes a model ready to be offered. Throws if it is malformed or not finite.
+  Entry Prepare(const Model& model) const { return std::make_shared<const ServedModel>(model, device_); }
+  // Replaces the default.
+  void Publish(Entry model);
+  void Publish(const Model& model) { Publish(Prepare(model)); }
   // Offers a model beside the default, for good.
   void Add(const Model& model);
   void AddShippedModels();

@@ -157,6 +157,10 @@ Endpoint Server::LocalEndpoint() const {
   return endpoint;
 }
 
+void Server::NoteLocalGame(int plies) {
+  parts_->backend_.workers.Note(std::string(kLocalWorkerName), 1, plies);
+}
+
 std::vector<WorkerStatus> Server::Workers() const { return parts_->backend_.workers.Workers(); }
 
 }  // namespace alea

@@ -29,6 +29,8 @@ class Server {
   // For a client in this process, which may submit, and needs no certificate.
   Endpoint LocalEndpoint() const;
   std::vector<WorkerStatus> Workers() const;
+  // Counts a game that the learner played itself.
+  void NoteLocalGame(int plies);
 
  private:
   class Parts;

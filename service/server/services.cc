@@ -17,8 +17,6 @@ constexpr size_t kChunkBytes = size_t{1} << 20;
 // A CPU gains little from larger batches, and their games would take minutes to arrive.
 constexpr int kCpuBatchGames = 8;
 constexpr int kGpuBatchGames = 256;
-// What all the workers together may fetch.
-constexpr double kModelBytesPerSecond = 20e6;
 
 [[noreturn]] void EndForShutdown() { throw Unreachable("it is shutting down"); }
 
@@ -162,24 +160,22 @@ v1::FetchWorkResponse FetchWork(Backend& backend, const v1::FetchWorkRequest& re
   const ModelRegistry::Entry model = backend.models.Newest();
   const int batch_games =
       model->net ? 0 : (backend.models.UsesGpu() ? kGpuBatchGames : kCpuBatchGames);
-  v1::FetchWorkResponse work = intake.Assign(batch_games);
+  v1::FetchWorkResponse work = intake.Assign(request, std::max(backend.workers.Active(), 1), batch_games);
   work.set_model_id(model->info().id);
   work.set_batch_games(batch_games);
-  const double others = std::max(backend.workers.Active() - 1, 0);
-  work.set_keep_model_seconds(others * static_cast<double>(model->file.size()) /
-                              kModelBytesPerSecond);
   return work;
 }
 
 v1::SubmitGamesResponse SubmitGames(Backend& backend, const v1::SubmitGamesRequest& request) {
   CheckLength("run_id", request.run_id(), kMaxPhraseBytes);
-  const auto [accepted, duplicates] = IntakeFor(backend, request.worker()).Submit(request);
+  const auto [accepted, duplicates, declined] = IntakeFor(backend, request.worker()).Submit(request);
   backend.workers.Note(request.worker(), accepted.games, accepted.positions);
   backend.duplicate_games += duplicates;
   backend.submitted_bytes += static_cast<int64_t>(request.ByteSizeLong());
   v1::SubmitGamesResponse response;
   response.set_accepted(accepted.games);
   response.set_duplicates(duplicates);
+  response.mutable_declined()->Add(declined.begin(), declined.end());
   return response;
 }
 

@@ -10,7 +10,10 @@
 #include <utility>
 #include <vector>
 
-#include "alea/selfplay/play/game_pool.h"
+#include "alea/service/worker/work_reader.h"
+#include "alea/service/worker/inbox.h"
+#include <map>
+#include <string>
 
 namespace alea {
 
@@ -19,16 +22,15 @@ namespace alea {
 class BatchedPlay {
  public:
   // Called on other threads. It must return soon after `stop`.
-  using Evaluate = std::function<void(const LeafBatch&, Predictions&, const std::stop_token& stop)>;
+  using Evaluate = std::function<void(const LeafBatch&, Predictions&, const std::string& model_id, const std::stop_token& stop)>;
 
   // On `stop` the games under way are dropped.
   BatchedPlay(std::shared_ptr<const Variant> variant, size_t games_per_pool, Evaluate evaluate,
               const std::stop_token& stop);
   ~BatchedPlay() { halt_.request_stop(); }
 
-  // An agent that has its leaves evaluated here. Its games will name `model_id`.
-  std::shared_ptr<const AgentSpec> AgentFor(const AgentConfig& config, std::string model_id) const;
-  void Add(GamePool::Game game) { waiting_.push_back(std::move(game)); }
+  // All of the assignment's games. They name its model, though each batch goes to the newest.
+  void Add(const Assignment& assignment);
 
   // Waits for one pool's answers, plays on in it, and sends off its next leaves. Returns the games
   // that ended. If `evaluate` threw, so does this; nothing is lost, and the next call asks again.
@@ -39,10 +41,15 @@ class BatchedPlay {
   bool IsIdle() const { return waiting_.empty() && pools_[0].IsIdle() && pools_[1].IsIdle(); }
 
  private:
+  std::shared_ptr<const Net> NetFor(const std::string& id);
+
   const std::shared_ptr<const Variant> variant_;
   std::stop_source halt_;
   const std::stop_callback<std::function<void()>> forward_;
-  std::shared_ptr<const Net> net_;
+  const Evaluate evaluate_;
+  // By model id. Games of any age share the one for the newest model, and so a batch.
+  std::map<std::string, std::shared_ptr<const Net>> nets_;
+  WorkReader reader_;
   std::deque<GamePool::Game> waiting_;
   std::array<GamePool, 2> pools_;
   size_t next_pool_ = 0;

@@ -2,12 +2,14 @@
 
 #include <chrono>
 #include <utility>
+#include <algorithm>
 
 namespace alea {
 namespace {
 
 // Far below what a message or the learner's queue may hold.
 constexpr int64_t kParcelPlies = 10'000;
+constexpr std::chrono::seconds kLongestGathering(20);
 
 }  // namespace
 
@@ -29,9 +31,16 @@ void Outbox::Add(v1::SubmitGamesRequest games) {
   changed_.notify_all();
 }
 
+void Outbox::Gather(int64_t games) {
+  const std::lock_guard lock(mutex_);
+  gathered_ = std::min(games, most_games_ / 2);
+  changed_.notify_all();
+}
+
 std::optional<v1::SubmitGamesRequest> Outbox::Next(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, stop, [&] { return !parcels_.empty(); });
+  changed_.wait_for(lock, stop, kLongestGathering, [&] { return held_ >= gathered_; });
   if (stop.stop_requested()) return std::nullopt;
   v1::SubmitGamesRequest parcel = std::move(parcels_.front());
   parcels_.pop_front();
@@ -52,7 +61,7 @@ void Outbox::Settle(int64_t games) {
 
 bool Outbox::WaitForRoom(double seconds, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  const auto has_room = [&] { return !stalled_ && held_ < kMostGames; };
+  const auto has_room = [&] { return !stalled_ && held_ < most_games_; };
   if (seconds <= 0) return has_room();
   return changed_.wait_for(lock, stop, std::chrono::duration<double>(seconds), has_room);
 }

@@ -16,10 +16,10 @@
 #include "alea/service/rpc/backoff.h"
 #include "alea/service/rpc/log.h"
 #include "alea/service/worker/outbox.h"
+#include "alea/service/worker/batched_play.h"
+#include <vector>
 
 namespace alea {
-
-class BatchedPlay;
 
 struct WorkerOptions {
   std::string name;
@@ -30,21 +30,27 @@ struct WorkerOptions {
   Logger log;
   // It has no more than these acknowledged. Games that end after them are left out.
   int64_t most_games = INT64_MAX;
+  // How many will call `Step`.
+  int threads = 1;
+  // False inside the learner, which counts its own process.
+  bool reports_cpu = true;
 };
 
-// Plays a learner's games: it fetches work and the newest model, plays, and sends the games back.
-// It needs neither libtorch nor a disk. Its threads share the connection and the model; a thread of
-// its own sends, so no game waits for the learner's disk.
+// Plays a learner's games. It needs neither libtorch nor a disk. Two threads of its own fetch work
+// and models ahead and send the finished games back, so that no game waits for the learner.
 class Worker {
  public:
   // What one thread keeps between its steps. It must not outlive the worker.
-  class Desk {
+  class ThreadState {
     friend class Worker;
 
-    // For a model that stays on the server: the games under way, and what goes back with them.
-    std::shared_ptr<BatchedPlay> games_;
-    v1::SubmitGamesRequest envelope_;
-    Backoff evaluations_;
+    // The latest. It comes first, since the others use its variant.
+    std::shared_ptr<const Assignment> assignment_;
+    WorkReader reader_;
+    std::unique_ptr<GamePool> pool_;
+    // For a model that stays on the server.
+    std::unique_ptr<BatchedPlay> batch_;
+    std::unique_ptr<Backoff> evaluations_ = std::make_unique<Backoff>();
     int refusals_ = 0;
   };
 
@@ -57,15 +63,17 @@ class Worker {
     // Refused for good, as when another run has taken the address.
     int64_t dropped = 0;
     bool connected = false;
+    // Summed over the threads: the time without a game to play.
+    double idle_seconds = 0;
   };
 
   // `stop` ends the games under way; the finished ones are still sent.
   Worker(Endpoint server, WorkerOptions options, std::stop_token stop);
 
-  // Plays one assignment or, for a model that stays on the server, one batch of leaves. If the
+  // Plays one game or, for a model that stays on the server, one batch of leaves. If the
   // learner is away or behind it waits instead, for at most `longest_pause` seconds. Throws what
   // `Client` threw once the patience is spent, and `InputError` if the server refuses this worker.
-  void Step(Desk& desk, double longest_pause = 0.02);
+  void Step(ThreadState& state, double longest_pause = 0.02);
   // Steps until `stop`.
   void Run(const std::function<void()>& after_step = {});
   // Call after the last step. Gives the games that are held a few seconds to get through.
@@ -74,46 +82,42 @@ class Worker {
   Totals totals() const;
 
  private:
-  struct Equipment {
-    std::string run_id;
-    std::shared_ptr<const Variant> variant;
-    std::shared_ptr<const SparseNet> net;
-  };
-
   // Every call to the server goes through here. False if it should be made again when `backoff`
   // says so.
   bool Attempt(Backoff& backoff, const std::function<void()>& call);
   void NoteContact();
 
-  // False if there is none to be had now.
-  bool TakeWork(Desk& desk);
-  Equipment EquipFor(const v1::FetchWorkResponse& work);
-  void Play(const v1::FetchWorkResponse& work, const Equipment& equipment);
-  void Seat(const v1::FetchWorkResponse& work, const Equipment& equipment, Desk& desk);
-  void AdvanceBatch(Desk& desk);
-  v1::SubmitGamesRequest EnvelopeFor(const v1::FetchWorkResponse& work) const;
+  void Begin(const Inbox::Ticket& ticket, ThreadState& state);
+  void AdvanceBatch(ThreadState& state);
+  void Post(const Assignment& assignment, std::vector<v1::Game> games);
 
-  void Post(v1::SubmitGamesRequest games);
+  // What the two threads of its own do.
+  void FetchUntil(const std::stop_token& stop);
+  void Fetch(const std::stop_token& stop);
   void SendUntil(const std::stop_token& stop);
-  void RethrowSendFailure() const;
+  void NoteReceipt(const v1::SubmitGamesRequest& parcel, const v1::SubmitGamesResponse& receipt);
+  void KeepFailure(const std::function<void()>& work);
+  void RethrowFailure() const;
 
   const WorkerOptions options_;
   const std::stop_token stop_;
   const Client client_;
-  Backoff fetches_;
 
-  std::mutex equipment_mutex_;
-  Equipment equipment_;
+  // The fetching thread's.
+  Assignment last_;
+  std::shared_ptr<const Net> net_;
   Stopwatch since_model_;
 
   mutable std::mutex mutex_;
   std::optional<Stopwatch> outage_;
   Totals totals_;
   int64_t posted_ = 0;
-  std::exception_ptr send_failure_;
+  std::exception_ptr failure_;
 
+  Inbox inbox_;
   Outbox outbox_;
   std::stop_source sender_ended_;
+  std::jthread fetcher_;
   std::jthread sender_;
 };
 

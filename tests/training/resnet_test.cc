@@ -11,7 +11,7 @@
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
 #include "alea/training/nets/grid.h"
-#include "alea/training/nets/load_net.h"
+#include "alea/training/nets/net_kinds.h"
 #include "alea/training/nets/torch_module.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/targets/targets.h"

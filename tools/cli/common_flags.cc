@@ -14,7 +14,7 @@
 #include "alea/selfplay/records/record_writer.h"
 #include "alea/service/client/server_model.h"
 #include "alea/tools/cli/output.h"
-#include "alea/training/nets/load_net.h"
+#include "alea/training/nets/net_kinds.h"
 
 namespace alea::cli {
 namespace {
@@ -90,12 +90,16 @@ std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
   return variant;
 }
 
-AgentSpec LoadAgent(const AgentConfig& config, const Variant& variant) {
+AgentContext ProgramContext(const Variant& variant) {
   const auto connect = [&](std::string_view address) { return ConnectToModel(address, variant); };
   const auto load_net = [](const Model& model, std::string_view device) {
     return LoadNet(model, device.empty() ? Device::kAuto : ParseDevice(device));
   };
-  return MakeAgent(config, variant, {.connect = connect, .warn = Note, .load_net = load_net});
+  return {.connect = connect, .warn = Note, .load_net = load_net};
+}
+
+AgentSpec LoadAgent(const AgentConfig& config, const Variant& variant) {
+  return MakeAgent(config, variant, ProgramContext(variant));
 }
 
 AgentSpec LoadAgent(const std::string& spec, const Variant& variant) {

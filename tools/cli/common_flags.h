@@ -11,6 +11,7 @@
 
 namespace alea {
 class AgentConfig;
+struct AgentContext;
 struct AgentSpec;
 }  // namespace alea
 
@@ -37,7 +38,9 @@ struct CommonFlags {
 std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
                                            const std::vector<std::string>& overrides);
 
-// As `MakeAgent` and `ParseAgent`, with access to servers and to nets that need libtorch.
+// Gives agents access to servers, and to nets that need libtorch. `variant` must outlive it.
+AgentContext ProgramContext(const Variant& variant);
+// As `MakeAgent` and `ParseAgent`, in that context.
 AgentSpec LoadAgent(const AgentConfig& config, const Variant& variant);
 AgentSpec LoadAgent(const std::string& spec, const Variant& variant);
 

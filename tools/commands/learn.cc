@@ -14,6 +14,7 @@
 #include "alea/tools/cli/signals.h"
 #include "alea/tools/cli/worker_report.h"
 #include "alea/training/run/run_folder.h"
+#include "alea/training/run/recipe.h"
 
 namespace alea::cli {
 namespace {
@@ -31,6 +32,20 @@ class LearnCommand final : public Command {
         .Add("--minutes M", minutes_,
              "How long to learn. After an interruption, the same value finishes that time")
         .Range(0.001, 1e6);
+    flags
+        .Add("--games N", games_,
+             "Learns until the whole run has this many games. Without workers, the result repeats")
+        .Range(1, 1e9)
+        .Excludes("--minutes");
+    flags
+        .Add("--cpu-minutes M", cpu_minutes_,
+             "Learns until the whole run, with its workers, has had this much CPU time")
+        .Range(0.001, 1e9)
+        .Excludes("--minutes")
+        .Excludes("--games");
+    flags.Add("--agent AGENT", agent_, "Who plays the games: mcts or minimax, without eval");
+    flags.Add("--opponent AGENT", opponents_,
+              "Plays the learner in a share of the games; `past` is its earlier models. May be repeated");
     flags.Add("--remote-only", remote_only_, "Plays no games here; only workers do");
     flags.Add("--dry-run", dry_run_, "Checks the flags and the folder, and learns nothing");
     listen_.Declare(flags);
@@ -44,15 +59,18 @@ class LearnCommand final : public Command {
     const std::shared_ptr<const Variant> variant = common_.LoadGame();
     const LearnOptions options{.variant = *variant,
                                .run = run_,
-                               .recipe = recipe_.Read(),
+                               .recipe = ReadRecipe(),
                                .init = recipe_.init.value_or(""),
                                // A dry run may be on another machine than the run will.
                                .device = dry_run_ ? Device::kCpu : recipe_.ReadDevice(),
                                .seed = common_.seed,
-                               .seconds = 60 * minutes_,
+                               .games = games_.value_or(0),
+.cpu_seconds = 60 * cpu_minutes_.value_or(0),
+.seconds = 60 * minutes_,
                                .threads = common_.threads,
                                .plays = !remote_only_,
-                               .server = listen_.Read(common_.threads)};
+                               .server = listen_.Read(common_.threads),
+.agents = ProgramContext(*variant)};
     const Logger& log = options.server.log;
     if (recipe_.init && RunFolder::HasCheckpoint(run_)) {
       log.Say("The run has begun, so it goes on from its own weights and not from --init");
@@ -70,7 +88,7 @@ class LearnCommand final : public Command {
           log.Say(fmt::format("Resuming the run in {} after {} games and {} steps", run_,
                               WithCommas(status.games), WithCommas(status.steps)));
         }
-        if (status.progress * options.seconds - status.seconds > 0.01) {
+        if (IsTimed() && status.progress * options.seconds - status.seconds > 0.01) {
           log.Say(fmt::format("{:.1f} of its {} minutes are left", (1 - status.progress) * minutes_,
                               minutes_));
         }
@@ -92,8 +110,23 @@ class LearnCommand final : public Command {
   }
 
  private:
+  bool IsTimed() const { return !games_ && !cpu_minutes_; }
+
+  Settings ReadRecipe() const {
+    Settings recipe = recipe_.Read();
+    if (agent_) SetPlayer(*agent_, recipe);
+    Setting opponents{.is_list = true, .origin = "--opponent"};
+    for (const std::string& agent : opponents_) opponents.items.push_back({.text = agent});
+    if (!opponents_.empty()) recipe.Set("opponents.agents", opponents);
+    return recipe;
+  }
+
   // The last moments of an interrupted stretch need not bring a step of their own.
   void RequireLearning(const LearnStatus& last) const {
+    if (!IsTimed()) {
+      if (last.steps > 0) return;
+      throw Error("nothing was learned: {} games are too few for a training step", last.games);
+    }
     const bool had_all_the_time = last.seconds >= 60 * minutes_;
     if ((had_all_the_time ? last.session_steps : last.steps) > 0) return;
     if (60 * minutes_ < (remote_only_ ? kSecondsForARemoteStep : kSecondsForAStep)) return;
@@ -113,6 +146,7 @@ class LearnCommand final : public Command {
                         {"steps", status.steps},
                         {"seconds", status.seconds},
                         {"run_seconds", status.run_seconds},
+{"cpu_seconds", status.cpu_seconds},
                         {"finished", status.progress >= 1},
                         {"value_loss", status.losses.value},
                         {"policy_loss", status.losses.policy},
@@ -131,6 +165,10 @@ class LearnCommand final : public Command {
   ListenFlags listen_{.address = "127.0.0.1:0"};
   std::string run_;
   double minutes_ = 1;
+  std::optional<int64_t> games_;
+  std::optional<double> cpu_minutes_;
+  std::optional<std::string> agent_;
+  std::vector<std::string> opponents_;
   bool remote_only_ = false;
   bool dry_run_ = false;
 };
@@ -138,6 +176,7 @@ class LearnCommand final : public Command {
 const bool learn_registered = Register<LearnCommand>(
     "learn", "Learns a game from nothing, by self-play",
     "  alea learn --game shecs+riisfeldt --run runs/a --minutes 2\n"
+    "  alea learn --game chess960 --run runs/c --games 20000 --agent minimax:nodes=400\n"
     "  alea learn --run runs/a --minutes 60 --listen 127.0.0.1:50051\n"
     "  alea learn --run runs/b --net resnet --device cuda --tune net.blocks=10");
 

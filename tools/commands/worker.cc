@@ -60,7 +60,7 @@ class WorkerCommand final : public Command {
     std::stop_source halt;
     const std::stop_callback forward(StopOnSignal(), [&] { halt.request_stop(); });
     const std::string name = name_.value_or(fmt::format("{}-{}", HostName(), ::getpid()));
-    Worker worker(server, {AsUtf8(name), patience_, batch_, log, games_.value_or(INT64_MAX)},
+    Worker worker(server, {AsUtf8(name), patience_, batch_, log, games_.value_or(INT64_MAX), common_.threads},
                   halt.get_token());
     std::optional<Metrics> metrics;
     if (metrics_address) {
@@ -110,6 +110,7 @@ class WorkerCommand final : public Command {
       return PrintJson({{"games", totals.games},
                         {"plies", totals.plies},
                         {"seconds", seconds},
+{"playing_share", Rounded(1 - totals.idle_seconds / (seconds * common_.threads))},
                         {"unacknowledged", totals.held},
                         {"dropped", totals.dropped}});
     }

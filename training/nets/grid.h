@@ -23,7 +23,6 @@ struct Grid {
   Places slots;
 };
 
-// An encoding that is not known here gets a single cell, which makes a resnet a residual MLP.
 Grid GridOf(const Encoding& encoding);
 
 }  // namespace alea

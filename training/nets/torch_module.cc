@@ -16,14 +16,14 @@ namespace {
 const TorchModule* Load() {
   const std::string name = Variable("ALEA_TORCH_MODULE").value_or("libalea_torch.so");
   void* module = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  void* entry = module != nullptr ? ::dlsym(module, "AleaTorchModuleV5") : nullptr;
+  void* entry = module != nullptr ? ::dlsym(module, "AleaTorchModuleV6") : nullptr;
   if (entry == nullptr) {
     throw Error(
-        "training and resnets need the libtorch module, which did not load ({}). Install Alea "
+        "resnets need the libtorch module, which did not load ({}). Install Alea "
         "with it, or set ALEA_TORCH_MODULE to its path",
         ::dlerror());
   }
-  return reinterpret_cast<decltype(&AleaTorchModuleV5)>(entry)();
+  return reinterpret_cast<decltype(&AleaTorchModuleV6)>(entry)();
 }
 
 }  // namespace

@@ -20,7 +20,6 @@ struct ResnetSetup {
 };
 
 struct TorchModule {
-  std::unique_ptr<Trainer> (*new_sparse_trainer)(const TrainerOptions&);
   std::unique_ptr<Trainer> (*new_resnet_trainer)(const TrainerOptions&, const ResnetSetup&);
   // The leaves that it is given must be in range.
   std::shared_ptr<const BatchEvaluator> (*new_resnet_evaluator)(const ResnetSetup&);
@@ -42,6 +41,6 @@ Placement PlaceHere(Device device);
 inline bool UsesCuda(Device device) { return PlaceHere(device).cuda; }
 
 // The module's one entry point. Its name changes whenever this interface does.
-extern "C" [[gnu::visibility("default")]] const TorchModule* AleaTorchModuleV5();
+extern "C" [[gnu::visibility("default")]] const TorchModule* AleaTorchModuleV6();
 
 }  // namespace alea

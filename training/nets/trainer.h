@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 
 #include "alea/core/eval/safetensors.h"
 #include "alea/core/game/encoding.h"
@@ -17,6 +18,15 @@ class Diverged : public Error {
   using Error::Error;
 };
 
+inline InputError CheckpointOfAnotherNet() {
+  return InputError(
+      "the checkpoint is of another net; a run cannot change net.kind, net.width or net.blocks");
+}
+
+// The classes of action carry most of a young policy. A model's constants for them are this times
+// their parameters, which makes them learn that much faster.
+inline constexpr float kClassGain = 4;
+
 // Means over a batch.
 struct Losses {
   // Squared error.
@@ -28,11 +38,6 @@ struct Losses {
   void Follow(const Losses& latest, int64_t count);
 };
 
-enum class NetKind : uint8_t { kSparse, kResnet };
-
-// As a model's metadata names it.
-const char* ArchitectureOf(NetKind kind);
-
 struct AdamOptions {
   double beta1 = 0.9;
   double beta2 = 0.99;
@@ -41,7 +46,8 @@ struct AdamOptions {
 
 struct TrainerOptions {
   const Encoding& encoding;
-  NetKind kind = NetKind::kSparse;
+  // The name of a `NetKind`.
+  std::string architecture = "sparse";
   // For a sparse net, a multiple of `kWidthStep`.
   int width = 64;
   int blocks = 6;
@@ -50,11 +56,8 @@ struct TrainerOptions {
   uint64_t seed = 0;
   // The loss is this times the value's, plus the policy's.
   float value_weight = 1;
-  // False uses plain libtorch operations and autograd, several times slower: the reference that
-  // the hand-written gradient is tested against.
-  bool fused = true;
   AdamOptions adam;
-  // A sparse net trains on the caller's thread alone, whatever these two say.
+  // A sparse net trains on the CPU, whatever this says.
   Device device = Device::kCpu;
   int threads = 1;
 
@@ -69,6 +72,12 @@ class Trainer {
 
   // One step of AdamW. Returns the losses from before it; if they are not finite, nothing changes.
   virtual Losses Step(const Samples& batch, float learning_rate) = 0;
+  // The same, for a batch of up to 65,536 that the trainer may draw in parts, on several threads.
+  virtual Losses StepOn(size_t size, const SampleSource& source, float learning_rate) {
+    Samples batch;
+    source(0, size, batch);
+    return Step(batch, learning_rate);
+  }
   // Of the whole loss, by parameter.
   virtual Tensors Gradients(const Samples& batch) = 0;
 
@@ -76,7 +85,7 @@ class Trainer {
   virtual void UpdateAverage(float keep) = 0;
   // The average, as a model's tensors.
   virtual Tensors Export() const = 0;
-  // What libtorch's own forward pass makes of the average.
+  // What the average answers.
   virtual void Predict(const LeafBatch& leaves, Predictions& predictions) const = 0;
 
   // All that `Restore` needs to go on exactly as this trainer would.
@@ -84,7 +93,7 @@ class Trainer {
   virtual void Restore(const Tensors& state) = 0;
 };
 
-// Loads the libtorch module. Throws `InputError` if `start` or the device does not fit.
+// Throws `InputError` if `start` or the device does not fit.
 std::unique_ptr<Trainer> MakeTrainer(const TrainerOptions& options);
 
 }  // namespace alea

@@ -1,9 +1,9 @@
 #include "alea/training/replay/replay_window.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <span>
+#include <utility>
 
 namespace alea {
 namespace {
@@ -42,21 +42,14 @@ void Unpack(const uint16_t* from, Samples& batch) {
 
 }  // namespace
 
-size_t ReplayWindow::PackedGame::Bytes() const {
-  // The allocator's own records, and the tables of the deques.
-  constexpr size_t kOverhead = 64;
-  return sizeof *this + kOverhead + words.capacity() * sizeof(uint16_t) +
-         positions * (sizeof(uint16_t*) + 1);
-}
-
-void ReplayWindow::Add(const Samples& game) {
-  PackedGame& packed = games_.emplace_back();
-  packed.positions = game.size();
-  packed.words.resize(game.size() * kWords<Header> + game.leaves.features.size() +
-                      game.policy.size() * (kWords<PolicyKey> + 1));
-  uint16_t* next = packed.words.data();
+PackedGame::PackedGame(const Samples& game)
+    : words_(game.size() * kWords<Header> + game.leaves.features.size() +
+             game.policy.size() * (kWords<PolicyKey> + 1)),
+      starts_(game.size()),
+      drawn_(game.size() > 0 && game.drawn.back() != 0) {
+  uint16_t* next = words_.data();
   for (size_t leaf = 0; leaf < game.size(); ++leaf) {
-    positions_.push_back(next);
+    starts_[leaf] = static_cast<uint32_t>(next - words_.data());
     const std::span<const uint16_t> features = game.leaves.FeaturesOf(leaf);
     const std::span<const PolicyKey> keys = game.leaves.KeysOf(leaf);
     const Header header{game.mover_values[leaf], static_cast<uint16_t>(features.size()),
@@ -66,6 +59,18 @@ void ReplayWindow::Add(const Samples& game) {
       *next++ = static_cast<uint16_t>(std::min(share * kShareScale + 0.5f, kShareScale));
     }
   }
+}
+
+size_t PackedGame::Bytes() const {
+  // The allocator's own records, and the tables of the deques.
+  constexpr size_t kOverhead = 64;
+  return sizeof *this + kOverhead + words_.size() * sizeof(uint16_t) +
+         size() * (sizeof(uint32_t) + sizeof(uint16_t*) + 1);
+}
+
+void ReplayWindow::Add(PackedGame game) {
+  const PackedGame& packed = games_.emplace_back(std::move(game));
+  for (size_t i = 0; i < packed.size(); ++i) positions_.push_back(packed.Position(i));
   bytes_ += packed.Bytes();
 }
 
@@ -73,30 +78,28 @@ void ReplayWindow::Trim(size_t max_positions, size_t max_bytes) {
   while (games_.size() > 1 && (positions_.size() > max_positions || bytes_ > max_bytes)) {
     const PackedGame& oldest = games_.front();
     positions_.erase(positions_.begin(),
-                     positions_.begin() + static_cast<ptrdiff_t>(oldest.positions));
+                     positions_.begin() + static_cast<ptrdiff_t>(oldest.size()));
     bytes_ -= oldest.Bytes();
     games_.pop_front();
   }
 }
 
-void ReplayWindow::Draw(size_t count, Rng& rng, Samples& batch) const {
-  // Taking each step for a group of samples lets their cache misses overlap.
-  constexpr size_t kGroup = 16;
-  constexpr size_t kUsualBytes = 384;
-  constexpr size_t kCacheLine = 64;
-  std::array<const uint16_t*, kGroup> buffer{};
-  batch.Clear();
-  while (batch.size() < count) {
-    const std::span<const uint16_t*> group(buffer.data(), std::min(kGroup, count - batch.size()));
-    for (const uint16_t*& position : group) position = positions_[rng.Below(positions_.size())];
-    for (const uint16_t* position : group) {
-      for (size_t at = 0; at < kUsualBytes; at += kCacheLine) {
-        __builtin_prefetch(reinterpret_cast<const char*>(position) + at);
-      }
+SampleSource ReplayWindow::Draw(size_t count, Rng& rng) const {
+  std::vector<const uint16_t*> picks(count);
+  for (const uint16_t*& pick : picks) pick = positions_[rng.Below(positions_.size())];
+  return [picks = std::move(picks)](size_t first, size_t size, Samples& part) {
+    // Asking for later samples now lets their cache misses overlap.
+    constexpr size_t kAhead = 8;
+    constexpr size_t kUsualBytes = 384;
+    constexpr size_t kCacheLine = 64;
+    part.Clear();
+    for (size_t i = first; i < first + size; ++i) {
+      const auto* later = reinterpret_cast<const char*>(picks[std::min(i + kAhead, picks.size() - 1)]);
+      for (size_t at = 0; at < kUsualBytes; at += kCacheLine) __builtin_prefetch(later + at);
+      Unpack(picks[i], part);
     }
-    for (const uint16_t* position : group) Unpack(position, batch);
-  }
-  for (float& share : batch.policy) share *= 1 / kShareScale;
+    for (float& share : part.policy) share *= 1 / kShareScale;
+  };
 }
 
 }  // namespace alea

@@ -8,6 +8,8 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
+#include <array>
+#include <nlohmann/json.hpp>
 
 namespace alea {
 namespace {
@@ -25,6 +27,7 @@ void ForEachCounter(Checkpoint& checkpoint, const auto& visit) {
   visit("seconds", checkpoint.clock.seconds);
   visit("stretch_seconds", checkpoint.clock.stretch_seconds);
   visit("stretch_done", checkpoint.clock.stretch_done);
+  visit("cpu_seconds", checkpoint.clock.cpu_seconds);
   visit("metrics_bytes", checkpoint.metrics_bytes);
   visit("recorded_games", checkpoint.recorded_games);
   visit("recorded_positions", checkpoint.recorded_positions);
@@ -35,6 +38,7 @@ void ForEachCounter(Checkpoint& checkpoint, const auto& visit) {
 
 // The first checkpoints had fewer counters. The model that was saved with one has its games.
 void AddLaterCounters(const fs::path& run, TensorFile& file) {
+  file.metadata.emplace("cpu_seconds", "0");
   if (file.metadata.contains("sessions")) return;
   int64_t games = 0;
   for (const fs::path& model : ModelsIn(run)) {
@@ -50,6 +54,56 @@ void AddLaterCounters(const fs::path& run, TensorFile& file) {
                         {"sessions", "0"},
                         {"init_steps", "0"},
                         {"init_games", "0"}});
+}
+
+std::string PrefixOf(size_t entry) { return fmt::format("kept.{}.", entry); }
+
+void PutKept(KeptModels kept, TensorFile& file) {
+  if (kept.entries.empty()) return;
+  nlohmann::json json = {{"past", kept.past},
+                         {"rounds", nlohmann::json::array()},
+                         {"taken_games", kept.taken_games},
+                         {"index_offset", kept.index_offset}};
+  for (size_t i = 0; i < kept.entries.size(); ++i) {
+    auto& [steps, games, weights] = kept.entries[i];
+    json["models"].push_back({steps, games});
+    for (auto& [name, tensor] : weights) file.tensors[PrefixOf(i) + name] = std::move(tensor);
+  }
+  for (const auto& [first, end, model, past] : kept.rounds) {
+    json["rounds"].push_back({first, end, model, past});
+  }
+  file.metadata["kept"] = json.dump();
+}
+
+// Takes their tensors out of `file`.
+KeptModels TakeKept(TensorFile& file, const std::string& name) try {
+  constexpr size_t kMostBytes = 2048;
+  if (!file.metadata.contains("kept")) return {};
+  const auto json = nlohmann::json::parse(file.metadata["kept"].substr(0, kMostBytes));
+  KeptModels kept{.past = json.at("past").get<std::vector<size_t>>(),
+                  .taken_games = json.at("taken_games").get<int64_t>(),
+                  .index_offset = json.at("index_offset").get<int64_t>()};
+  for (const auto& [steps, games] : json.at("models").get<std::vector<std::array<int64_t, 2>>>()) {
+    const std::string prefix = PrefixOf(kept.entries.size());
+    Tensors& weights = kept.entries.emplace_back(KeptModels::Entry{steps, games}).weights;
+    for (auto it = file.tensors.lower_bound(prefix);
+         it != file.tensors.end() && it->first.starts_with(prefix); it = file.tensors.erase(it)) {
+      weights[it->first.substr(prefix.size())] = std::move(it->second);
+    }
+  }
+  const auto is_kept = [&](size_t place) { return place < kept.entries.size(); };
+  bool is_sound = std::ranges::all_of(kept.past, is_kept);
+  for (const auto& [first, end, model, past] :
+       json.at("rounds").get<std::vector<std::array<uint32_t, 4>>>()) {
+    is_sound = is_sound && is_kept(model) && is_kept(past) && first < end &&
+               (kept.rounds.empty() ? first <= kept.taken_games && kept.taken_games <= end
+                                    : first == kept.rounds.back().end);
+    kept.rounds.push_back({first, end, model, past});
+  }
+  if (!is_sound) throw InputError("{} is damaged: its kept models do not fit together", name);
+  return kept;
+} catch (const nlohmann::json::exception& error) {
+  throw InputError("{} is damaged: {}", name, error.what());
 }
 
 }  // namespace
@@ -73,7 +127,8 @@ std::optional<Checkpoint> ReadCheckpoint(const fs::path& run) {
     throw InputError("{} is not a checkpoint", name);
   }
   AddLaterCounters(run, file);
-  Checkpoint checkpoint{.encoding = file.metadata["encoding"], .trainer = std::move(file.tensors)};
+  KeptModels kept = TakeKept(file, name);
+  Checkpoint checkpoint{.encoding = file.metadata["encoding"], .trainer = std::move(file.tensors), .kept = std::move(kept)};
   ForEachCounter(checkpoint, [&]<typename T>(const char* key, T& value) {
     const std::optional<T> number = ParseNumber<T>(file.metadata[key]);
     const double size = number ? static_cast<double>(*number) : -1;
@@ -92,6 +147,7 @@ void WriteCheckpoint(const fs::path& run, Checkpoint checkpoint) {
   ForEachCounter(checkpoint, [&](const char* key, auto value) {
     file.metadata[key] = fmt::format("{}", value);
   });
+  PutKept(std::move(checkpoint.kept), file);
   WriteFileAtomically(CheckpointIn(run), SerializeTensors(file));
 }
 

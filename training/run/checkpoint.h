@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "alea/core/eval/safetensors.h"
 #include "alea/core/game/encoding.h"
@@ -15,6 +16,32 @@ struct RunClock {
   double seconds = 0;
   double stretch_seconds = 0;
   double stretch_done = 0;
+  // Of the learner and its workers.
+  double cpu_seconds = 0;
+};
+
+// The models that are still to play, beside the newest.
+struct KeptModels {
+  struct Entry {
+    int64_t steps = 0;
+    int64_t games = 0;
+    Tensors weights;
+  };
+  // Games `first` up to `end` of a run that repeats, with the places of their models in `entries`.
+  struct Round {
+    int64_t first = 0;
+    int64_t end = 0;
+    size_t model = 0;
+    size_t past = 0;
+  };
+
+  std::vector<Entry> entries;
+  // The places of those that stand for the run's past.
+  std::vector<size_t> past;
+  std::vector<Round> rounds;
+  // With rounds: the games that the learner had taken in, and a game's index less its number.
+  int64_t taken_games = 0;
+  int64_t index_offset = 0;
 };
 
 // All that a learner keeps besides its records.
@@ -38,6 +65,7 @@ struct Checkpoint {
   std::string encoding;
   // From `Trainer::Save`.
   Tensors trainer;
+  KeptModels kept;
 };
 
 // For `Checkpoint::encoding`.

@@ -17,6 +17,8 @@ struct Moment {
   int64_t games = 0;
   int64_t positions = 0;
   double seconds = 0;
+  // Of the learner and its workers.
+  double cpu_seconds = 0;
 };
 
 struct Metric {

@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 #include <utility>
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/records/seen_games.h"
-#include "alea/training/nets/load_net.h"
+#include "alea/training/nets/net_kinds.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/targets/targets.h"
+#include "alea/core/util/stopwatch.h"
+#include "alea/selfplay/play/threads.h"
+#include <numeric>
 
 namespace alea {
 namespace {
@@ -27,12 +29,6 @@ bool IsHeldOut(const v1::Game& game, double share) {
   for (const char letter : game.start()) hash = Mix(hash + static_cast<uint8_t>(letter));
   for (const uint32_t action : game.actions()) hash = Mix(hash + action);
   return Rng(hash).Uniform() < share;
-}
-
-double ThreadSeconds() {
-  timespec time{};
-  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
 struct Survey {
@@ -101,11 +97,11 @@ class Feeder {
     drawn_ = added_;
   }
 
-  // Brings in about as many new positions as were drawn.
-  void Draw(Rng& rng, Samples& batch) {
-    window_.Draw(options_.recipe.first_batch, rng, batch);
+  // First brings in about as many new positions as are drawn.
+  SampleSource Draw(Rng& rng) {
     for (drawn_ += options_.recipe.first_batch; !holds_all_ && added_ < drawn_;) AddGame();
     if (!holds_all_) window_.Trim(SIZE_MAX, options_.recipe.window_bytes);
+    return window_.Draw(options_.recipe.first_batch, rng);
   }
 
  private:
@@ -150,7 +146,7 @@ void AddLosses(const Samples& game, const Predictions& predictions, Losses& sums
       total += std::exp(logits[i] - top);
       sums.policy += shares[i] * (top - logits[i]);
     }
-    sums.policy += std::log(total);
+    sums.policy += std::reduce(shares.begin(), shares.end()) * std::log(total);
   }
 }
 
@@ -196,21 +192,24 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
   feeder.Fill(stop);
 
   OfflineProgress state;
-  Samples batch;
-  const double began = ThreadSeconds();
-  while (state.done < 1 && !stop.stop_requested()) {
-    Rng rng = Rng::For(options.seed, state.steps + 1, Stream::kTraining);
-    feeder.Draw(rng, batch);
-    const Losses losses = trainer->Step(batch, recipe.LearningRate(state.steps, state.done));
-    state.losses.Follow(losses, ++state.steps);
-    state.done = static_cast<double>(state.steps) / steps;
-    progress(state);
-  }
-  const double speed =
-      static_cast<double>(state.steps * recipe.first_batch) / (ThreadSeconds() - began);
+  const double cpu_before = ProcessCpuSeconds();
+  const Stopwatch stopwatch;
+  WithThreads(options.threads, [&] {
+    while (state.done < 1 && !stop.stop_requested()) {
+      Rng rng = Rng::For(options.seed, state.steps + 1, Stream::kTraining);
+      const Losses losses = trainer->StepOn(recipe.first_batch, feeder.Draw(rng),
+                                            recipe.LearningRate(state.steps, state.done));
+      state.losses.Follow(losses, ++state.steps);
+      state.done = static_cast<double>(state.steps) / steps;
+      progress(state);
+    }
+  });
+  const auto samples = static_cast<double>(state.steps * recipe.first_batch);
+  const double cpu_speed = samples / (ProcessCpuSeconds() - cpu_before);
+  const double speed = samples / stopwatch.Seconds();
   trainer->UpdateAverage(0);
   const ModelInfo start = options.start != nullptr ? options.start->info : ModelInfo();
-  OfflineResult result{.model = Model::For(*survey.variant, ArchitectureOf(recipe.kind),
+  OfflineResult result{.model = Model::For(*survey.variant, recipe.architecture,
                                            trainer->Export(), start.steps + state.steps,
                                            start.games + survey.games - survey.held.games),
                        .games = survey.games,
@@ -218,7 +217,8 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
                        .copies = survey.copies,
                        .steps = state.steps,
                        .losses = state.losses,
-                       .samples_per_cpu_second = speed,
+                       .samples_per_cpu_second = cpu_speed,
+.samples_per_second = speed,
                        .damage = survey.damage};
   if (survey.held.games > 0) {
     result.validation = Validate(result.model, options, survey.held_share, stop);

@@ -58,6 +58,7 @@ struct OfflineResult {
   Validation validation;
   // Positions trained on for each second of the calling thread's CPU time.
   double samples_per_cpu_second = 0;
+  double samples_per_second = 0;
   // What could not be read, such as the end of a running or killed writer's file.
   std::vector<Damage> damage;
 };

@@ -6,21 +6,25 @@
 
 #include <fmt/format.h>
 
-#include "alea/core/eval/sparse_net.h"
-#include "alea/training/nets/resnet.h"
+#include "alea/core/util/text.h"
+#include "alea/selfplay/agents/agent_keys.h"
+#include "alea/training/nets/net_kinds.h"
 
 namespace alea {
 namespace {
 
 constexpr int64_t kMany = 1'000'000'000;
-constexpr std::array<std::string_view, 2> kKinds = {sparse::kArchitecture, resnet::kArchitecture};
+constexpr std::array<std::string_view, 2> kSearchKinds = {"mcts", "minimax"};
+// A game of this much search takes a minute or two, and its tree fits in an agent's memory.
+constexpr int kMostSims = 100'000;
+constexpr int kMostNodes = 2'000'000;
 
-// A resnet plays many games at once, and takes longer to publish.
-Recipe DefaultsFor(NetKind kind) {
-  Recipe recipe;
-  if (kind == NetKind::kSparse) return recipe;
-  recipe.kind = kind;
-  recipe.width = 64;
+// A net that plays many games at once also takes longer to publish.
+Recipe DefaultsFor(const NetKind& kind) {
+  Recipe recipe{.architecture = std::string(kind.name),
+                .width = kind.usual.width,
+                .blocks = kind.usual.blocks};
+  if (!kind.is_batched) return recipe;
   recipe.window_share = 0.15;
   recipe.first_batch = 256;
   recipe.window_min = 20'000;
@@ -37,23 +41,78 @@ void TakeNetOf(const Model& model, Settings& settings) {
       settings.Fail(key, fmt::format("must be {}, as in the model to start from", value));
     }
   };
-  if (model.info.architecture == resnet::kArchitecture) {
-    const resnet::Shape shape = resnet::Shape::Of(model);
-    take("net.kind", resnet::kArchitecture);
-    take("net.width", std::to_string(shape.width));
-    take("net.blocks", std::to_string(shape.blocks));
-  } else {
-    const SparseNet checked(model);
-    take("net.kind", sparse::kArchitecture);
-    take("net.width", std::to_string(model.weights.at(sparse::kInputBias).values.size()));
+  const NetKind& kind = FindNetKind(model.info.architecture);
+  const NetKind::Size size = kind.size_of(model);
+  take("net.kind", model.info.architecture);
+  take("net.width", std::to_string(size.width));
+  if (kind.most.blocks > 0) take("net.blocks", std::to_string(size.blocks));
+}
+
+Recipe ReadNet(Settings& settings) {
+  std::vector<std::string_view> names;
+  for (const NetKind& kind : NetKinds()) names.push_back(kind.name);
+  const NetKind& kind = NetKinds()[settings.Choice("net.kind", 0, names)];
+  Recipe recipe = DefaultsFor(kind);
+  recipe.width = settings.Int("net.width", recipe.width, kind.least.width, kind.most.width);
+  if (recipe.width % kind.least.width != 0) {
+    settings.Fail("net.width", fmt::format("must be a multiple of {}", kind.least.width));
   }
+  if (kind.most.blocks > 0) {
+    recipe.blocks = settings.Int("net.blocks", recipe.blocks, kind.least.blocks, kind.most.blocks);
+  } else if (settings.Has("net.blocks")) {
+    settings.Fail("net.blocks", "needs --net resnet");
+  }
+  return recipe;
+}
+
+void ReadPlayers(Settings& settings, Recipe& recipe) {
+  recipe.minimax = settings.Choice("search.kind", 0, kSearchKinds) == 1;
+  if (recipe.minimax && recipe.IsBatched()) {
+    settings.Fail("search.kind", fmt::format("must be mcts for a {}", recipe.architecture));
+  }
+  recipe.sims = settings.Int("search.sims", recipe.sims, 2, kMostSims);
+  recipe.considered = settings.Int("search.considered", recipe.considered, 2, 10'000);
+  recipe.scale = settings.Real("search.scale", recipe.scale, 0, 1000);
+  recipe.exploration = settings.Real("search.exploration", recipe.exploration, 0, 1000);
+  recipe.max_sims = settings.Int("search.max_sims", recipe.max_sims, 2, kMostSims);
+  recipe.nodes = settings.Int("search.nodes", recipe.nodes, 2, kMostNodes);
+  recipe.max_nodes = settings.Int("search.max_nodes", recipe.max_nodes, 2, kMostNodes);
+  recipe.growth_games = settings.Int("search.growth_games", recipe.growth_games, 1, kMany);
+  // Minimax has no noise of its own, and would play few different games.
+  recipe.random_plies = settings.Int("search.random_plies", recipe.minimax ? 8 : 0, 0, 100);
+  for (const Setting& agent : settings.List("opponents.agents")) {
+    recipe.sparring_partners.push_back(agent.text);
+  }
+  if (recipe.sparring_partners.size() > 16) settings.Fail("opponents.agents", "may list up to 16");
+  recipe.sparring_share = settings.Real("opponents.share", recipe.sparring_share, 0, 1);
 }
 
 }  // namespace
 
+void SetPlayer(std::string_view agent, Settings& recipe) {
+  const AgentConfig config = AgentConfig::Parse(agent);
+  if (config.Search() == nullptr) {
+    throw InputError("--agent must be mcts or minimax, not {}", Quoted(agent));
+  }
+  const bool is_mcts = config.Search()->mcts() != nullptr;
+  recipe.Set("search.kind", {.text = KindOf(agent), .origin = "--agent"});
+  Settings keys = ReadKeys(agent);
+  if (keys.Has("eval")) keys.Fail("eval", "is the run's own net; --init starts that from a model");
+  for (const char* key : {"depth", "ms"}) {
+    if (keys.Has(key)) keys.Fail(key, "cannot grow with the run or repeat; give nodes or sims");
+  }
+  for (const std::string_view key : {"nodes", "sims", "considered", "scale", "exploration"}) {
+    if (!keys.Has(key)) continue;
+    recipe.Set(fmt::format("search.{}", is_mcts && key == "nodes" ? "sims" : key),
+               {.text = keys.Text(key, ""), .origin = "--agent"});
+  }
+  keys.RejectUnread("the agent of a run");
+}
+
 Recipe Recipe::Read(Settings& settings, const Model* start) {
   if (start != nullptr) TakeNetOf(*start, settings);
-  Recipe recipe = DefaultsFor(settings.ChoiceOf("net.kind", NetKind::kSparse, kKinds));
+  Recipe recipe = ReadNet(settings);
+  ReadPlayers(settings, recipe);
   const auto whole = [&]<typename T>(const char* key, T& value, int64_t min, int64_t max) {
     value = static_cast<T>(settings.Int(key, static_cast<int64_t>(value), min, max));
   };
@@ -63,24 +122,6 @@ Recipe Recipe::Read(Settings& settings, const Model* start) {
   const auto megabytes = [&](const char* key, auto& bytes, int64_t min) {
     bytes = settings.Int(key, static_cast<int64_t>(bytes >> 20), min, kMany) << 20;
   };
-  if (recipe.kind == NetKind::kResnet) {
-    whole("net.width", recipe.width, 1, resnet::kMaxWidth);
-    whole("net.blocks", recipe.blocks, 0, resnet::kMaxBlocks);
-  } else {
-    constexpr int kStep = TrainerOptions::kWidthStep;
-    whole("net.width", recipe.width, kStep, sparse::kMaxWidth);
-    if (recipe.width % kStep != 0) {
-      settings.Fail("net.width", fmt::format("must be a multiple of {}", kStep));
-    }
-    if (settings.Has("net.blocks")) settings.Fail("net.blocks", "needs --net resnet");
-  }
-
-  whole("search.sims", recipe.sims, 2, 100'000);
-  whole("search.considered", recipe.considered, 2, 10'000);
-  real("search.scale", recipe.scale, 0, 1000);
-  real("search.exploration", recipe.exploration, 0, 1000);
-  whole("search.max_sims", recipe.max_sims, 2, 100'000);
-  whole("search.growth_games", recipe.growth_games, 1, kMany);
 
   real("train.lambda", recipe.lambda, 0, 1);
   real("train.value_weight", recipe.value_weight, 0, 1000);
@@ -124,7 +165,7 @@ TrainerOptions Recipe::TrainerFor(const Variant& variant, uint64_t seed, Device 
                                   const Model* start) const {
   if (start != nullptr) start->info.CheckFits(variant, /*transfer=*/true);
   return {.encoding = variant.encoding(),
-          .kind = kind,
+          .architecture = architecture,
           .width = width,
           .blocks = blocks,
           .start = start != nullptr ? &start->weights : nullptr,
@@ -134,10 +175,21 @@ TrainerOptions Recipe::TrainerFor(const Variant& variant, uint64_t seed, Device 
           .device = device};
 }
 
-int Recipe::Sims(int64_t games_so_far) const {
-  const double grown =
-      sims * std::sqrt(static_cast<double>(games_so_far) / static_cast<double>(growth_games));
-  return std::max(sims, static_cast<int>(std::min<double>(grown, max_sims)));
+bool Recipe::IsBatched() const { return FindNetKind(architecture).is_batched; }
+
+SearchAgentConfig Recipe::Player(int64_t games_so_far, double boost) const {
+  const auto grown = [&](double first, double last, double most) {
+    const double age = static_cast<double>(games_so_far) / static_cast<double>(growth_games);
+    const double scheduled = std::max(first, std::min(first * std::sqrt(age), last));
+    return static_cast<uint64_t>(std::min(scheduled * boost, most));
+  };
+  if (minimax) return {MinimaxOptions{.luck = true}, {.nodes = grown(nodes, max_nodes, kMostNodes)}};
+  // More search is worth more on more actions.
+  const double widened = considered * std::min(std::sqrt(std::sqrt(boost)), 2.0);
+  return {MctsOptions{.considered = std::min(static_cast<int>(widened), 10'000),
+                      .scale = static_cast<float>(scale),
+                      .exploration = static_cast<float>(exploration)},
+          {.nodes = grown(sims, max_sims, kMostSims)}};
 }
 
 size_t Recipe::WindowPositions(int64_t positions_so_far) const {
@@ -155,7 +207,7 @@ int64_t Recipe::MostWindowPositions(int64_t positions_so_far) const {
 size_t Recipe::BatchSize(int64_t steps) const {
   double growth = batch_growth * static_cast<double>(steps);
   // Each size of batch costs a resnet its own kernels and memory.
-  if (kind == NetKind::kResnet) growth -= std::fmod(growth, first_batch);
+  if (IsBatched()) growth -= std::fmod(growth, first_batch);
   return static_cast<size_t>(
       std::min<double>(first_batch + growth, std::max(first_batch, max_batch)));
 }

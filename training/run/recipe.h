@@ -8,25 +8,41 @@
 #include "alea/core/eval/model.h"
 #include "alea/core/rules/settings.h"
 #include "alea/training/nets/trainer.h"
+#include "alea/selfplay/agents/search_agent_config.h"
 
 namespace alea {
+
+// Stands for the run's own earlier models.
+inline constexpr std::string_view kPastOpponent = "past";
+
+// Sets the recipe's `search` keys to those of an agent such as "minimax:nodes=1000".
+void SetPlayer(std::string_view agent, Settings& recipe);
 
 // How to learn. Early on the net changes fast, so it trains on few, fresh games and is published
 // often; the window, the batch and the time between models then grow with the run.
 // docs/training.md explains each key.
 struct Recipe {
   // net.*
-  NetKind kind = NetKind::kSparse;
+  std::string architecture = "sparse";
   int width = 128;
   int blocks = 6;
 
-  // search.*: the keys of the `mcts` agent that plays the games.
+  // search.*: the agent that plays the games. `nodes` are for minimax, and the rest for MCTS.
+  bool minimax = false;
+  int nodes = 400;
+  int max_nodes = 1600;
   int sims = 32;
   int considered = 8;
   double scale = 2;
   double exploration = 0.7;
   int max_sims = 128;
   int64_t growth_games = 20'000;
+  // A game starts after up to this many random plies.
+  int random_plies = 0;
+
+  // opponents.*: agents, or `kPastOpponent`, who play the learner in this share of the games.
+  std::vector<std::string> sparring_partners;
+  double sparring_share = 0.25;
 
   // train.*
   double lambda = 0.85;
@@ -73,12 +89,14 @@ struct Recipe {
   TrainerOptions TrainerFor(const Variant& variant, uint64_t seed, Device device,
                             const Model* start) const;
 
-  int Sims(int64_t games_so_far) const;
+  bool IsBatched() const;
+  // Who plays the games, with `boost` times the search.
+  SearchAgentConfig Player(int64_t games_so_far, double boost = 1) const;
   size_t WindowPositions(int64_t positions_so_far) const;
   // As above, and no more than could fit in the window's memory.
   int64_t MostWindowPositions(int64_t positions_so_far) const;
   size_t BatchSize(int64_t steps) const;
-  // `progress` is the share of the time that is gone. The rate falls to near zero towards the end,
+  // `progress` is the share of the budget that is gone. The rate falls to near zero towards the end,
   // which settles the weights.
   float LearningRate(int64_t steps, double progress) const;
   int64_t GamesBetweenModels(int64_t games_so_far) const;

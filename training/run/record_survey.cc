@@ -57,6 +57,7 @@ RecordSurvey SurveyRunRecords(const fs::path& run, const Variant& variant, const
     }
     see(game->index());
     ++found;
+    ++survey.games_in_files;
     survey.positions_in_files += game->actions_size();
     if (reader.path().filename() <= last.file) continue;
     ++survey.games;

@@ -18,8 +18,9 @@ namespace alea {
 int NextSession(const std::filesystem::path& run, const Checkpoint& saved);
 
 struct RecordSurvey {
-  // Those that a restart reads, and their positions.
+  // Those that a restart reads, and what they hold.
   std::vector<std::filesystem::path> files;
+  int64_t games_in_files = 0;
   int64_t positions_in_files = 0;
   // Over the whole run, with the games that are gone.
   int64_t games = 0;

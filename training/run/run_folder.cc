@@ -110,6 +110,7 @@ void RemoveTemporaryFiles(const fs::path& run) {
 RunFolder::RunFolder(const fs::path& path, const RuleSet& rules)
     : path_(path), lock_(Claim(path)), saved_(Check(path, rules).value_or(Checkpoint())) {
   saved_.trainer.clear();
+  saved_.kept = {};
   session_ = NextSession(path_, saved_);
   if (!Exists(path_ / kMarker)) {
     WriteFileAtomically(path_ / kRules, rules.toml);

@@ -31,6 +31,7 @@ RunRecords::RunRecords(const Variant& variant, const RunFolder& folder, const Re
       earlier_(SurveyRunRecords(folder.path(), variant, recipe, folder.saved(),
                                 [this](uint64_t index) { Seen(index) = true; })),
       writer_(folder.SessionRecordFile()),
+      written_{earlier_.games, earlier_.positions},
       file_to_sync_(File::Open(writer_.path())),
       synced_games_(earlier_.games),
       totals_{earlier_.games, earlier_.positions} {
@@ -41,48 +42,67 @@ RunRecords::RunRecords(const Variant& variant, const RunFolder& folder, const Re
 }
 
 void RunRecords::ReadEarlierGames(int64_t positions, const std::stop_token& stop,
-                                  const std::function<void(const v1::Game&)>& visit) const {
+                                  const std::function<void(int64_t, const v1::Game&)>& visit) const {
   int64_t left = earlier_.positions_in_files;
+  int64_t number = earlier_.games - earlier_.games_in_files;
   GameReader reader(earlier_.files);
   for (const v1::Game* game; !stop.stop_requested() && (game = reader.Next()) != nullptr;) {
     left -= game->actions_size();
-    if (left < positions) visit(*game);
+    if (left < positions) visit(number, *game);
+    ++number;
   }
 }
 
-std::vector<int> RunRecords::Add(const v1::GameBatch& batch) {
+std::vector<RunRecords::Fate> RunRecords::Add(const v1::GameBatch& batch, int64_t most_games) {
+  // Fewer than would make the writer start a block by itself.
+  constexpr int64_t kPositionsPerBlock = 2000;
   const std::lock_guard turn(write_mutex_);
   ThrowIfFailed();
-  std::vector<int> added;
-  try {
-    for (int i = 0; i < batch.games_size(); ++i) {
-      if (Seen(batch.games(i).index())) continue;
-      writer_.Add(variant_.rules(), batch.games(i));
-      Seen(batch.games(i).index()) = true;
-      added.push_back(i);
-    }
-    writer_.Flush();
-  } catch (const Error& error) {
-    // Games that are not in the file now count as seen, so no more may be acknowledged.
-    NoteFailure(error);
-    throw;
+  std::vector<Fate> fates;
+  for (const v1::Game& game : batch.games()) {
+    const Totals before = totals();
+    fates.push_back(Seen(game.index())          ? Fate::kDuplicate
+                    : before.games < most_games ? Fate::kAdded
+                                                : Fate::kDeclined);
+    if (fates.back() != Fate::kAdded) continue;
+    Write([&] { writer_.Add(variant_.rules(), game); });
+    Seen(game.index()) = true;
+    const std::lock_guard lock(mutex_);
+    totals_ = {before.games + 1, before.positions + game.actions_size()};
   }
+  if (totals().positions - written_.positions >= kPositionsPerBlock) Flush();
+  return fates;
+}
+
+void RunRecords::Write(const std::function<void()>& write) try {
+  write();
+} catch (const Error& error) {
+  // Games that are not in the file now count as seen, so no more may be acknowledged.
   const std::lock_guard lock(mutex_);
-  totals_.games += std::ssize(added);
-  for (const int i : added) totals_.positions += batch.games(i).actions_size();
-  return added;
+  failure_ = error.what();
+  totals_ = written_;
+  throw;
+}
+
+int64_t RunRecords::Flush() {
+  Write([&] { writer_.Flush(); });
+  written_ = totals();
+  return written_.games;
 }
 
 void RunRecords::Sync() {
   const int64_t wanted = totals().games;
   const std::lock_guard turn(sync_mutex_);
-  if (synced_games_ < wanted) SyncFile();
+  if (synced_games_ >= wanted) return;
+  std::unique_lock writing(write_mutex_);
+  const int64_t written = Flush();
+  writing.unlock();
+  SyncFile(written);
 }
 
-void RunRecords::SyncFile() {
+void RunRecords::SyncFile(int64_t written) {
   // After a failed sync the kernel may have dropped the pages, and a second would succeed.
   if (sync_failed_) ThrowIfFailed();
-  const int64_t written = totals().games;
   try {
     file_to_sync_.Sync();
   } catch (const Error& error) {
@@ -100,7 +120,7 @@ void RunRecords::Tend() {
   if (std::filesystem::file_size(file) >= full) {
     const std::scoped_lock turn(sync_mutex_, write_mutex_);
     ThrowIfFailed();
-    SyncFile();
+    SyncFile(Flush());
     RecordWriter next(folder_.SessionRecordFile(part_ + 1));
     file_to_sync_ = File::Open(next.path());
     writer_ = std::move(next);
@@ -121,6 +141,13 @@ void RunRecords::NoteFailure(const Error& error) {
 void RunRecords::ThrowIfFailed() const {
   const std::lock_guard lock(mutex_);
   if (!failure_.empty()) throw Error("{}", failure_);
+}
+
+RunRecords::Totals RunRecords::SyncedTotals() {
+  const Totals added = totals();
+  Sync();
+  // A failure takes back those that were not written.
+  return std::ranges::min(added, totals(), {}, &Totals::games);
 }
 
 RunRecords::Totals RunRecords::totals() const {

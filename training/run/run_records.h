@@ -26,16 +26,20 @@ class RunRecords {
     int64_t positions = 0;
   };
 
+  enum class Fate : uint8_t { kAdded, kDuplicate, kDeclined };
+
   // Reads the earlier records, so that no game counts twice. The references must outlive it.
   RunRecords(const Variant& variant, const RunFolder& folder, const Recipe& recipe);
 
-  // Calls `visit` for the newest earlier games that hold about `positions` positions, oldest first.
+  // Calls `visit` for the newest earlier games that hold about `positions` positions, oldest first,
+  // each with its number in the run.
   void ReadEarlierGames(int64_t positions, const std::stop_token& stop,
-                        const std::function<void(const v1::Game&)>& visit) const;
+                        const std::function<void(int64_t, const v1::Game&)>& visit) const;
 
-  // Writes the games whose indices are new, and returns their places in `batch`.
-  std::vector<int> Add(const v1::GameBatch& batch);
-  // Returns once all that was written before is on disk. Those who wait together share one sync.
+  // Takes the games whose indices are new, while the run has fewer than `most_games`. They are
+  // written with others, at the latest by `Sync`.
+  std::vector<Fate> Add(const v1::GameBatch& batch, int64_t most_games = INT64_MAX);
+  // Returns once all that was added before is on disk. Those who wait together share one sync.
   void Sync();
   // Goes on in a new file if this one is full, and deletes the oldest that the recipe does not
   // keep. For one thread, after `ReadEarlierGames`.
@@ -45,6 +49,8 @@ class RunRecords {
 
   // Over the whole run.
   Totals totals() const;
+  // Syncs, and returns no more than is then on disk.
+  Totals SyncedTotals();
   // What is missing or damaged in the earlier records.
   const std::vector<std::string>& warnings() const { return earlier_.warnings; }
 
@@ -54,8 +60,11 @@ class RunRecords {
   std::bitset<kPageSize>::reference Seen(uint64_t index) {
     return seen_[index / kPageSize][index % kPageSize];
   }
+  // These two need `write_mutex_`. The second returns how many games the run then has.
+  void Write(const std::function<void()>& write);
+  int64_t Flush();
   // Needs `sync_mutex_`.
-  void SyncFile();
+  void SyncFile(int64_t written);
   void NoteFailure(const Error& error);
 
   const Variant& variant_;
@@ -71,6 +80,8 @@ class RunRecords {
   // The locks are taken in the order `sync_mutex_`, `write_mutex_`, `mutex_`.
   std::mutex write_mutex_;
   RecordWriter writer_;
+  // As of the last flush.
+  Totals written_;
 
   // The writer's file is open a second time, to sync it while others write.
   std::mutex sync_mutex_;

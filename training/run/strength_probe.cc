@@ -26,7 +26,7 @@ StrengthProbe::StrengthProbe(const Variant& variant, const Recipe& recipe, uint6
       std::max(recipe.strength_share, std::min(recipe.strength_share * threads, kMostOfOneThread));
   agent_ = AgentConfig::Parse(recipe.strength_agent);
   if (agent_.Search() == nullptr || !agent_.Search()->eval.empty() ||
-      (agent_.Search()->mcts() == nullptr && recipe.kind != NetKind::kSparse)) {
+      (agent_.Search()->mcts() == nullptr && recipe.IsBatched())) {
     throw InputError("metrics.agent must be a search without eval, and mcts for a resnet, not {}",
                      Quoted(recipe.strength_agent));
   }

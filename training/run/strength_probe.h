@@ -8,7 +8,7 @@
 
 #include "alea/core/util/stopwatch.h"
 #include "alea/selfplay/play/game_pool.h"
-#include "alea/training/nets/load_net.h"
+#include "alea/training/nets/net_kinds.h"
 #include "alea/training/run/metrics_log.h"
 #include "alea/training/run/recipe.h"
 

@@ -4,14 +4,38 @@
 #include <numeric>
 
 #include "alea/selfplay/records/game_record.h"
+#include <optional>
 
 namespace alea {
+
+namespace {
+
+constexpr const char* kLearnerTag = "Learner";
+
+// Nothing if both sides' moves are to be learned.
+std::optional<Player> LearnerOf(const v1::Game& game) {
+  for (const v1::Tag& tag : game.tags()) {
+    for (const Player player : {Player::kWhite, Player::kBlack}) {
+      if (tag.name() == kLearnerTag && tag.value() == Name(player)) return player;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void MarkLearner(Player learner, v1::Game& game) {
+  v1::Tag& tag = *game.add_tags();
+  tag.set_name(kLearnerTag);
+  tag.set_value(Name(learner));
+}
 
 Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {
   Samples samples;
   std::vector<Player> movers;
   // For each ply, the result of the episode that ended just before it, if one did.
   std::vector<Result> episodes;
+  const std::optional<Player> learner = LearnerOf(game);
   int entry = 0;
   Replay(variant, game, [&](const Position& position, int ply, Step step) {
     movers.push_back(position.ToAct());
@@ -19,12 +43,14 @@ Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {
     position.Encode(samples.leaves);
     samples.policy.resize(samples.leaves.keys.size());
     float* shares = &samples.policy[samples.leaves.key_starts[ply]];
+    const bool teaches = learner.value_or(movers.back()) == movers.back();
     if (!WasSearched(game, ply)) {
-      shares[step.action] = 1;
+      shares[step.action] = teaches ? 1 : 0;
       return;
     }
     const std::span<const ActionCode> legal = position.Actions();
     const int end = entry + static_cast<int>(game.policy_sizes(ply));
+    if (!teaches) entry = end;
     const auto weights = game.policy_weights().begin();
     const float total = std::accumulate(weights + entry, weights + end, 0.0f);
     for (; entry < end; ++entry) {
@@ -39,8 +65,10 @@ Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {
   float white_target = WhiteValue(result);
   for (int ply = game.actions_size() - 1; ply >= 0; --ply) {
     if (WasSearched(game, ply)) {
+      // An opponent's values are of another evaluator, but its luck is luck all the same.
+      const float keep = learner.value_or(movers[ply]) == movers[ply] ? lambda : 1;
       white_target =
-          (1 - lambda) * game.white_values(ply) + lambda * (white_target - game.white_lucks(ply));
+          (1 - keep) * game.white_values(ply) + keep * (white_target - game.white_lucks(ply));
     }
     samples.mover_values[ply] = ValueFor(movers[ply], white_target);
     samples.drawn[ply] = result == Result::kDraw ? 1 : 0;

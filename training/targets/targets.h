@@ -14,4 +14,7 @@ namespace alea {
 // its own result.
 Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda);
 
+// For a game against an opponent: only this side's moves and search values become targets.
+void MarkLearner(Player learner, v1::Game& game);
+
 }  // namespace alea

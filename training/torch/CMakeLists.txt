@@ -8,8 +8,5 @@ target_include_directories(alea_torch PRIVATE
   $<TARGET_PROPERTY:alea_training,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(alea_torch PRIVATE alea_libtorch alea_core alea_warnings)
 set_target_properties(alea_torch PROPERTIES CXX_VISIBILITY_PRESET hidden)
-set_source_files_properties(resnet_evaluator.cc resnet_trainer.cc sparse_trainer.cc
+set_source_files_properties(resnet_evaluator.cc resnet_trainer.cc
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-# Training need not round alike on every processor, so it may fuse multiply and add.
-set_source_files_properties(sparse_loss.cc PROPERTIES COMPILE_OPTIONS
-  -ffp-contract=fast)

@@ -4,8 +4,8 @@
 
 namespace alea {
 
-const TorchModule* AleaTorchModuleV5() {
-  static constexpr TorchModule kModule = {NewSparseTrainer, NewResnetTrainer, NewResnetEvaluator,
+const TorchModule* AleaTorchModuleV6() {
+  static constexpr TorchModule kModule = {NewResnetTrainer, NewResnetEvaluator,
                                           TryGpu, TORCH_VERSION};
   return &kModule;
 }

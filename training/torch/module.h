@@ -8,7 +8,6 @@
 
 namespace alea {
 
-std::unique_ptr<Trainer> NewSparseTrainer(const TrainerOptions& options);
 std::unique_ptr<Trainer> NewResnetTrainer(const TrainerOptions& options, const ResnetSetup& setup);
 std::shared_ptr<const BatchEvaluator> NewResnetEvaluator(const ResnetSetup& setup);
 Gpu TryGpu();

@@ -20,10 +20,6 @@
 
 namespace alea {
 
-// The classes of action carry most of a young policy. A model's constants for them are this times
-// their parameters, which makes them learn that much faster.
-inline constexpr double kClassGain = 4;
-
 // A net's weights, their moving average, and AdamW's state.
 class Parameters {
  public:
@@ -84,11 +80,11 @@ class Parameters {
   void Restore(const Tensors& state) {
     const auto find = [&](const std::string& name, at::IntArrayRef shape) -> const Tensor& {
       const auto found = state.find(name);
-      if (found == state.end() || found->second.shape != shape) throw Misfit();
+      if (found == state.end() || found->second.shape != shape) throw CheckpointOfAnotherNet();
       return found->second;
     };
     const auto own = State();
-    if (state.size() != own.size() + 1) throw Misfit();
+    if (state.size() != own.size() + 1) throw CheckpointOfAnotherNet();
     const at::NoGradGuard no_gradients;
     for (const auto& [name, tensor] : own) tensor.copy_(ToTorch(find(name, tensor.sizes())));
     steps_ = std::clamp<int64_t>(std::llround(find("steps", {1}).values[0]), 0, kMostSteps - 1);
@@ -97,11 +93,6 @@ class Parameters {
  private:
   static constexpr int64_t kStepsBetweenSweeps = 128;
   static constexpr int64_t kMostSteps = 1 << 24;
-
-  static InputError Misfit() {
-    return InputError(
-        "the checkpoint is of another net; a run cannot change net.kind, net.width or net.blocks");
-  }
 
   TensorList GradientsOf(const at::Tensor& loss) const {
     TensorList gradients = torch::autograd::grad({loss}, trained_);

@@ -40,6 +40,15 @@ constexpr int kSlots = kPreparationSlot + 3;
 constexpr int kKindClass = 6 * 7 * 32;  // by `ActionKind`, for all but moves and queening
 constexpr int kClasses = kKindClass + 11;
 
+// The cells are the squares as the mover sees them. Each man has a plane of features, and each type
+// a plane of destinations.
+GridLayout BoardGrid() {
+  GridLayout grid = {8, 8, {kFeatures, std::nullopt}, {kSlots, std::nullopt}};
+  for (int i = 0; i < kMen * 64; ++i) grid.features[kPlaced + i] = {i / 64, i % 64};
+  for (int i = 0; i < 6 * 64; ++i) grid.slots[kMoveSlot + i] = {i / 64, i % 64};
+  return grid;
+}
+
 int Orientation(const State& state) {
   return Relative(state.mover, FileOf(state.King(state.mover)) < 4 ? 7 : 0);
 }
@@ -190,7 +199,7 @@ const Encoding& BoardEncoding() {
       std::fill_n(&groups[kThreat + man * 12], 12, kMen + man);
       std::fill_n(&groups[kDamage + man * 14], 14, 2 * kMen + man);
     }
-    return Encoding{"board", 1, kFeatures, kSlots, kClasses, std::move(groups)};
+    return Encoding{"board", 1, kFeatures, kSlots, kClasses, std::move(groups), BoardGrid()};
   }();
   return encoding;
 }

@@ -48,6 +48,20 @@ constexpr int kSlotsPerRole = kDeeds + 20;
 constexpr int kClassesPerDeed = 4 * 3 * 3;
 constexpr int kClasses = 2 * 2 * kDeeds * kClassesPerDeed;
 
+// The inputs tell of units by their role and never by their tile, so the cells are the men: a row
+// for each side, and a column for each role.
+GridLayout BattleGrid() {
+  GridLayout grid = {kMen / kRoles, kRoles, {kFeatures, std::nullopt}};
+  for (int i = 0; i < kMen * kBlock; ++i) grid.features[i] = {i % kBlock, i / kBlock};
+  for (int slot = 0; slot < 2 * kRoles * kSlotsPerRole; ++slot) {
+    // The team that acts is the mover's: the first row, or the last.
+    const int actor = slot / kSlotsPerRole;
+    grid.slots.emplace_back(
+        GridLayout::Spot{slot % kSlotsPerRole, actor < kRoles ? actor : actor + 2 * kRoles});
+  }
+  return grid;
+}
+
 Role RoleOf(const UnitKind& kind) {
   if (kind.rank != Rank::kCommon) return kind.rank == Rank::kHero ? kHero : kBoss;
   if (kind.traits.spells != 0) return kCaster;
@@ -181,7 +195,7 @@ const Encoding& BattleEncoding() {
       }
     }
     return Encoding{"dungeon",        1, kFeatures, 2 * kRoles * kSlotsPerRole, kClasses,
-                    std::move(groups)};
+                    std::move(groups), BattleGrid()};
   }();
   return encoding;
 }

@@ -79,6 +79,7 @@ class Minimax {
     if (request != nullptr && request->on_lines && root.nodes().counter().spent()) {
       request->on_lines(decision, Lines(state, decision));
     }
+    if (options_.luck) ValueOutcomes(state, stop, decision);
   }
 
  private:
@@ -162,6 +163,29 @@ class Minimax {
     }
     decision.reports[decision.action].policy = 1;
     decision.white_value = decision.reports[decision.action].white_value;
+  }
+
+  // The search itself needed only bounds on most outcomes. What it left in the table makes exact
+  // values cheap.
+  void ValueOutcomes(const State& state, const std::stop_token& stop, Decision& decision) {
+    Root& root = roots_.front();
+    const Action action = root.leaders().front().action;
+    OutcomeList outcomes;
+    game_.Outcomes(state, action, outcomes);
+    if (outcomes.size() == 1) return;
+    root.nodes().counter().Start({}, stop);
+    float mean = 0;
+    for (const Branch& branch : outcomes) {
+      State next = state;
+      game_.Apply(next, action, branch.outcome);
+      const minimax::Score score =
+          root.nodes().NextScore(state, next, std::max(finished_depth_ - 1, 0), minimax::Window::All());
+      decision.outcome_white_values.push_back(ValueFor(game_.ToAct(state), minimax::ValueOf(score)));
+      mean += branch.probability * decision.outcome_white_values.back();
+    }
+    decision.nodes += root.nodes().counter().nodes();
+    if (root.nodes().counter().spent()) return decision.outcome_white_values.clear();
+    decision.white_value = decision.reports[decision.action].white_value = mean;
   }
 
   int PliesToEnd(minimax::Score score) {

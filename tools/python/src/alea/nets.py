@@ -1,7 +1,9 @@
 """Alea's models as PyTorch modules. docs/formats.md gives the formulas."""
 
+import json
 import math
 from abc import ABC, abstractmethod
+from importlib import resources
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,9 @@ from alea._files import StrPath
 from alea.errors import InputError
 from alea.leaves import Leaves
 from alea.model import Model
+
+# The terms of each layer, as core/eval/sparse_layers.h lists them.
+_SPARSE_TERMS = json.loads(resources.files("alea").joinpath("sparse_layers.json").read_text())
 
 
 class Net(nn.Module, ABC):
@@ -64,18 +69,30 @@ class SparseNet(Net):
     """Search runs this net in 16-bit integers; see `round_as_search`."""
 
     def forward(self, leaves: Leaves) -> tuple[Tensor, Tensor]:
-        weight = self.get_parameter
         self._check(leaves, "input.weight", "policy.weight")
-        features, slots, classes = map(
-            self._indices, (leaves.features, leaves.slots, leaves.classes)
-        )
-        starts = self._indices(leaves.feature_starts[:-1])
-        sums = functional.embedding_bag(features, weight("input.weight"), starts, mode="sum")
-        hidden = torch.relu(sums + weight("input.bias"))
-        values = torch.tanh(hidden @ weight("value.weight") + weight("value.bias"))
-        rows = functional.embedding(slots, weight("policy.weight"))
-        dots = (rows * hidden[self._indices(_owners(leaves.action_starts))]).sum(1)
-        return values, dots + weight("policy.bias")[slots] + weight("policy.class")[classes]
+        indices = {"feature": leaves.features, "slot": leaves.slots, "class": leaves.classes}
+
+        def rows(term: dict[str, Any]) -> Tensor:
+            weight = self.get_parameter(term["tensor"])
+            if term["axis"] == "none":
+                return weight
+            picked = self._indices(indices[term["axis"]])
+            if term["axis"] != "feature":
+                return weight.index_select(0, picked)
+            starts = self._indices(leaves.feature_starts[:-1])
+            return functional.embedding_bag(picked, weight, starts, mode="sum")
+
+        def layer(name: str, hidden: Tensor | None = None) -> Tensor:
+            terms = [
+                (rows(term) * hidden).sum(1) if term["wide"] and hidden is not None else rows(term)
+                for term in _SPARSE_TERMS
+                if term["layer"] == name
+            ]
+            return sum(terms[1:], terms[0])
+
+        hidden = layer("hidden").relu()
+        owners = self._indices(_owners(leaves.action_starts))
+        return layer("value", hidden).tanh(), layer("logit", hidden[owners])
 
     def round_as_search(self) -> "SparseNet":
         """Rounds the weights in place as search does, so that the outputs are the same."""

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+namespace alea {
+
+// Matches the workers' pace to the learner's, so that no worker has to wait. When games queue up,
+// they get more search a move, and so come better and fewer. Only while the queue is long all the
+// same is each position trained on less often.
+//
+// It is a proportional-integral controller of the queue's length. A change takes effect when the
+// games in flight have come back, so it counts everything in those, and needs no clock.
+class Pacer {
+ public:
+  // A game has arrived, and `later` others have been assigned since it was.
+  void NoteArrival(int64_t later) {
+    const double seen = std::min(static_cast<double>(later), 4 * Lag());
+    in_flight_ += (seen - in_flight_) / 16;
+  }
+
+  // The learner has taken a game, and left `queued`.
+  void NoteTaken(int64_t queued) {
+    log_boost_ = std::clamp(log_boost_ + kIntegralGain * Excess(queued) / Lag(), 0.0, kMostLogBoost);
+  }
+
+  // What to multiply the search of new games by.
+  double Boost(int64_t queued) const {
+    return std::exp(std::clamp(log_boost_ + kProportionalGain * Excess(queued), 0.0, kMostLogBoost));
+  }
+
+  // What to multiply the reuse by.
+  double ReuseShare(int64_t queued) const {
+    return std::min(1.0, kLongQueue * Lag() / static_cast<double>(std::max<int64_t>(queued, 1)));
+  }
+
+  // About how many games are assigned and not yet back.
+  int64_t in_flight() const { return static_cast<int64_t>(in_flight_); }
+
+ private:
+  static constexpr double kProportionalGain = 0.8;
+  static constexpr double kIntegralGain = 0.25;
+  static constexpr double kWantedQueue = 0.25;
+  static constexpr double kLongQueue = 1;
+  static constexpr double kMostLogBoost = 8;
+
+  // With few workers, a save of the learner's alone would make the queue look long.
+  double Lag() const { return std::max(in_flight_, 64.0); }
+  double Excess(int64_t queued) const {
+    return std::min(static_cast<double>(queued) / Lag(), 4.0) - kWantedQueue;
+  }
+
+  double in_flight_ = 0;
+  double log_boost_ = 0;
+};
+
+}  // namespace alea
