@@ -29,7 +29,8 @@ Model Migrated(Model model, const Encoding& encoding) {
       if (source >= old.shape[0]) {
         throw InputError("model {} has too few rows in '{}'", model.info.id, term.tensor);
       }
-      if (source >= 0) std::copy_n(&old.values[source * columns], columns, &now.values[row * columns]);
+      if (source >= 0)
+        std::copy_n(&old.values[source * columns], columns, &now.values[row * columns]);
     }
     old = std::move(now);
   }

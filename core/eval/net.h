@@ -32,8 +32,7 @@ class DelegatingNet final : public Net {
   using Function = std::function<void(const LeafBatch&, Predictions&)>;
 
   DelegatingNet(ModelInfo info, const Encoding& encoding, Function evaluate)
-      : Net(std::move(info), encoding.Counts()),
-        evaluate_(std::move(evaluate)) {}
+      : Net(std::move(info), encoding.Counts()), evaluate_(std::move(evaluate)) {}
 
   void Evaluate(const LeafBatch& leaves, Predictions& predictions) const override {
     evaluate_(leaves, predictions);

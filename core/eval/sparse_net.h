@@ -8,9 +8,9 @@
 
 #include "alea/core/eval/net.h"
 #include "alea/core/eval/sparse_kernels.h"
+#include "alea/core/eval/sparse_layers.h"
 #include "alea/core/game/encoding.h"
 #include "alea/core/util/portable_math.h"
-#include "alea/core/eval/sparse_layers.h"
 
 namespace alea {
 

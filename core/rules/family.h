@@ -29,6 +29,8 @@ struct Family {
   struct Setup {
     std::string_view name;
     std::string_view summary;
+    // Optional: another name for it, and the one that it goes by under certain combat.
+    std::string_view alias = {};
   };
 
   std::vector<Setup> setups;

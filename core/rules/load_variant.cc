@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <optional>
 
 #include <fmt/ranges.h>
@@ -27,6 +28,15 @@ std::vector<std::string_view> SetupNames() {
   return names;
 }
 
+std::vector<Family::Setup> SetupsWithAlias() {
+  std::vector<Family::Setup> setups;
+  for (const Family& family : Families()) {
+    std::ranges::copy_if(family.setups, std::back_inserter(setups),
+                         [](const Family::Setup& setup) { return !setup.alias.empty(); });
+  }
+  return setups;
+}
+
 const Family& FamilyOf(std::string_view setup) {
   return *std::ranges::find_if(Families(), [&](const Family& family) {
     return std::ranges::count(family.setups, setup, &Family::Setup::name) > 0;
@@ -39,12 +49,15 @@ Settings BuiltInSettings(std::string_view game, const std::string& origin) {
   const std::string lower = Lower(game);
   Settings settings;
   for (std::string_view half : Split(lower, '+')) {
-    half = Trim(half) == "chess" ? "standard" : Trim(half);
+    half = Trim(half);
+    for (const Family::Setup& setup : SetupsWithAlias()) {
+      if (half == setup.alias) half = setup.name;
+    }
     const bool is_setup = std::ranges::count(setups, half) > 0;
     if (!is_setup && std::ranges::count(kCombatNames, half) == 0) {
       std::vector<std::string_view> names = setups;
       names.insert(names.end(), kCombatNames.begin(), kCombatNames.end());
-      names.emplace_back("chess");
+      for (const Family::Setup& setup : SetupsWithAlias()) names.push_back(setup.alias);
       throw InputError("{}: {}", origin, UnknownName("game", half, names));
     }
     const std::string_view key = is_setup ? "setup.name" : "combat.name";
@@ -114,10 +127,11 @@ class VariantLoader {
       settings.Fail("combat.name", fmt::format("cannot be '{}' in {}", combat_name, setup));
     }
 
-    const std::string halves = combat == CombatRule::kCertain
-                                   ? std::string(setup)
-                                   : fmt::format("{}+{}", setup, combat_name);
-    const std::string name = settings.Text("name", halves == "standard" ? "chess" : halves);
+    const std::string_view alias =
+        std::ranges::find(family.setups, setup, &Family::Setup::name)->alias;
+    const std::string name = settings.Text("name", combat == CombatRule::kCertain
+                                                       ? std::string(alias.empty() ? setup : alias)
+                                                       : fmt::format("{}+{}", setup, combat_name));
     std::vector<std::string> warnings;
     std::unique_ptr<Variant> variant =
         family.compile({setup, combat, settings, may_read_files, warnings});

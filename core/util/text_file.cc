@@ -34,8 +34,7 @@ void RefuseBinary(std::string_view start, const fs::path& path) {
   if (start.substr(0, start.find('\n')).find('\0') == std::string_view::npos) return;
   throw InputError(
       "{} is not text that Alea reads; save it as UTF-8, and pack it at most once, as zst, gz, "
-      "bz2, "
-      "xz, zip or tar",
+      "bz2, xz, zip or tar",
       Quoted(path.string()));
 }
 

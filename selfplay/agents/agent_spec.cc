@@ -29,11 +29,6 @@ std::optional<std::filesystem::path> ModelPathOf(std::string_view text, const Va
   return config.Search() != nullptr ? config.Search()->ModelPath(variant) : std::nullopt;
 }
 
-std::optional<std::string> ServerOf(std::string_view text) {
-  const auto server = AgentConfig::Parse(text).options().RemoteServer();
-  return server ? std::optional(server->address) : std::nullopt;
-}
-
 SoloAgent::SoloAgent(const AgentSpec& spec)
     : evaluator_(spec.batch_evaluator),
       queue_(evaluator_ ? std::make_unique<LeafQueue>(*evaluator_) : nullptr),

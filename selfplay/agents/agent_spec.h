@@ -70,9 +70,6 @@ AgentSpec ParseAgent(std::string_view text, const Variant& variant,
 // For a caller that must choose the game by its agents: see `SearchAgentConfig::ModelPath`.
 std::optional<std::filesystem::path> ModelPathOf(std::string_view text, const Variant& variant);
 
-// The HOST:PORT of a `remote` agent, or of the server that a spec's `eval` names.
-std::optional<std::string> ServerOf(std::string_view text);
-
 // An agent together with its queue, for a caller that has one position at a time.
 class SoloAgent {
  public:

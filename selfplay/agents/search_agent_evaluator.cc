@@ -4,13 +4,13 @@
 #include <utility>
 #include <vector>
 
+#include "alea/core/eval/migration.h"
 #include "alea/core/eval/model_choice.h"
 #include "alea/core/games/shipped_nets.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/agents/search_agent_config.h"
-#include "alea/core/eval/migration.h"
 
 namespace alea {
 namespace {

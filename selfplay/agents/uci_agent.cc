@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "alea/core/games/chess/chess_family.h"
+#include "alea/core/game/board_view.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
-#include "alea/selfplay/agents/chess_view.h"
 #include "alea/selfplay/agents/engine_command.h"
 #include "alea/selfplay/agents/engine_log.h"
 #include "alea/selfplay/agents/uci_engine.h"
@@ -25,7 +24,8 @@ constexpr std::string_view kTrialPosition = "fen 4k3/pppppppp/8/8/8/8/PPPPPPPP/4
 // What the agents of one spec share.
 struct EngineSetup {
   EngineConfig config;
-  EngineLimits limits;
+  const EngineView* board = nullptr;
+  EngineView::Limits limits;
   AgentSpec fallback;
   std::function<void(std::string_view)> warn;
   EngineLog log;
@@ -44,14 +44,14 @@ class UciAgent final : public Agent {
   }
 
   bool Decide(const Turn& turn, Decision& decision) override {
-    const ChessView view = ViewAsChess(turn.position, setup_->limits);
+    const EngineView::Shown view = setup_->board->Show(turn.position, setup_->limits);
     const std::unique_ptr<Position> previous = std::move(after_own_move_);
     std::optional<size_t> action;
-    if (view.kind == ChessView::Kind::kKingAttack) {
+    if (view.kind == EngineView::Kind::kKingAttack) {
       Log(EngineEvent::kKingAttack);
       action = view.action;
-    } else if (view.kind != ChessView::Kind::kPlayable) {
-      Log(view.kind == ChessView::Kind::kMated ? EngineEvent::kMated : EngineEvent::kUnfit);
+    } else if (view.kind != EngineView::Kind::kPlayable) {
+      Log(view.kind == EngineView::Kind::kMated ? EngineEvent::kMated : EngineEvent::kUnfit);
     } else if (faults_ < kFaultsPerGame) {
       Follow(previous.get(), turn.position, view.fen);
       action = AskEngine(turn);
@@ -75,7 +75,7 @@ class UciAgent final : public Agent {
   void Follow(const Position* previous, const Position& now, const std::string& fen) {
     const std::string text = now.Text();
     for (size_t reply = 0; previous != nullptr && reply < previous->Actions().size(); ++reply) {
-      if (!IsReversible(*previous, reply)) continue;
+      if (!setup_->board->IsReversible(*previous, reply)) continue;
       const std::unique_ptr<Position> next = previous->Clone();
       next->Apply(reply, Outcome::None());
       if (next->Text() == text) return Append(previous->ActionText(reply));
@@ -104,7 +104,7 @@ class UciAgent final : public Agent {
       return std::nullopt;
     }
     Log(EngineEvent::kMoved);
-    if (IsReversible(turn.position, *action)) {
+    if (setup_->board->IsReversible(turn.position, *action)) {
       Append(turn.position.ActionText(*action));
       after_own_move_ = turn.position.Clone();
       after_own_move_->Apply(*action, Outcome::None());
@@ -197,7 +197,7 @@ void CompleteOptions(std::span<const UciOption> declared, const Variant& variant
     options.emplace(kLimitStrengthOption, "true");
   }
   if (FindUciOption(declared, kChess960Option) == nullptr) return;
-  setup.limits.chess960 = variant.rules().setup != "standard";
+  setup.limits.chess960 = setup.board->NeedsChess960();
   const std::string needed = setup.limits.chess960 ? "true" : "false";
   if (Lower(options.emplace(kChess960Option, needed).first->second) != needed) {
     throw InputError("option.UCI_Chess960 follows from the game, and is {} in {}; leave it out",
@@ -207,10 +207,11 @@ void CompleteOptions(std::span<const UciOption> declared, const Variant& variant
 
 struct UciOptions final : AgentOptions {
   AgentSpec Make(const Variant& variant, const AgentContext& context) const override {
-    if (!chess::IsBoardGame(variant)) {
+    const auto setup = std::make_shared<EngineSetup>();
+    setup->board = variant.As<EngineView>();
+    if (setup->board == nullptr) {
       throw InputError("a uci agent plays only on the chess board, not {}", variant.rules().setup);
     }
-    const auto setup = std::make_shared<EngineSetup>();
     setup->config = config;
     setup->config.command = ParseEngineCommand(command);
     setup->limits.any_army = any_army;

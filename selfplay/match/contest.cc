@@ -76,6 +76,10 @@ std::string Difference(const Series& series, const std::string& referee, const V
     const AgentSpec& spec = first ? series.first : series.second;
     if (stored.agent() != spec.text) return "the agent " + Quoted(stored.agent());
     if (stored.model_id() != spec.model_id) return "the model " + Quoted(stored.model_id());
+    // A record that names none had the one that its agent and rules imply.
+    if (!stored.evaluator().empty() && stored.evaluator() != spec.evaluator) {
+      return "the evaluator " + Quoted(stored.evaluator());
+    }
   }
   if (RefereeOf(game) != referee) return "another referee";
   const std::string start = fixture.start.empty()

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <span>
 
+#include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
 #include "alea/selfplay/match/logistic_fit.h"
 
@@ -72,7 +73,7 @@ Estimate IntervalOf(const LogisticFit& fit, double centre, double goal) {
 }  // namespace
 
 void RequireDifficulty(const Variant& variant, std::string_view asker) {
-  if (variant.rules().setup.starts_with("shecs")) return;
+  if (ParseToml(variant.rules().toml, "the rules").Has("setup.difficulty")) return;
   throw InputError("{} moves setup.difficulty, which {} does not have; try --game {}", asker,
                    variant.rules().setup, kDefaultShecsGame);
 }

@@ -2,6 +2,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/play/game_labeller.h"
 #include "alea/selfplay/records/game_record.h"
 
 namespace alea {
@@ -25,16 +26,24 @@ GameRunner::GameRunner(const Variant& variant, const std::array<const AgentSpec*
       specs_(specs),
       agents_{specs[0]->make(queues[0]), specs[1]->make(queues[1])} {}
 
+GameRunner::~GameRunner() = default;
+
 void GameRunner::Start(const Fixture& fixture) {
   white_ = fixture.swapped ? 1 : 0;
-  position_ = fixture.start.empty() ? StartOf(variant_, fixture.seed, fixture.start_index)
-                                    : variant_.Parse(fixture.start);
   dice_ = Rng::For(fixture.seed, fixture.index, Stream::kDice);
   search_ = {Rng::For(fixture.seed, fixture.index, Stream::kWhiteSearch),
              Rng::For(fixture.seed, fixture.index, Stream::kBlackSearch)};
   for (const std::unique_ptr<Agent>& agent : agents_) agent->NewGame();
 
   game_ = {};
+  labelling_ = fixture.recorded != nullptr;
+  if (labelling_) {
+    if (!labeller_) labeller_ = std::make_unique<GameLabeller>(variant_);
+    return labeller_->Start(*fixture.recorded, {agents_[white_].get(), agents_[1 - white_].get()},
+                            search_);
+  }
+  position_ = fixture.start.empty() ? StartOf(variant_, fixture.seed, fixture.start_index)
+                                    : variant_.Parse(fixture.start);
   v1::Game& record = game_.record;
   record.set_seed(fixture.seed);
   record.set_index(fixture.index);
@@ -46,6 +55,7 @@ void GameRunner::Start(const Fixture& fixture) {
 }
 
 bool GameRunner::Advance(const std::stop_token& stop) {
+  if (labelling_) return labeller_->Advance(stop, game_);
   OutcomeList outcomes;
   while (!position_->Actions().empty()) {
     if (game_.record.actions_size() == kMaxPlies) {

@@ -12,6 +12,8 @@
 
 namespace alea {
 
+class GameLabeller;
+
 // Which game to play. With the rules and the agents, it fixes the whole game.
 struct Fixture {
   uint64_t seed = 0;
@@ -22,6 +24,8 @@ struct Fixture {
   std::string start;
   // The second agent plays White.
   bool swapped = false;
+  // If set, nothing is played: the agents search the plies of this game again. See `GameLabeller`.
+  std::shared_ptr<const v1::Game> recorded;
 
   // Games 2k and 2k + 1 share a start, with the sides changed.
   static Fixture Paired(uint64_t seed, uint64_t n) {
@@ -41,6 +45,7 @@ class GameRunner {
   // A queue is null unless its spec has a batch evaluator. All arguments must outlive it.
   GameRunner(const Variant& variant, const std::array<const AgentSpec*, 2>& specs,
              const std::array<LeafQueue*, 2>& queues);
+  ~GameRunner();
 
   void Start(const Fixture& fixture);
   // Plays on. True when the game is over; false when an agent waits for its queue, or on `stop`,
@@ -62,6 +67,9 @@ class GameRunner {
   std::array<Rng, 2> search_;
   Decision decision_;
   PlayedGame game_;
+  // Null until the first recorded game. The agents point to it from then on.
+  std::unique_ptr<GameLabeller> labeller_;
+  bool labelling_ = false;
 };
 
 }  // namespace alea

@@ -4,8 +4,7 @@
 
 #include <string>
 
-#include "alea/core/game/variant.h"
-#include "alea/core/games/chess/pgn_reader.h"
+#include "alea/core/game/board_view.h"
 #include "alea/v1/record.pb.h"
 
 namespace alea {
@@ -19,7 +18,7 @@ class PgnExporter {
  private:
   // The tag takes a compilation to find, so the latest is kept.
   std::string rules_toml_;
-  chess::PgnTag rules_tag_;
+  PgnTag rules_tag_;
 };
 
 }  // namespace alea

@@ -43,7 +43,9 @@ ImportedGame ImportPgn(chess::PgnPlayer& player, const chess::PgnGame& game,
   record.mutable_black()->set_agent(game.Tag("Black"));
   record.mutable_white()->set_model_id(game.Tag(pgn::kWhiteModelTag));
   record.mutable_black()->set_model_id(game.Tag(pgn::kBlackModelTag));
-  for (const chess::PgnTag& tag : game.tags) {
+  record.mutable_white()->set_evaluator(game.Tag(pgn::kWhiteEvaluatorTag));
+  record.mutable_black()->set_evaluator(game.Tag(pgn::kBlackEvaluatorTag));
+  for (const PgnTag& tag : game.tags) {
     if (pgn::IsDerivedTag(tag.name)) continue;
     v1::Tag& stored = *record.add_tags();
     stored.set_name(tag.name);

@@ -18,6 +18,8 @@ inline constexpr std::string_view kIndexTag = "AleaIndex";
 inline constexpr std::string_view kReasonTag = "AleaReason";
 inline constexpr std::string_view kWhiteModelTag = "AleaWhiteModel";
 inline constexpr std::string_view kBlackModelTag = "AleaBlackModel";
+inline constexpr std::string_view kWhiteEvaluatorTag = "AleaWhiteEvaluator";
+inline constexpr std::string_view kBlackEvaluatorTag = "AleaBlackEvaluator";
 
 // These come from the record's own fields, so an imported game does not store them as tags.
 inline bool IsDerivedTag(std::string_view name) {

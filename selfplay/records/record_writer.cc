@@ -45,7 +45,8 @@ void RecordWriter::Add(const RuleSet& rules, v1::Game game) {
   }
   batch_bytes_ += RoughBytes(game);
   *batch_.add_games() = std::move(game);
-  if (batch_bytes_ >= kBlockBytes || since_flush_.Seconds() >= kSecondsBetweenFlushes) Flush();
+  const bool is_late = flushes_in_time_ && since_flush_.Seconds() >= kSecondsBetweenFlushes;
+  if (batch_bytes_ >= kBlockBytes || is_late) Flush();
 }
 
 void RecordWriter::Flush() {

@@ -24,6 +24,9 @@ class RecordWriter {
   // Adds to the end of a file that is open for writing.
   explicit RecordWriter(File file);
 
+  // From now on a block waits until it is full, so that the same games give the same bytes.
+  void IgnoreTheClock() { flushes_in_time_ = false; }
+
   // Throws `InputError` for a game that fails `CheckColumns`.
   void Add(const RuleSet& rules, v1::Game game);
   // After this the games outlive the process.
@@ -38,6 +41,7 @@ class RecordWriter {
   v1::GameBatch batch_;
   size_t batch_bytes_ = 0;
   Stopwatch since_flush_;
+  bool flushes_in_time_ = true;
 };
 
 }  // namespace alea

@@ -30,6 +30,13 @@ std::array<std::pair<std::string_view, std::string>, 7> FieldsOf(const ShardPlan
            {"rules", plan.rules}}};
 }
 
+// A plan's file may lack these.
+std::array<std::pair<std::string_view, std::string>, 3> OptionalFieldsOf(const ShardPlan& plan) {
+  return {{{"white_evaluator", plan.white_evaluator},
+           {"black_evaluator", plan.black_evaluator},
+           {"book", plan.book}}};
+}
+
 void ExpectSame(const fs::path& file, std::string_view key, std::string_view found,
                 std::string_view wanted) {
   if (found == wanted) return;
@@ -51,7 +58,9 @@ bool CheckPlanFile(const fs::path& file, const ShardPlan& plan) {
   }
   for (const auto& [key, value] : FieldsOf(plan))
     ExpectSame(file, key, stored.Text(key, ""), value);
-  ExpectSame(file, "book", stored.Text("book", plan.book), plan.book);
+  for (const auto& [key, value] : OptionalFieldsOf(plan)) {
+    ExpectSame(file, key, stored.Text(key, value), value);
+  }
   return plan.book.empty() || stored.Has("book");
 }
 
@@ -64,6 +73,11 @@ void CheckGame(const fs::path& file, const v1::Rules& rules, const v1::Game& gam
   for (size_t i = 0; i < found.size(); ++i) {
     ExpectSame(file, found[i].first, found[i].second, wanted[i].second);
   }
+  const auto check = [&](std::string_view key, const v1::Player& player, std::string_view own) {
+    if (!player.evaluator().empty()) ExpectSame(file, key, player.evaluator(), own);
+  };
+  check("white_evaluator", game.white(), plan.white_evaluator);
+  check("black_evaluator", game.black(), plan.black_evaluator);
 }
 
 // Line for line, since the reader of TOML limits what one line may hold.
@@ -85,7 +99,9 @@ void Claim(const fs::path& folder, const ShardPlan& plan, const Shard& shard) {
     for (const auto& [key, value] : FieldsOf(plan)) {
       toml += fmt::format("{} = {}\n", key, TomlText(value));
     }
-    if (!plan.book.empty()) toml += fmt::format("book = {}\n", TomlString(plan.book));
+    for (const auto& [key, value] : OptionalFieldsOf(plan)) {
+      if (!value.empty()) toml += fmt::format("{} = {}\n", key, TomlString(value));
+    }
     const fs::path draft = folder / (shard.FileName() + ".plan");
     WriteFileAtomically(draft, toml);
     // Unlike a rename, a link never replaces a file. Some file systems have none.

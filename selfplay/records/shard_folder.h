@@ -22,6 +22,9 @@ struct ShardPlan {
   std::string black_model;
   uint64_t seed = 0;
   uint64_t shards = 1;
+  // As `AgentSpec::evaluator`.
+  std::string white_evaluator;
+  std::string black_evaluator;
   // The checksum of the rules' book, which may change under its name. Empty if they have none.
   std::string book;
   // A game's start by its index. Needed with a book, for a folder that has no checksum of it.

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "alea/core/games/chess/piece.h"
+#include "alea/core/game/board_view.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/selfplay/study/results.h"
@@ -12,9 +12,6 @@
 namespace alea {
 namespace {
 
-// One input for each piece but the king, and last White's lead for moving first.
-constexpr size_t kInputs = 6;
-constexpr size_t kPieces = 5;
 // Neighbouring positions tell nearly the same. Odd, so that both sides are to move.
 constexpr int kPliesBetweenSamples = 9;
 // Later positions come from a few long games, most of them dead draws.
@@ -25,28 +22,22 @@ constexpr size_t kMostGames = 50'000;
 // A ratio's interval is only as good as its denominator is clear of zero, here in standard errors.
 constexpr double kClearPawn = 4;
 
-std::vector<double> InputsOf(const std::string& fen) {
-  const std::string_view squares = std::string_view(fen).substr(0, fen.find(' '));
-  std::vector<double> inputs(kInputs, 1);
-  for (size_t i = 0; i < kPieces; ++i) {
-    const auto count = [&](Player owner) {
-      return std::ranges::count(squares, chess::Piece(owner, chess::kPieceTypes[i]).Letter());
-    };
-    inputs[i] = static_cast<double>(count(Player::kWhite) - count(Player::kBlack));
-  }
-  return inputs;
-}
+// The kind in whose units the others are valued.
+constexpr size_t kPawn = 0;
 
-std::vector<double> OneMore(size_t piece) {
-  std::vector<double> inputs(kInputs);
-  inputs[piece] = 1;
+// One input for each kind of piece, and last White's lead for moving first.
+std::vector<double> InputsOf(const std::vector<int>& surplus) {
+  std::vector<double> inputs(surplus.begin(), surplus.end());
+  inputs.push_back(1);
   return inputs;
 }
 
 }  // namespace
 
 void PieceValues::Add(const Variant& variant, const v1::Game& game) {
-  if (games_ == kMostGames) return;
+  const auto* counts = variant.As<PieceCounts>();
+  if (counts == nullptr || games_ == kMostGames) return;
+  names_ = counts->PieceNames();
   int next = 0;
   bool after_attack = false;
   Replay(variant, game, [&](const Position& position, int ply, Step step) {
@@ -54,18 +45,20 @@ void PieceValues::Add(const Variant& variant, const v1::Game& game) {
     after_attack = step.outcome.IsAttack();
     if (!quiet || ply < next || ply > kLastPly) return;
     next = ply + kPliesBetweenSamples;
-    rows_.push_back({InputsOf(position.Text()), WhitePointsOf(game), 1, games_ / kGamesPerStart});
+    rows_.push_back({InputsOf(counts->WhiteSurplus(position)), WhitePointsOf(game), 1,
+                     games_ / kGamesPerStart});
     row_games_.push_back(games_);
   });
   ++games_;
 }
 
 std::vector<Figure> PieceValues::Figures(double design_effect) const {
-  const LogisticFit fit(rows_, kInputs);
-  const double pawn = fit.coefficients()[chess::kPawn];
+  if (names_.empty()) return {};
+  const LogisticFit fit(rows_, names_.size() + 1);
+  const double pawn = fit.coefficients()[kPawn];
   bool pawn_is_clear = false;
   std::vector<Figure> figures;
-  for (size_t piece = 0; piece < kPieces; ++piece) {
+  for (size_t piece = 0; piece < names_.size(); ++piece) {
     std::set<size_t> games;
     std::set<size_t> starts;
     for (size_t i = 0; i < rows_.size(); ++i) {
@@ -80,17 +73,18 @@ std::vector<Figure> PieceValues::Figures(double design_effect) const {
     };
     const auto add = [&](Topic topic, double value, double error) {
       figures.push_back({topic,
-                         std::string(chess::kPieceNames[piece]),
+                         std::string(names_[piece]),
                          {value, value - errors * error, value + errors * error},
                          std::ssize(games)});
     };
     const double value = fit.coefficients()[piece];
-    std::vector<double> inputs = OneMore(piece);
+    std::vector<double> inputs(names_.size() + 1);
+    inputs[piece] = 1;
     add(Topic::kPieceElo, kEloPerLogit * value, kEloPerLogit * error_of(inputs));
-    if (piece == chess::kPawn) {
+    if (piece == kPawn) {
       pawn_is_clear = pawn > kClearPawn * error_of(inputs);
     } else if (pawn_is_clear) {
-      inputs[chess::kPawn] = -value / pawn;
+      inputs[kPawn] = -value / pawn;
       add(Topic::kPiecePawns, value / pawn, error_of(inputs) / pawn);
     }
   }

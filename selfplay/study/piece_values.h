@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "alea/core/game/variant.h"
@@ -9,7 +11,7 @@
 
 namespace alea {
 
-// Fits the result of a board game to the material on the board.
+// Fits the result of a game to its material. Finds nothing in one without `PieceCounts`.
 class PieceValues {
  public:
   // Each `kGamesPerStart` games share a start. Ignores the games after the first 50,000.
@@ -18,6 +20,7 @@ class PieceValues {
   std::vector<Figure> Figures(double design_effect = 1) const;
 
  private:
+  std::span<const std::string_view> names_;
   std::vector<LogisticFit::Row> rows_;
   // The game of each row.
   std::vector<size_t> row_games_;

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "alea/core/game/board_view.h"
 #include "alea/core/game/run_view.h"
-#include "alea/core/games/chess/chess_family.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/match/match.h"
@@ -37,7 +37,7 @@ Exhibit ExhibitOf(const Variant& variant, const v1::Game& game) {
   Exhibit exhibit = {.title = fmt::format("Game {}: {}{} ({}) after {} plies", game.index(),
                                           Name(result), result == Result::kDraw ? "" : " wins",
                                           game.reason(), game.actions_size()),
-                     .on_board = chess::IsBoardGame(variant)};
+                     .on_board = variant.As<BoardView>() != nullptr};
   std::string caption = "the start";
   const auto show = [&](const Position& position) {
     exhibit.frames.push_back({caption, exhibit.on_board ? position.Text() : position.Draw(false)});
@@ -76,9 +76,9 @@ class Student {
         repeats_(study.variant, kGamesPerStart) {}
 
   std::optional<Findings> Run() {
-    findings_.white = study_.white.text;
-    findings_.black = study_.black.text;
-    findings_.referee = study_.referee != nullptr ? study_.referee->text : "";
+    findings_.white = study_.white.Title();
+    findings_.black = study_.black.Title();
+    findings_.referee = study_.referee != nullptr ? study_.referee->Title() : "";
     if (!SelfPlay() || !Doubling() || !LopsidedStarts()) return std::nullopt;
     std::ranges::stable_sort(findings_.figures, {}, &Figure::topic);
     return std::move(findings_);
@@ -128,7 +128,7 @@ class Student {
     std::set<Result> shown;
     int64_t repeated = 0;
     const auto inspect = [&](const v1::Game& game) {
-      if (chess::IsBoardGame(variant)) pieces.Add(variant, game);
+      pieces.Add(variant, game);
       if (is_run) runs.push_back(RunSummary::Of(variant, game));
       if (shown.insert(ResultOf(game)).second) {
         findings_.exhibits.push_back(ExhibitOf(variant, game));

@@ -156,7 +156,7 @@ class RemoteAgent final : public SearchAgent {
 std::string WithoutBook(const RuleSet& rules) {
   std::string toml = rules.toml;
   const size_t line = toml.find("\nfile = ", toml.find("[setup]"));
-  if (rules.setup != "book" || line == std::string::npos) return toml;
+  if (line == std::string::npos) return toml;
   return toml.replace(line, toml.find('\n', line + 1) - line,
                       fmt::format("\nfile = \"{}\"", kNoBook));
 }

@@ -69,7 +69,8 @@ v1::FetchWorkResponse GameIntake::NextGames(int count, bool is_local) {
   return work;
 }
 
-v1::FetchWorkResponse GameIntake::Assign(const v1::FetchWorkRequest& request, int workers, int games) {
+v1::FetchWorkResponse GameIntake::Assign(const v1::FetchWorkRequest& request, int workers,
+                                         int games) {
   const int64_t so_far = totals().games;
   if (so_far >= most_games_) throw Busy("the run has all of its games");
   const int64_t between_models = recipe_.GamesBetweenModels(so_far);
@@ -85,7 +86,8 @@ v1::FetchWorkResponse GameIntake::Assign(const v1::FetchWorkRequest& request, in
   const int64_t bearable = std::max(in_flight() / 2, so_far * std::min(workers - 1, 20) / 1000);
   const std::lock_guard lock(mutex_);
   const auto behind = static_cast<uint64_t>(model_games_) - request.model_games();
-  if (request.model_games() > 0 && std::cmp_less(behind, bearable)) work.set_keep_model_seconds(3600);
+  if (request.model_games() > 0 && std::cmp_less(behind, bearable))
+    work.set_keep_model_seconds(3600);
   return work;
 }
 

@@ -63,8 +63,8 @@ class GameIntake {
   // For a game that the records hold already.
   void Requeue(PackedGame game);
 
-  // The oldest waiting game. If there is none, waits up to `patience`. Throws `Error` if games could
-  // not be written.
+  // The oldest waiting game. If there is none, waits up to `patience`. Throws `Error` if games
+  // could not be written.
   std::optional<Taken> Take(std::chrono::milliseconds patience);
   // For the games that are assigned from now on.
   void SetModels(const ModelInfo& newest, std::string past_id);

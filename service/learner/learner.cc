@@ -52,7 +52,8 @@ bool Learner::IsModelDue() const {
   }
   if (budget_ > 0 && games_ >= budget_) return games_since_model_ > 0;
   // More models would cost time, and be no fresher when their games came back.
-  return games_since_model_ >= std::max(recipe_.GamesBetweenModels(games_), intake_.in_flight() / 4);
+  return games_since_model_ >=
+         std::max(recipe_.GamesBetweenModels(games_), intake_.in_flight() / 4);
 }
 
 bool Learner::IsFinished() const {
@@ -150,8 +151,8 @@ Model Learner::AverageModel() const {
       throw Diverged("{} is no longer finite; try a lower train.learning_rate", name);
     }
   }
-  return Model::For(variant_, recipe_.architecture, std::move(weights), resumed_.init_steps + steps_,
-                    resumed_.init_games + games_);
+  return Model::For(variant_, recipe_.architecture, std::move(weights),
+                    resumed_.init_steps + steps_, resumed_.init_games + games_);
 }
 
 }  // namespace alea

@@ -6,17 +6,17 @@
 #include <memory>
 #include <stop_token>
 #include <utility>
+#include <vector>
 
 #include "alea/service/learner/game_intake.h"
+#include "alea/service/learner/past_models.h"
+#include "alea/service/learner/rounds.h"
 #include "alea/service/server/model_registry.h"
 #include "alea/training/nets/net_kinds.h"
 #include "alea/training/nets/trainer.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/run/recipe.h"
 #include "alea/training/run/run_folder.h"
-#include "alea/service/learner/rounds.h"
-#include "alea/service/learner/past_models.h"
-#include <vector>
 
 namespace alea {
 

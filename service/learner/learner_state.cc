@@ -19,6 +19,7 @@ std::filesystem::path Learner::Save(const RunClock& clock, uint64_t metrics_byte
                           .recorded_positions = recorded.positions,
                           .init_steps = resumed_.init_steps,
                           .init_games = resumed_.init_games,
+                          .seed = lineup_.seed(),
                           .encoding = NameAndVersionOf(variant_.encoding()),
                           .trainer = trainer_->Save(),
                           .kept = Kept()});
@@ -48,7 +49,8 @@ void Learner::Resume(const KeptModels& kept, const std::stop_token& stop) {
   std::vector<ModelRegistry::Entry> models;
   models.reserve(kept.entries.size());
   for (const auto& [steps, games, weights] : kept.entries) {
-    models.push_back(models_.Prepare(Model::For(variant_, recipe_.architecture, weights, steps, games)));
+    models.push_back(
+        models_.Prepare(Model::For(variant_, recipe_.architecture, weights, steps, games)));
   }
   for (const size_t place : kept.past) past_.Offer(models[place]);
   if (ResumeRounds(kept, models, stop)) return;
@@ -56,8 +58,9 @@ void Learner::Resume(const KeptModels& kept, const std::stop_token& stop) {
   const GameIntake::Totals stored = intake_.totals();
   games_ = stored.games;
   positions_ = stored.positions;
-  records().ReadEarlierGames(recipe_.MostWindowPositions(positions_), stop,
-                             [&](int64_t, const v1::Game& game) { AddToWindow(intake_.Pack(game)); });
+  records().ReadEarlierGames(
+      recipe_.MostWindowPositions(positions_), stop,
+      [&](int64_t, const v1::Game& game) { AddToWindow(intake_.Pack(game)); });
   // The games that came after the checkpoint earn their steps again, as far as the window holds
   // them.
   const int64_t later = std::clamp<int64_t>(positions_ - resumed_.positions, 0,

@@ -5,17 +5,18 @@
 #include <optional>
 #include <thread>
 
+#include "alea/core/eval/migration.h"
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/stopwatch.h"
 #include "alea/selfplay/agents/search_agent_config.h"
 #include "alea/service/learner/learner.h"
+#include "alea/service/learner/player_team.h"
 #include "alea/service/learner/run_monitor.h"
 #include "alea/service/rpc/stop_after.h"
+#include "alea/service/server/free_port.h"
 #include "alea/service/server/server.h"
-#include "alea/service/learner/player_team.h"
 #include "alea/training/run/run_check.h"
 #include "alea/training/run/run_recipes.h"
-#include "alea/core/eval/migration.h"
 
 namespace alea {
 namespace {
@@ -45,25 +46,33 @@ Settings SettingsOf(const LearnOptions& options) {
   return settings;
 }
 
+uint64_t SeedOf(const LearnOptions& options) {
+  if (options.seed) return *options.seed;
+  return ReadCheckpoint(options.run).value_or(Checkpoint()).seed.value_or(1);
+}
+
 // What the options come to. Making one checks them, and writes nothing.
 struct Plan {
   explicit Plan(const LearnOptions& options)
       : settings(SettingsOf(options)),
+        seed(SeedOf(options)),
         start(StartingModel(options)),
         recipe(Recipe::Read(settings, start.get())),
-        trainer(recipe.TrainerFor(options.variant, options.seed, options.device, start.get())),
-        lineup(options.variant, recipe, options.seed, options.agents),
-        probe(options.variant, recipe, options.seed, options.plays ? options.threads : 1),
+        trainer(recipe.TrainerFor(options.variant, seed, options.device, start.get())),
+        lineup(options.variant, recipe, seed, options.agents),
+        probe(options.variant, recipe, seed, options.plays ? options.threads : 1),
         notices(CheckRun(options.run, options.variant, settings, recipe, trainer)) {
     // Idle threads help a sparse net's steps. A resnet has libtorch's own.
     if (!recipe.IsBatched()) trainer.threads = options.threads;
     if (!options.plays && lineup.HasLocalOpponents()) {
-      throw InputError("--remote-only leaves nobody to play an opponent that needs a program, a "
-                       "server, a resnet, threads or memory_mb");
+      throw InputError(
+          "--remote-only leaves nobody to play an opponent that needs a program, a "
+          "server, a resnet, threads or memory_mb");
     }
   }
 
   Settings settings;
+  const uint64_t seed;
   const std::unique_ptr<Model> start;
   const Recipe recipe;
   TrainerOptions trainer;
@@ -154,7 +163,8 @@ class Session {
   bool IsSaveDue() const {
     const double pause = std::min(std::max(status_.seconds / 3, 5.0), plan_.recipe.save_seconds);
     return status_.seconds - saved_seconds_ >= pause ||
-           (options_.games > 0 && learner_.games() >= std::max(2 * saved_games_, options_.games / 64 + 16));
+           (options_.games > 0 &&
+            learner_.games() >= std::max(2 * saved_games_, options_.games / 64 + 16));
   }
 
   RunClock Clock() const {
@@ -216,6 +226,9 @@ std::vector<std::string> CheckLearnOptions(const LearnOptions& options) {
 
 LearnStatus Learn(const LearnOptions& options, const std::stop_token& stop,
                   const std::function<void(const LearnStatus&)>& observe) {
+  // The server starts only once the folder is made.
+  RequireFreePort(options.server.listen);
+  if (options.server.metrics) RequireFreePort(*options.server.metrics);
   return Session(options, stop).Run(observe);
 }
 

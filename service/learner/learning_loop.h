@@ -4,16 +4,17 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "alea/core/eval/sparse_net.h"
 #include "alea/core/rules/settings.h"
+#include "alea/selfplay/agents/agent_spec.h"
 #include "alea/service/server/server_options.h"
 #include "alea/service/server/worker_registry.h"
 #include "alea/training/nets/trainer.h"
-#include "alea/selfplay/agents/agent_spec.h"
 
 namespace alea {
 
@@ -25,9 +26,10 @@ struct LearnOptions {
   // A model file or a run's folder, whose weights a new run starts from.
   std::filesystem::path init;
   Device device = Device::kCpu;
-  uint64_t seed = 0;
-  // The budget: the first of these that is positive. Two are for the whole run. If it was last asked
-  // for the same `seconds` and did not finish them, only the rest is taken.
+  // Without one, a run keeps its own, and a new one has 1.
+  std::optional<uint64_t> seed;
+  // The budget: the first of these that is positive. Two are for the whole run. If it was last
+  // asked for the same `seconds` and did not finish them, only the rest is taken.
   int64_t games = 0;
   double cpu_seconds = 0;
   double seconds = 60;

@@ -24,7 +24,7 @@ Lineup::Lineup(const Variant& variant, const Recipe& recipe, uint64_t seed,
                const AgentContext& context)
     : variant_(variant), recipe_(recipe), seed_(seed) {
   for (const std::string& text : recipe.sparring_partners) {
-  try {
+    try {
       v1::Opponent& opponent = opponents_.emplace_back();
       opponent.set_agent(kPastOpponent);
       if (Lower(Trim(text)) == kPastOpponent) continue;
@@ -41,12 +41,13 @@ Lineup::Lineup(const Variant& variant, const Recipe& recipe, uint64_t seed,
         }
       }
       if (MayTravel(opponent.agent(), variant)) continue;
-      if (recipe.IsBatched()) throw InputError("a {} cannot play {}", recipe.architecture, Quoted(text));
+      if (recipe.IsBatched())
+        throw InputError("a {} cannot play {}", recipe.architecture, Quoted(text));
       local_.push_back(std::move(agent));
     } catch (const InputError& error) {
       throw InputError("--opponent: {}", error.what());
     }
-}
+  }
 }
 
 const AgentSpec* Lineup::LocalOpponent(std::string_view text) const {

@@ -26,7 +26,8 @@ class Lineup {
   };
 
   // Loads the recipe's opponents, or throws `InputError`. The references must outlive it.
-  Lineup(const Variant& variant, const Recipe& recipe, uint64_t seed, const AgentContext& context = {});
+  Lineup(const Variant& variant, const Recipe& recipe, uint64_t seed,
+         const AgentContext& context = {});
 
   // Adds `count` games to `work`, from its first index. A worker elsewhere plays self-play in place
   // of an opponent that only this process can run.

@@ -7,8 +7,8 @@
 
 namespace alea {
 
-// One of the learner's own threads, playing with a sparse net. It takes its models straight from the
-// learner, and replays and stores its games itself.
+// One of the learner's own threads, playing with a sparse net. It takes its models straight from
+// the learner, and replays and stores its games itself.
 class LocalPlayer {
  public:
   // The references must outlive it.

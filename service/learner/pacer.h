@@ -22,12 +22,14 @@ class Pacer {
 
   // The learner has taken a game, and left `queued`.
   void NoteTaken(int64_t queued) {
-    log_boost_ = std::clamp(log_boost_ + kIntegralGain * Excess(queued) / Lag(), 0.0, kMostLogBoost);
+    log_boost_ =
+        std::clamp(log_boost_ + kIntegralGain * Excess(queued) / Lag(), 0.0, kMostLogBoost);
   }
 
   // What to multiply the search of new games by.
   double Boost(int64_t queued) const {
-    return std::exp(std::clamp(log_boost_ + kProportionalGain * Excess(queued), 0.0, kMostLogBoost));
+    return std::exp(
+        std::clamp(log_boost_ + kProportionalGain * Excess(queued), 0.0, kMostLogBoost));
   }
 
   // What to multiply the reuse by.

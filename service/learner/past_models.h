@@ -19,7 +19,9 @@ class PastModels {
   }
 
   // There must have been an offer.
-  const ModelRegistry::Entry& Pick(uint64_t key) const { return models_[Mix(key) % models_.size()]; }
+  const ModelRegistry::Entry& Pick(uint64_t key) const {
+    return models_[Mix(key) % models_.size()];
+  }
   const std::deque<ModelRegistry::Entry>& all() const { return models_; }
 
  private:

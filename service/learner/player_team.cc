@@ -7,13 +7,16 @@
 
 namespace alea {
 
-PlayerTeam::PlayerTeam(const Options& options, Learner& learner, Server& server, std::stop_source halt)
+PlayerTeam::PlayerTeam(const Options& options, Learner& learner, Server& server,
+                       std::stop_source halt)
     : options_(options), learner_(learner), server_(server), halt_(std::move(halt)) {
   if (!options.plays) return;
   if (options.recipe.IsBatched()) {
-    worker_.emplace(server.LocalEndpoint(),
-                    WorkerOptions{.name = std::string(kLocalWorkerName), .log = options.log, .reports_cpu = false},
-                    halt_.get_token());
+    worker_.emplace(
+        server.LocalEndpoint(),
+        WorkerOptions{
+            .name = std::string(kLocalWorkerName), .log = options.log, .reports_cpu = false},
+        halt_.get_token());
   }
   for (int i = 0; i < options.threads; ++i) {
     players_.push_back({LocalPlayer(options.variant, options.lineup, learner)});
@@ -64,9 +67,7 @@ bool PlayerTeam::Play(Player& player, double longest_pause) {
   return plies > 0;
 }
 
-void PlayerTeam::Guarded(const std::function<void()>& work) try {
-  work();
-} catch (...) {
+void PlayerTeam::Guarded(const std::function<void()>& work) try { work(); } catch (...) {
   const std::lock_guard lock(mutex_);
   if (!failure_) failure_ = std::current_exception();
   halt_.request_stop();

@@ -20,7 +20,8 @@ namespace alea {
 // The others play, and go back to TBB, where they help with the training steps, while the learner
 // is behind.
 //
-// A net that needs batches is played by a worker in this process, through the server like any other.
+// A net that needs batches is played by a worker in this process, through the server like any
+// other.
 class PlayerTeam {
  public:
   struct Options {
@@ -40,8 +41,8 @@ class PlayerTeam {
   // first exception of any.
   void Run(const std::function<void()>& lead);
 
-  // For the leader. The first sends idle threads to play, if there are games; the second is false if
-  // there was none.
+  // For the leader. The first sends idle threads to play, if there are games; the second is false
+  // if there was none.
   void Recruit();
   bool PlayHere();
 

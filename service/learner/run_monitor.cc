@@ -68,7 +68,7 @@ void RunMonitor::WriteProgress(const RunClock& clock) {
   if (done.games > 0) {
     metrics.insert(metrics.end(), {{"games", "game_length", ratio(done.positions, done.games)},
                                    {"games", "draws", ratio(done.draws, done.games)},
-{"train", "reuse", ratio(done.samples, done.positions)}});
+                                   {"train", "reuse", ratio(done.samples, done.positions)}});
   }
   log_.Write(now, metrics);
   written_ = now;

@@ -20,7 +20,7 @@ constexpr std::array<std::string_view, 3> kKinds = {"mcts", "minimax", "random"}
 // A key that is not listed is refused, so a new one that takes a path, or spends the server's
 // threads or memory, is safe until someone adds it here.
 constexpr std::array<std::string_view, 16> kKeys = {
-    "depth",       "nodes", "sims",  "ms",     "eval",  "transfer", "plain",     "prune",
+    "depth",       "nodes", "sims",  "ms",     "eval",  "transfer", "plain",      "prune",
     "exploration", "scale", "noise", "policy", "reuse", "batch",    "considered", "luck"};
 
 void CheckAmong(std::string_view what, std::string_view name,

@@ -40,7 +40,9 @@ class ModelRegistry {
   explicit ModelRegistry(Device device = Device::kCpu) : device_(device) {}
 
   // Makes a model ready to be offered. Throws if it is malformed or not finite.
-  Entry Prepare(const Model& model) const { return std::make_shared<const ServedModel>(model, device_); }
+  Entry Prepare(const Model& model) const {
+    return std::make_shared<const ServedModel>(model, device_);
+  }
   // Replaces the default.
   void Publish(Entry model);
   void Publish(const Model& model) { Publish(Prepare(model)); }

@@ -16,7 +16,8 @@ void AddLearnerReadings(const Backend& backend, const auto& add) {
   add("alea_submitted_bytes_total", "Bytes of acknowledged games", backend.submitted_bytes.load());
   add("alea_queued_positions", "Positions that wait for the learner",
       backend.intake->queued_positions());
-  add("alea_search_boost", "What the search of new games is multiplied by", backend.intake->boost());
+  add("alea_search_boost", "What the search of new games is multiplied by",
+      backend.intake->boost());
   add("alea_workers", "Workers that called in the last minute", backend.workers.Active());
   for (const WorkerStatus& worker : backend.workers.Workers()) {
     const Reading::Labels labels = {{"worker", worker.name}};

@@ -160,7 +160,8 @@ v1::FetchWorkResponse FetchWork(Backend& backend, const v1::FetchWorkRequest& re
   const ModelRegistry::Entry model = backend.models.Newest();
   const int batch_games =
       model->net ? 0 : (backend.models.UsesGpu() ? kGpuBatchGames : kCpuBatchGames);
-  v1::FetchWorkResponse work = intake.Assign(request, std::max(backend.workers.Active(), 1), batch_games);
+  v1::FetchWorkResponse work =
+      intake.Assign(request, std::max(backend.workers.Active(), 1), batch_games);
   work.set_model_id(model->info().id);
   work.set_batch_games(batch_games);
   return work;
@@ -168,7 +169,8 @@ v1::FetchWorkResponse FetchWork(Backend& backend, const v1::FetchWorkRequest& re
 
 v1::SubmitGamesResponse SubmitGames(Backend& backend, const v1::SubmitGamesRequest& request) {
   CheckLength("run_id", request.run_id(), kMaxPhraseBytes);
-  const auto [accepted, duplicates, declined] = IntakeFor(backend, request.worker()).Submit(request);
+  const auto [accepted, duplicates, declined] =
+      IntakeFor(backend, request.worker()).Submit(request);
   backend.workers.Note(request.worker(), accepted.games, accepted.positions);
   backend.duplicate_games += duplicates;
   backend.submitted_bytes += static_cast<int64_t>(request.ByteSizeLong());

@@ -51,7 +51,10 @@ std::vector<v1::Game> BatchedPlay::Advance() {
   };
   std::vector<v1::Game> finished;
   pool.Advance(
-      next, [&](uint64_t number, PlayedGame game) { finished.push_back(WorkReader::RecordOf(number, std::move(game))); },
+      next,
+      [&](uint64_t number, PlayedGame game) {
+        finished.push_back(WorkReader::RecordOf(number, std::move(game)));
+      },
       halt_.get_token());
   if (!pool.IsIdle()) answers = std::async(std::launch::async, [&pool] { pool.Flush(); });
   next_pool_ = 1 - next_pool_;

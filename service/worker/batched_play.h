@@ -5,15 +5,15 @@
 #include <deque>
 #include <functional>
 #include <future>
+#include <map>
 #include <memory>
 #include <stop_token>
+#include <string>
 #include <utility>
 #include <vector>
 
-#include "alea/service/worker/work_reader.h"
 #include "alea/service/worker/inbox.h"
-#include <map>
-#include <string>
+#include "alea/service/worker/work_reader.h"
 
 namespace alea {
 
@@ -22,7 +22,8 @@ namespace alea {
 class BatchedPlay {
  public:
   // Called on other threads. It must return soon after `stop`.
-  using Evaluate = std::function<void(const LeafBatch&, Predictions&, const std::string& model_id, const std::stop_token& stop)>;
+  using Evaluate = std::function<void(const LeafBatch&, Predictions&, const std::string& model_id,
+                                      const std::stop_token& stop)>;
 
   // On `stop` the games under way are dropped.
   BatchedPlay(std::shared_ptr<const Variant> variant, size_t games_per_pool, Evaluate evaluate,

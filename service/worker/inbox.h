@@ -41,9 +41,12 @@ class Inbox {
   void Add(const std::shared_ptr<const Assignment>& assignment, std::shared_ptr<const Net> net) {
     const v1::FetchWorkResponse& work = assignment->work;
     const std::lock_guard lock(mutex_);
-    std::erase_if(tickets_, [&](const Ticket& old) { return old.assignment->variant != assignment->variant; });
+    std::erase_if(tickets_, [&](const Ticket& old) {
+      return old.assignment->variant != assignment->variant;
+    });
     const int games = work.batch_games() > 0 ? work.starts_size() : 1;
-    for (int n = 0; n < work.starts_size(); n += games) tickets_.push_back({assignment, n, n + games});
+    for (int n = 0; n < work.starts_size(); n += games)
+      tickets_.push_back({assignment, n, n + games});
     net_ = std::move(net);
     added_.notify_all();
   }

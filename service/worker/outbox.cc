@@ -1,8 +1,8 @@
 #include "alea/service/worker/outbox.h"
 
+#include <algorithm>
 #include <chrono>
 #include <utility>
-#include <algorithm>
 
 namespace alea {
 namespace {

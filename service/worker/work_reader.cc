@@ -17,17 +17,20 @@ enum Side : uint8_t { kBothSides, kWhiteSide, kBlackSide };
 GamePool::Game WorkReader::GameOf(const Variant& variant, const v1::FetchWorkResponse& work, int n,
                                   const FindNet& find_net, const AgentSpec* opponent) {
   const auto own = AgentFor(variant, work.search().agent(), find_net(""));
-  GamePool::Game game{kBothSides,
-                      {.seed = work.seed(), .index = work.first_index() + n, .start = work.starts(n)},
-                      {own, own}};
-  const auto other = std::ranges::find(work.opponents(), static_cast<uint32_t>(n), &v1::Opponent::game);
+  GamePool::Game game{
+      kBothSides,
+      {.seed = work.seed(), .index = work.first_index() + n, .start = work.starts(n)},
+      {own, own}};
+  const auto other =
+      std::ranges::find(work.opponents(), static_cast<uint32_t>(n), &v1::Opponent::game);
   if (other == work.opponents().end()) return game;
   game.number = other->plays_white() ? kBlackSide : kWhiteSide;
   game.fixture.swapped = other->plays_white();
-  game.agents[1] = opponent != nullptr
-                       ? Borrowed(*opponent)
-                       : AgentFor(variant, other->agent(),
-                                  other->model_id().empty() ? nullptr : find_net(other->model_id()));
+  game.agents[1] =
+      opponent != nullptr
+          ? Borrowed(*opponent)
+          : AgentFor(variant, other->agent(),
+                     other->model_id().empty() ? nullptr : find_net(other->model_id()));
   return game;
 }
 
@@ -38,7 +41,8 @@ v1::Game WorkReader::RecordOf(uint64_t number, PlayedGame game) {
   return std::move(game.record);
 }
 
-std::shared_ptr<const AgentSpec> WorkReader::AgentFor(const Variant& variant, const std::string& text,
+std::shared_ptr<const AgentSpec> WorkReader::AgentFor(const Variant& variant,
+                                                      const std::string& text,
                                                       const std::shared_ptr<const Net>& net) {
   constexpr size_t kMostKnown = 4;
   const auto known = std::ranges::find_if(known_, [&](const Known& other) {
@@ -52,7 +56,8 @@ std::shared_ptr<const AgentSpec> WorkReader::AgentFor(const Variant& variant, co
   return agent;
 }
 
-std::optional<v1::Game> PlayAlone(GamePool& pool, GamePool::Game game, const std::stop_token& stop) {
+std::optional<v1::Game> PlayAlone(GamePool& pool, GamePool::Game game,
+                                  const std::stop_token& stop) {
   std::optional<GamePool::Game> waiting = std::move(game);
   std::optional<v1::Game> record;
   do {

@@ -24,9 +24,8 @@ Worker::Worker(Endpoint server, WorkerOptions options, std::stop_token stop)
       stop_(std::move(stop)),
       client_(std::move(server)),
       outbox_(std::max(256, 4 * options_.threads)) {
-  fetcher_ = std::jthread([this](const std::stop_token& give_up) {
-    KeepFailure([&] { FetchUntil(give_up); });
-  });
+  fetcher_ = std::jthread(
+      [this](const std::stop_token& give_up) { KeepFailure([&] { FetchUntil(give_up); }); });
   sender_ = std::jthread([this](const std::stop_token& give_up) {
     KeepFailure([&] { SendUntil(give_up); });
     sender_ended_.request_stop();
@@ -109,13 +108,14 @@ void Worker::Begin(const Inbox::Ticket& ticket, ThreadState& state) {
       return id.empty() ? ticket.net : assignment.nets.at(id);
     };
     std::optional<v1::Game> game = PlayAlone(
-        *state.pool_, state.reader_.GameOf(*assignment.variant, assignment.work, ticket.first, find_net), stop_);
+        *state.pool_,
+        state.reader_.GameOf(*assignment.variant, assignment.work, ticket.first, find_net), stop_);
     if (game) Post(assignment, {*std::move(game)});
     return;
   }
   if (!state.batch_) {
-    const auto evaluate = [this](const LeafBatch& leaves, Predictions& answers, const std::string& id,
-                                 const std::stop_token& stop) {
+    const auto evaluate = [this](const LeafBatch& leaves, Predictions& answers,
+                                 const std::string& id, const std::stop_token& stop) {
       client_.Evaluate(leaves, answers, id, stop);
     };
     const size_t games = options_.batch_games > 0
@@ -156,7 +156,8 @@ void Worker::Post(const Assignment& assignment, std::vector<v1::Game> games) {
 void Worker::FetchUntil(const std::stop_token& stop) {
   // A fetch must be back before the threads have taken what is left.
   const size_t reserve = 1 + options_.threads / 2;
-  for (Backoff backoff; inbox_.WaitUntilFewerThan(last_.work.batch_games() > 0 ? 1 : reserve, stop);) {
+  for (Backoff backoff;
+       inbox_.WaitUntilFewerThan(last_.work.batch_games() > 0 ? 1 : reserve, stop);) {
     if (!Attempt(backoff, [&] { Fetch(stop); })) WaitFor(stop, backoff.SecondsLeft());
   }
 }
@@ -225,7 +226,8 @@ void Worker::SendUntil(const std::stop_token& stop) {
   }
 }
 
-void Worker::NoteReceipt(const v1::SubmitGamesRequest& parcel, const v1::SubmitGamesResponse& receipt) {
+void Worker::NoteReceipt(const v1::SubmitGamesRequest& parcel,
+                         const v1::SubmitGamesResponse& receipt) {
   for (const v1::Game& game : parcel.batch().games()) {
     const bool is_kept = std::ranges::count(receipt.declined(), game.index()) == 0;
     if (is_kept) {
@@ -246,9 +248,7 @@ void Worker::Finish() {
   RethrowFailure();
 }
 
-void Worker::KeepFailure(const std::function<void()>& work) try {
-  work();
-} catch (...) {
+void Worker::KeepFailure(const std::function<void()>& work) try { work(); } catch (...) {
   const std::lock_guard lock(mutex_);
   if (!failure_) failure_ = std::current_exception();
 }

@@ -9,15 +9,15 @@
 #include <stop_token>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "alea/core/eval/sparse_net.h"
 #include "alea/core/util/stopwatch.h"
 #include "alea/service/client/client.h"
 #include "alea/service/rpc/backoff.h"
 #include "alea/service/rpc/log.h"
-#include "alea/service/worker/outbox.h"
 #include "alea/service/worker/batched_play.h"
-#include <vector>
+#include "alea/service/worker/outbox.h"
 
 namespace alea {
 

@@ -24,6 +24,22 @@ def test_other_games_keep_their_own_evaluator(alea, root):
     assert "no shipped net fits" in refusal
 
 
+def test_a_study_of_unlike_rules_gets_no_shipped_net_and_names_its_evaluators(alea):
+    points = "pawn = 9\nknight = 5\nbishop = 5\nrook = 3\nqueen = 1"
+    (alea.folder / "inv.toml").write_text(
+        f"extends = 'chess960+riisfeldt'\n[combat.points]\n{points}\n"
+    )
+    games = ["--game", "inv.toml", "--game", "chess960+riisfeldt", "--games", 20]
+    study = alea.json("study", *games, "--agent", "minimax:nodes=50", "--out", "s")
+    shipped = alea.json("analyse", "--agent", "minimax:depth=1,eval=builtin")["evaluator"]
+    assert shipped.startswith("net ")
+    page = (alea.folder / study["page"]).read_text()
+    for variant, evaluator in zip(study["variants"], ["classic", shipped], strict=True):
+        named = [variant[f"{role}_evaluator"] for role in ("white", "black", "referee")]
+        assert named == [evaluator] * 3
+        assert f"<td>minimax:nodes=50 ({evaluator})" in page
+
+
 def test_each_is_under_a_megabyte(root):
     sizes = [net.stat().st_size for net in (root / "core/games/nets").iterdir()]
     assert len(sizes) == len(GAMES) and max(sizes) <= 1_000_000

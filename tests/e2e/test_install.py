@@ -77,7 +77,9 @@ def test_the_small_archive_plays_and_says_why_it_cannot_train(tmp_path, alone):
     assert size < 40 << 20
     done = alone(program, "selfplay", "--agent", "mcts:sims=8", "--games", "2", "--out", "games")
     assert done.returncode == 0, done.stderr
-    done = alone(program, "train", "--data", "games", "--out", "net.safetensors")
+    done = alone(program, "train", "--data", "games", "--out", "sparse.safetensors")
+    assert done.returncode == 0, done.stderr
+    done = alone(program, "train", "--data", "games", "--net", "resnet", "--out", "net.safetensors")
     assert done.returncode == 1
     assert "need the libtorch module" in done.stderr
 

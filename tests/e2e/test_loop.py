@@ -112,10 +112,13 @@ def test_a_served_model_answers_as_the_file_does(alea):
     )
 
 
-def test_only_training_needs_libtorch(alea, monkeypatch):
+def test_only_a_resnet_needs_libtorch(alea, monkeypatch):
     monkeypatch.setenv("ALEA_TORCH_MODULE", "missing.so")
     alea.run("selfplay", "--agent", "random", "--games", 1, "--out", "games")
-    assert "libtorch module" in alea.run("learn", "--run", "run", status=1).stderr
+    assert alea.json("learn", "--run", "run", "--games", 20)["steps"] > 0
+    done = alea.run("learn", "--run", "deep", "--net", "resnet", status=1)
+    assert "libtorch module" in done.stderr
+    assert not (alea.folder / "deep").exists()
 
 
 @pytest.mark.parametrize(

@@ -71,12 +71,13 @@ def test_a_tournament_rates_its_players(alea):
     assert gauntlet["matches"] == robin["matches"][:2]
 
 
-def test_a_run_gives_a_learning_curve(alea):
-    alea.run("learn", "--run", "run", "--minutes", 0.02, "--threads", 1)
-    arguments = ["--run", "run", "--agent", "mcts:sims=8", "--gauntlet", "--games", 4]
+def test_a_run_of_any_name_gives_a_learning_curve(alea):
+    run = "a,seed=1,b"
+    alea.run("learn", "--run", run, "--minutes", 0.02, "--threads", 1)
+    arguments = ["--run", run, "--agent", "mcts:sims=8", "--gauntlet", "--games", 4]
     curve = alea.json("tournament", "random", *arguments, "--referee", "none")
     steps = [player["checkpoint"]["steps"] for player in curve["players"][1:]]
-    assert steps == sorted(steps) and len(steps) == len(list(alea.folder.glob("run/models/*")))
+    assert steps == sorted(steps) and len(steps) == len(list(alea.folder.glob(f"{run}/models/*")))
 
 
 def test_calibrate_finds_equal_agents_near_the_middle(alea):

@@ -1,6 +1,7 @@
 """The Python package's client, against real servers."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -89,6 +90,26 @@ def test_a_game_without_a_net_is_refused_one(client: Client) -> None:
         client.evaluate(leaves)
     named = client.new_game("chess960+riisfeldt").encode().model_id
     assert len(client.evaluate(leaves, named)[0]) == 1
+
+
+def test_a_served_run_answers_only_for_its_rules_and_gives_out_every_net(alea: Alea) -> None:
+    shutil.copytree(ROOT / "tests/fixtures/v1/run", alea.folder / "run")
+    with Client(alea.listen("serve", "--run", "run", "--threads", 1)[1]) as client:
+        own = client.list_models()[0].id
+        assert client.new_game().analyse("mcts:sims=2").model_id == own
+        for name in ("chess960", "chess960+wounds", "d-chess+xd6h", "pawngeon-room"):
+            shipped = alea.json("analyse", "--game", name, "--agent", "mcts:sims=2,eval=builtin")
+            game = client.new_game(name)
+            for agent in ("mcts:sims=2", "minimax:depth=1", "mcts:sims=2,eval=builtin"):
+                answer = game.analyse(agent)
+                assert answer.evaluator == shipped["evaluator"] == f"net {answer.model_id}"
+            given = answer.model_id
+            assert game.encode().model_id == given != own
+            assert game.analyse("mcts:sims=2", model_id=given).model_id == given
+            assert len(client.evaluate(game.encode(), given)[0]) == 1
+            assert client.fetch_model(given).id == given
+        answer = client.new_game(overrides=["rules.check=ignore"]).analyse("mcts:sims=2")
+        assert (answer.model_id, answer.evaluator) == ("", "classic")
 
 
 def test_samples_are_evaluated_by_the_net_of_their_game(client: Client, alea: Alea) -> None:

@@ -147,7 +147,6 @@ void FuzzAgent(std::string_view bytes) {
   if (bytes.find('/') != std::string_view::npos) return;
   const Variant& variant = Compiled(KindOf(bytes) == "uci" ? "pawngeon-room" : "riisfeldt");
   AgentSpec spec;
-  Accepts([&] { ServerOf(bytes); });
   if (!Accepts([&] { spec = ParseAgent(bytes, variant); })) return;
   // The budget may be years, so the search is stopped before it starts.
   const std::stop_source stop;

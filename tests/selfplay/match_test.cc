@@ -5,8 +5,8 @@
 
 #include <gmock/gmock.h>
 
+#include "alea/core/game/board_view.h"
 #include "alea/core/rules/load_variant.h"
-#include "alea/selfplay/agents/chess_view.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/match/referee.h"
 #include "alea/selfplay/records/game_record.h"
@@ -17,7 +17,7 @@
 namespace alea {
 namespace {
 
-using Kind = ChessView::Kind;
+using Kind = EngineView::Kind;
 
 class MatchTest : public testing::Test {
  protected:
@@ -79,6 +79,29 @@ TEST_F(MatchTest, RefusesTheFolderOfAnotherMatch) {
   EXPECT_THAT([&] { PlayMatch(swapped, {}); }, test::Refuses("the agent"));
 }
 
+TEST_F(MatchTest, GoesOnOnlyWithTheEvaluatorThatItsGamesName) {
+  const auto variant = LoadVariant("riisfeldt", {"rules.check=ignore"});
+  AgentSpec agent = ParseAgent("minimax:depth=1", *variant);
+  const auto play = [&](const char* folder) {
+    return PlayMatch({*variant, agent, agent, 2, 7, 1, nullptr, temp_.path() / folder}, {});
+  };
+  play("named");
+  RecordWriter writer(NewRecordFile(temp_.path() / "unnamed", "games-00000.alea"));
+  for (v1::Game game : GamesIn(temp_.path() / "named")) {
+    EXPECT_EQ(game.white().evaluator(), "classic");
+    game.mutable_white()->clear_evaluator();
+    game.mutable_black()->clear_evaluator();
+    writer.Add(variant->rules(), game);
+  }
+  writer.Sync();
+  for (const char* folder : {"named", "unnamed"}) {
+    EXPECT_EQ(play(folder).games(), 2);
+    EXPECT_EQ(GamesIn(temp_.path() / folder).size(), 2);
+  }
+  agent.evaluator = "material";
+  EXPECT_THAT([&] { play("named"); }, test::Refuses("the evaluator 'classic'"));
+}
+
 TEST_F(MatchTest, RefusesToHoldEndlessGamesBehindAGap) {
   Match match = Plan(temp_.path());
   match.games = 1000;
@@ -128,15 +151,16 @@ TEST_F(MatchTest, TheDefaultRefereeNamesAModelAsItsPlayerDoes) {
       temp_.Write("net.safetensors", test::RandomModel(*variant_, 1).Serialize()));
   const AgentSpec random = ParseAgent("random", *variant_);
   const AgentSpec player = ParseAgent("mcts:eval=" + model, *variant_);
-  EXPECT_THAT(DefaultReferee({&random, &player}, *variant_).Text(),
-              testing::EndsWith('=' + model));
+  EXPECT_THAT(DefaultReferee({&random, &player}, *variant_).Text(), testing::EndsWith('=' + model));
 }
 
-ChessView View(std::string_view game, std::string_view position, EngineLimits limits = {}) {
-  return ViewAsChess(*LoadVariant(game)->Parse(position), limits);
+EngineView::Shown View(std::string_view game, std::string_view position,
+                       EngineView::Limits limits = {}) {
+  const std::shared_ptr<const Variant> variant = LoadVariant(game);
+  return variant->As<EngineView>()->Show(*variant->Parse(position), limits);
 }
 
-TEST(ChessViewTest, ShowsOnlyWhatChessAllows) {
+TEST(EngineViewTest, ShowsOnlyWhatChessAllows) {
   EXPECT_EQ(View("wounds", "4k3/8/8/8/8/8/8/R3K3 w Q - 3 9 damage=a1:1").fen,
             "4k3/8/8/8/8/8/8/R3K3 w Q - 3 9");
   EXPECT_EQ(View("riisfeldt", "R5k1/5ppp/8/8/8/8/8/4K3 b - - 0 1").kind, Kind::kMated);
@@ -150,10 +174,10 @@ TEST(ChessViewTest, ShowsOnlyWhatChessAllows) {
   EXPECT_EQ(View("chess960", odd_castling, {.chess960 = true}).fen, odd_castling);
 }
 
-TEST(ChessViewTest, AttacksTheKingWithTheBestOdds) {
+TEST(EngineViewTest, AttacksTheKingWithTheBestOdds) {
   const std::shared_ptr<const Variant> variant = LoadVariant("riisfeldt");
   const std::unique_ptr<Position> position = variant->Parse("4k3/3P4/8/7Q/8/8/8/4R1K1 w - - 0 1");
-  const ChessView view = ViewAsChess(*position, {});
+  const EngineView::Shown view = variant->As<EngineView>()->Show(*position, {});
   ASSERT_EQ(view.kind, Kind::kKingAttack);
   EXPECT_EQ(position->ActionText(view.action), "h5e8");
 }

@@ -40,5 +40,19 @@ TEST(ShardFolder, HoldsTheRulesOfADungeon) {
   EXPECT_THAT([&] { CheckShardFolder(folder.path(), plan); }, test::Refuses("its rules differ"));
 }
 
+TEST(ShardFolder, IsRefusedOnlyToAnotherEvaluatorThanItNames) {
+  const test::TempFolder folder;
+  ShardPlan plan = {LoadVariant("chess")->rules().toml, "minimax", "minimax"};
+  Backlog backlog({}, 1);
+  OpenShard(folder.path() / "unnamed", plan, backlog, {});
+  plan.black_evaluator = "classic";
+  OpenShard(folder.path() / "named", plan, backlog, {});
+  EXPECT_NO_THROW(CheckShardFolder(folder.path() / "unnamed", plan));
+  EXPECT_NO_THROW(CheckShardFolder(folder.path() / "named", plan));
+  plan.black_evaluator = "material";
+  EXPECT_THAT([&] { CheckShardFolder(folder.path() / "named", plan); },
+              test::Refuses("black_evaluator is 'classic' there"));
+}
+
 }  // namespace
 }  // namespace alea

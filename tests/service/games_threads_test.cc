@@ -1,4 +1,4 @@
-// Games on their way from a worker's seats to the learner, through several threads.
+// Games on their way from a worker to the learner, through several threads.
 
 #include <atomic>
 #include <set>
@@ -16,6 +16,7 @@
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
 #include "alea/tests/support/together.h"
+#include "alea/service/learner/rounds.h"
 
 namespace alea {
 namespace {
@@ -32,14 +33,19 @@ TEST(BatchedPlay, GivesTheSameGamesThoughEvaluationsFail) {
       test::PlayGames(*variant, ParseAgent("mcts:sims=4", *variant, {.default_net = net}), 9);
   std::atomic<int> calls = 0;
   BatchedPlay play(variant, 3,
-                   [&](const LeafBatch& leaves, Predictions& answers, const std::stop_token&) {
+                   [&](const LeafBatch& leaves, Predictions& answers, const std::string&, const std::stop_token&) {
                      if (++calls % 7 == 0) throw Unreachable("away");
                      net->Evaluate(leaves, answers);
                    },
                    {});
-  const auto agent = play.AgentFor(AgentConfig::Parse("mcts:sims=4"), model.info.id);
-  for (uint64_t n = 0; n < here.size(); ++n)
-    play.Add({n, {.seed = 1, .index = n, .start_index = n}, {agent, agent}});
+  Assignment assignment{.variant = variant};
+  assignment.work.mutable_search()->set_agent("mcts:sims=4");
+  assignment.work.set_model_id(model.info.id);
+  assignment.work.set_seed(1);
+  for (uint64_t n = 0; n < here.size(); ++n) {
+    assignment.work.add_starts(StartOf(*variant, 1, n)->Text());
+  }
+  play.Add(assignment);
   std::vector<v1::Game> there(here.size());
   int failures = 0;
   while (!play.IsIdle()) {
@@ -66,17 +72,18 @@ TEST(GameIntake, StoresAndQueuesEachGameOnceWhileItsFilesTurnOver) {
   const RunFolder folder(temp.path(), variant->rules());
   // A file is full after a few uploads, and all of them together are kept.
   const Recipe recipe{.keep_record_bytes = 80'000};
-  GameIntake intake(*variant, folder, recipe, played.seed());
+  const Lineup lineup(*variant, recipe, played.seed());
+  GameIntake intake(*variant, folder, recipe, lineup);
 
   std::jthread learner([&] {
     for (int taken = 0; taken < kGames; intake.records().Tend()) {
-      taken += std::ssize(intake.Take(std::chrono::milliseconds(10)));
+      taken += intake.Take(std::chrono::milliseconds(10)) ? 1 : 0;
     }
   });
   std::atomic<int64_t> accepted = 0;
   test::Together([&](int /*thread*/) {
     for (int upload = 0; upload < kUploads; ++upload) {
-      const v1::FetchWorkResponse work = intake.Assign(kGamesEach);
+      const v1::FetchWorkResponse work = intake.Assign({}, 1, kGamesEach);
       v1::SubmitGamesRequest request;
       *request.mutable_batch()->mutable_rules() = work.rules();
       // It also sends the games before its own, which another thread may be sending.
@@ -97,6 +104,33 @@ TEST(GameIntake, StoresAndQueuesEachGameOnceWhileItsFilesTurnOver) {
   GameReader reader(RecordFilesUnder(folder.records()));
   while (const v1::Game* game = reader.Next()) EXPECT_TRUE(indices.insert(game->index()).second);
   EXPECT_EQ(std::ssize(indices), kGames);
+}
+
+TEST(Rounds, StoreGamesInTheirOrderWhoeverFinishesFirst) {
+  constexpr int kRound = 20;
+  const auto variant = ShortGame();
+  const v1::Game played = test::PlayGames(*variant, "random", 1).front();
+  const test::TempFolder temp;
+  const RunFolder folder(temp.path(), variant->rules());
+  const Recipe recipe;
+  const Lineup lineup(*variant, recipe, played.seed());
+  GameIntake intake(*variant, folder, recipe, lineup);
+  Rounds rounds(intake);
+  rounds.Begin(0, 0);
+  for (int first = 0; first < 3 * kRound; first += kRound) rounds.Open({first, first + kRound});
+
+  test::Together([&](int /*thread*/) {
+    while (const std::optional<Rounds::Turn> turn = rounds.Next()) {
+      v1::Game game = played;
+      game.set_index(turn->index);
+      rounds.Finish(game, intake.Pack(game));
+    }
+  });
+  intake.records().Sync();
+  GameReader reader(RecordFilesUnder(folder.records()));
+  uint64_t next = 0;
+  while (const v1::Game* game = reader.Next()) EXPECT_EQ(game->index(), next++);
+  EXPECT_EQ(next, 3U * kRound);
 }
 
 }  // namespace

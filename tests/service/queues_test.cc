@@ -21,6 +21,7 @@ using test::kThreads;
 using test::Together;
 
 constexpr double kForever = 1e6;
+constexpr int kMostHeld = 256;
 
 const Caller& Gone() {
   static const Caller gone{[] { return true; }};
@@ -165,15 +166,15 @@ TEST(Gate, QueuesSomeAndRefusesTheRest) {
 
 TEST(Outbox, HasNoRoomWhileItIsFullOrStalled) {
   v1::SubmitGamesRequest games;
-  for (int i = 0; i < Outbox::kMostGames; ++i) {
+  for (int i = 0; i < kMostHeld; ++i) {
     games.mutable_batch()->add_games()->mutable_actions()->Resize(100, 0);
   }
-  Outbox outbox;
+  Outbox outbox(kMostHeld);
   outbox.Add(games);
   EXPECT_FALSE(outbox.WaitForRoom(0, {}));
   const int first = outbox.Next({})->batch().games_size();
-  EXPECT_LT(first, Outbox::kMostGames);
-  EXPECT_EQ(outbox.held(), Outbox::kMostGames);
+  EXPECT_LT(first, kMostHeld);
+  EXPECT_EQ(outbox.held(), kMostHeld);
   outbox.Settle(first);
   EXPECT_TRUE(outbox.WaitForRoom(0, {}));
   outbox.Stall();
@@ -182,7 +183,7 @@ TEST(Outbox, HasNoRoomWhileItIsFullOrStalled) {
 
 TEST(Outbox, HandsOverEachGameOnceAndUnderItsOwnRun) {
   constexpr int kGames = 400;
-  Outbox outbox;
+  Outbox outbox(kMostHeld);
   std::vector<int> received(kThreads * kGames);
   std::jthread sender([&](const std::stop_token& stop) {
     for (int parcels = 0; const auto parcel = outbox.Next(stop); ++parcels) {
@@ -201,7 +202,7 @@ TEST(Outbox, HandsOverEachGameOnceAndUnderItsOwnRun) {
       games.set_run_id(std::to_string(thread % 2));
       games.mutable_batch()->add_games()->set_index(n * kThreads + thread);
       outbox.Add(games);
-      EXPECT_LT(outbox.held(), Outbox::kMostGames + kThreads);
+      EXPECT_LT(outbox.held(), kMostHeld + kThreads);
     }
   });
   EXPECT_TRUE(outbox.WaitUntilEmpty(kForever, {}));

@@ -37,7 +37,7 @@ class Service : public testing::Test {
     intake_.reset();
     folder_.reset();
     folder_.emplace(temp_.path() / run, variant_->rules());
-    intake_.emplace(*variant_, *folder_, recipe_, 1);
+    intake_.emplace(*variant_, *folder_, recipe_, lineup_);
     server_.emplace(ServerOptions{.server_file = temp_.path() / "server"}, models_, &*intake_);
     client_.emplace(Endpoint::At(server_->address()));
   }
@@ -48,17 +48,17 @@ class Service : public testing::Test {
   template <typename Condition>
   static void StepUntil(Worker& worker, Condition condition) {
     const Stopwatch stopwatch;
-    for (Worker::Desk desk; !condition(worker.totals()); worker.Step(desk)) {
+    for (Worker::ThreadState state; !condition(worker.totals()); worker.Step(state)) {
       ASSERT_LT(stopwatch.Seconds(), 120);
     }
   }
 
-  // Submits copies of one game until the learner has enough waiting.
-  void FillQueue() {
+  // Submits copies of one game until that many are waiting.
+  void FillQueue(int64_t games) {
     v1::SubmitGamesRequest request = PlayedWork();
     const v1::Game game = request.batch().games(0);
-    while (intake_->queued_positions() < GameIntake::kPositionsToPause) {
-      const v1::FetchWorkResponse work = intake_->Assign(100);
+    while (intake_->queued_games() < games) {
+      const v1::FetchWorkResponse work = intake_->Assign({}, 1, 20);
       request.mutable_batch()->clear_games();
       for (int n = 0; n < work.starts_size(); ++n) {
         request.mutable_batch()->add_games()->CopyFrom(game);
@@ -92,6 +92,7 @@ class Service : public testing::Test {
   test::TempFolder temp_;
   std::optional<RunFolder> folder_;
   Recipe recipe_{.sims = 2, .max_sims = 2};
+  Lineup lineup_{*variant_, recipe_, 1};
   std::optional<GameIntake> intake_;
   ModelRegistry models_;
   std::optional<Server> server_;
@@ -181,16 +182,16 @@ TEST_F(Service, ABadGameSpoilsItsBatch) {
   EXPECT_EQ(GamesOnDisk(), 0);
 }
 
-TEST_F(Service, ALearnerThatIsBehindPausesWorkAndTakesFewGamesAtATime) {
-  FillQueue();
-  EXPECT_THROW(client_->FetchWork({}), Busy);
-  int64_t taken = 0;
-  for (std::vector<Samples> games; !(games = intake_->Take({})).empty();
-       taken += std::ssize(games)) {
-    EXPECT_LE(std::ssize(games), recipe_.GamesBetweenModels(intake_->totals().games));
-  }
-  EXPECT_EQ(taken, GamesOnDisk());
+TEST_F(Service, ALearnerThatIsBehindAsksForMoreSearchAndOnlyThenReusesLess) {
+  FillQueue(60);
+  EXPECT_GT(client_->FetchWork({}).search().sims(), 2U);
+  EXPECT_EQ(intake_->Take({}).value().reuse_share, 1);
+  FillQueue(300);
   EXPECT_GT(client_->FetchWork({}).starts_size(), 0);
+  EXPECT_LT(intake_->Take({}).value().reuse_share, 0.5);
+  int64_t taken = 2;
+  while (intake_->Take({})) ++taken;
+  EXPECT_EQ(taken, GamesOnDisk());
 }
 
 TEST_F(Service, AWorkerFollowsItsLearnerToAnotherAddressAndLosesNothing) {

@@ -15,6 +15,7 @@
 #include "alea/training/nets/torch_module.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/targets/targets.h"
+#include "alea/tests/support/samples.h"
 
 namespace alea {
 namespace {
@@ -36,15 +37,9 @@ Predictions Ask(const BatchEvaluator& evaluator, const LeafBatch& leaves) {
 
 class Resnet : public testing::TestWithParam<const char*> {
  protected:
-  Resnet() {
-    for (const v1::Game& game : test::PlayGames(*variant_, "mcts:sims=16", 4)) {
-      window_.Add(SamplesOf(*variant_, game, 0.85f));
-    }
-  }
-
   TrainerOptions Options(const Tensors* start = nullptr) const {
     return {.encoding = variant_->encoding(),
-            .kind = NetKind::kResnet,
+            .architecture = "resnet",
             .width = 10,
             .blocks = 2,
             .start = start,
@@ -52,10 +47,7 @@ class Resnet : public testing::TestWithParam<const char*> {
   }
 
   Samples Batch(int step, size_t size = 32) const {
-    Rng rng(step);
-    Samples batch;
-    window_.Draw(size, rng, batch);
-    return batch;
+    return test::BatchOf(window_, size, step);
   }
 
   void Train(Trainer& trainer, int from, int to) const {
@@ -68,7 +60,7 @@ class Resnet : public testing::TestWithParam<const char*> {
   }
 
   std::shared_ptr<const Variant> variant_ = LoadVariant(GetParam());
-  ReplayWindow window_;
+  ReplayWindow window_ = test::WindowOfGames(*variant_, "mcts:sims=16", 4);
   std::unique_ptr<Trainer> trainer_ = MakeTrainer(Options());
 };
 
@@ -226,7 +218,7 @@ TEST(Grid, AnUnknownGameGetsOneCell) {
     batch.leaves.Add(std::vector{feature}, std::vector<PolicyKey>{{0, 0}, {2, 0}});
   }
   const auto trainer =
-      MakeTrainer({.encoding = encoding, .kind = NetKind::kResnet, .width = 8, .blocks = 1});
+      MakeTrainer({.encoding = encoding, .architecture = "resnet", .width = 8, .blocks = 1});
   for (int step = 0; step < 50; ++step) trainer->Step(batch, 0.01f);
   EXPECT_LT(trainer->Step(batch, 0).policy, 0.2);
 }

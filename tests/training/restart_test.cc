@@ -9,21 +9,24 @@
 namespace alea {
 namespace {
 
-class Restart : public testing::TestWithParam<NetKind> {
+class Restart : public testing::TestWithParam<const char*> {
  protected:
   // One session, which is given the games if it is the run's first.
   void TrainUntil(const char* run, int steps, bool saves = true) const {
     const RunFolder folder(temp_.path() / run, variant_->rules());
-    Learner learner(*variant_, folder, recipe_,
-                    recipe_.TrainerFor(*variant_, 1, Device::kCpu, nullptr), {});
+    const Lineup lineup(*variant_, recipe_, 1);
+    Learner learner(
+        {*variant_, recipe_, lineup, recipe_.TrainerFor(*variant_, 1, Device::kCpu, nullptr)},
+        folder, {});
     if (folder.session() == 0) {
       v1::SubmitGamesRequest request;
-      request.set_run_id(learner.intake().Assign(kGames).run_id());
+      request.set_run_id(learner.intake().Assign({}, 1, kGames).run_id());
       *request.mutable_batch()->mutable_rules() = ToProto(variant_->rules());
       for (const v1::Game& game : test::PlayGames(*variant_, "mcts:sims=4", kGames)) {
         *request.mutable_batch()->add_games() = game;
       }
       learner.intake().Submit(request);
+      learner.TakeWaitingGames();
     }
     while (learner.steps() < steps) ASSERT_TRUE(learner.Work(0, {}));
     if (saves) learner.Save({}, 0);
@@ -38,7 +41,7 @@ class Restart : public testing::TestWithParam<NetKind> {
 
   static constexpr int kGames = 4;
   std::shared_ptr<const Variant> variant_ = LoadVariant("shecs+riisfeldt", {"rules.max_plies=60"});
-  Recipe recipe_{.kind = GetParam(), .width = 32, .blocks = 1, .reuse = 5, .first_batch = 16};
+  Recipe recipe_{.architecture = GetParam(), .width = 32, .blocks = 1, .reuse = 5, .first_batch = 16};
   test::TempFolder temp_;
 };
 
@@ -53,7 +56,7 @@ TEST_P(Restart, TenStepsAndTenMoreEqualTwentyEvenAfterAKill) {
   EXPECT_EQ(broken.credit, straight.credit);
 }
 
-INSTANTIATE_TEST_SUITE_P(Nets, Restart, testing::Values(NetKind::kSparse, NetKind::kResnet));
+INSTANTIATE_TEST_SUITE_P(Nets, Restart, testing::Values("sparse", "resnet"));
 
 }  // namespace
 }  // namespace alea

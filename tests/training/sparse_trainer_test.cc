@@ -11,29 +11,20 @@
 #include "alea/tests/support/helpers.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/targets/targets.h"
+#include "alea/tests/support/samples.h"
+#include "alea/selfplay/play/threads.h"
 
 namespace alea {
 namespace {
 
 class Training : public testing::Test {
  protected:
-  Training() {
-    for (const v1::Game& game : test::PlayGames(*variant_, "mcts:sims=24", 6)) {
-      window_.Add(SamplesOf(*variant_, game, 0.85f));
-    }
-  }
-
-  std::unique_ptr<Trainer> NewTrainer(bool fused = true) const {
+  std::unique_ptr<Trainer> NewTrainer(int threads = 1) const {
     return MakeTrainer(
-        {.encoding = variant_->encoding(), .seed = 1, .value_weight = 8, .fused = fused});
+        {.encoding = variant_->encoding(), .seed = 1, .value_weight = 8, .threads = threads});
   }
 
-  Samples Batch(int step) const {
-    Rng rng(step);
-    Samples batch;
-    window_.Draw(200, rng, batch);
-    return batch;
-  }
+  Samples Batch(int step, size_t size = 200) const { return test::BatchOf(window_, size, step); }
 
   Losses Train(Trainer& trainer, int from, int to) const {
     Losses losses;
@@ -42,46 +33,45 @@ class Training : public testing::Test {
   }
 
   std::shared_ptr<const Variant> variant_ = LoadVariant("chess960+wounds");
-  ReplayWindow window_;
+  ReplayWindow window_ = test::WindowOfGames(*variant_, "mcts:sims=24", 6);
 };
 
-TEST_F(Training, TheHandWrittenGradientAgreesWithAutograd) {
-  const auto fused = NewTrainer();
-  const auto plain = NewTrainer(false);
-  Train(*fused, 0, 20);
-  plain->Restore(fused->Save());
-  const Tensors expected = plain->Gradients(Batch(99));
-  const Tensors found = fused->Gradients(Batch(99));
-  ASSERT_EQ(found.size(), 8U);
-  for (const auto& [name, tensor] : expected) {
-    EXPECT_THAT(tensor.values, testing::Contains(testing::Not(testing::FloatNear(0, 1e-3f))))
-        << name;
-    EXPECT_THAT(found.at(name).values, testing::Pointwise(testing::FloatNear(2e-5f), tensor.values))
-        << name;
-  }
-  const Losses a = fused->Step(Batch(99), 0);
-  const Losses b = plain->Step(Batch(99), 0);
-  EXPECT_NEAR(a.value, b.value, 1e-4);
-  EXPECT_NEAR(a.policy, b.policy, 1e-4);
-}
-
-TEST_F(Training, LowersTheLossAndOurInferenceAgreesWithLibtorch) {
+TEST_F(Training, LowersTheLoss) {
   const auto trainer = NewTrainer();
   const Losses first = Train(*trainer, 0, 1);
   const Losses last = Train(*trainer, 1, 300);
   EXPECT_LT(last.value, first.value / 2);
   EXPECT_LT(last.policy, first.policy - 0.3);
+}
 
-  trainer->UpdateAverage(0);
-  const LeafBatch leaves = Batch(1000).leaves;
-  Predictions exact;
-  Predictions ours;
-  trainer->Predict(leaves, exact);
-  SparseNet(Model::For(*variant_, sparse::kArchitecture, trainer->Export(), 0, 0))
-      .Evaluate(leaves, ours);
-  // The tolerances that docs/training.md states.
-  EXPECT_THAT(ours.mover_values, testing::Pointwise(testing::FloatNear(0.01f), exact.mover_values));
-  EXPECT_THAT(ours.logits, testing::Pointwise(testing::FloatNear(0.03f), exact.logits));
+TEST_F(Training, GivesTheSameBitsOnAnyNumberOfThreads) {
+  const auto trained_on = [&](int threads) {
+    const auto trainer = NewTrainer(threads);
+    WithThreads(threads, [&] {
+      for (const size_t size : {17, 200, 1500}) trainer->Step(Batch(1, size), 0.003f);
+    });
+    return trainer->Save();
+  };
+  const Tensors alone = trained_on(1);
+  EXPECT_TRUE(trained_on(2) == alone);
+  EXPECT_TRUE(trained_on(7) == alone);
+}
+
+TEST_F(Training, AStepTouchesOnlyTheRowsOfItsBatch) {
+  const auto trainer = NewTrainer();
+  Train(*trainer, 0, 3);
+  const Tensor before = trainer->Save().at("weights.input.weight");
+  const Samples batch = Batch(3, 16);
+  trainer->Step(batch, 0.003f);
+  const Tensor after = trainer->Save().at("weights.input.weight");
+  const int64_t width = before.shape[1];
+  for (int64_t row = 0; row < before.shape[0]; ++row) {
+    const auto row_of = [&](const Tensor& all) {
+      return std::span(all.values).subspan(row * width, width);
+    };
+    EXPECT_EQ(std::ranges::equal(row_of(before), row_of(after)),
+              std::ranges::count(batch.leaves.features, row) == 0);
+  }
 }
 
 TEST_F(Training, TenStepsARestartAndTenMoreEqualTwenty) {

@@ -30,6 +30,8 @@ struct Flag {
   std::optional<std::pair<double, double>> range;
   std::vector<std::string> choices;
   std::vector<std::string> excludes;
+  // If not null, it is set when the flag is given.
+  bool* given = nullptr;
 
   // "--games", or "PATH".
   std::string_view Name() const { return std::string_view(usage).substr(0, usage.find(' ')); }

@@ -58,7 +58,7 @@ void CommonFlags::Declare(Flags& flags) {
 
 void CommonFlags::DeclareWithoutGame(Flags& flags) {
   threads = DefaultThreads();
-  flags.Add("--seed N", seed, "Fixes every random choice");
+  flags.Add("--seed N", seed, "Fixes every random choice").given = &has_seed;
   flags.Add("--threads N", threads, "The most cores to use").Range(1, 1024);
   flags.Add("--json", json, "Prints JSON alone on standard output");
 }

@@ -22,6 +22,7 @@ struct CommonFlags {
   std::optional<std::string> game;
   std::vector<std::string> overrides;
   uint64_t seed = 1;
+  bool has_seed = false;
   int threads = 1;
   bool json = false;
 

@@ -89,6 +89,7 @@ void AddFlag(CLI::App& app, const Flag& flag) {
     option->each(
         [name = std::string(flag.Name())](const std::string& value) { RefuseNoPath(name, value); });
   }
+  if (flag.given != nullptr) option->each([given = flag.given](const auto&) { *given = true; });
   for (const std::string& other : flag.excludes) option->excludes(other);
 }
 

@@ -7,8 +7,8 @@
 #include "alea/core/rules/settings.h"
 #include "alea/core/rules/toml_reader.h"
 #include "alea/tools/cli/command.h"
-#include "alea/training/nets/torch_module.h"
 #include "alea/training/nets/net_kinds.h"
+#include "alea/training/nets/torch_module.h"
 
 namespace alea::cli {
 
@@ -23,7 +23,8 @@ struct RecipeFlags {
   void Declare(Flags& flags) {
     std::vector<std::string> kinds;
     for (const NetKind& kind : NetKinds()) kinds.emplace_back(kind.name);
-    flags.Add("--net KIND", net, "The kind of network; a new one is sparse by default").OneOf(kinds);
+    flags.Add("--net KIND", net, "The kind of network; a new one is sparse by default")
+        .OneOf(kinds);
     flags.Add("--device DEVICE", device, "Where a resnet runs").OneOf({"cpu", "cuda", "auto"});
     flags.Add("--init MODEL", init, "Starts from this model file, or this run's newest model");
     flags.Add("--recipe FILE", file, "A TOML file of training settings; see docs/training.md");

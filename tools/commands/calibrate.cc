@@ -1,3 +1,4 @@
+#include <array>
 #include <filesystem>
 #include <numeric>
 
@@ -51,6 +52,9 @@ class CalibrateCommand final : public Command {
         LoadAnyGame(game_, WithDifficulty(common_.overrides, difficulty));
     const AgentSpec white = LoadAgent(first_, *variant);
     const AgentSpec black = LoadAgent(second_, *variant);
+    // The difficulty moves only the starts, so these are the same in every probe.
+    evaluators_ = {white.evaluator, black.evaluator};
+    titles_ = {white.Title(), black.Title()};
     const uint64_t seed = Mix(Mix(common_.seed) + probes_);
     const auto fixture = [&](uint64_t n) {
       return Fixture{.seed = seed, .index = n, .start_index = n};
@@ -74,6 +78,8 @@ class CalibrateCommand final : public Command {
 
   Json ToJson(const Variant& variant, const Calibration& result) const {
     Json json = {{"game", variant.rules().name},
+                 {"evaluator", TextOrNull(evaluators_[0])},
+                 {"opponent_evaluator", TextOrNull(evaluators_[1])},
                  {"games", played_},
                  {"target", target_},
                  {"reachable", result.reachable},
@@ -88,8 +94,8 @@ class CalibrateCommand final : public Command {
   }
 
   void Print(const Variant& variant, const Calibration& result) const {
-    PrintText("{} as White against {}, in {} games of {}\n", Printable(first_), Printable(second_),
-              WithCommas(played_), Printable(variant.rules().name));
+    PrintText("{} as White against {}, in {} games of {}\n", Printable(titles_[0]),
+              Printable(titles_[1]), WithCommas(played_), Printable(variant.rules().name));
     const auto [value, low, high] = result.difficulty;
     if (result.reachable) {
       PrintText("It scores {} at --set setup.difficulty={:.3f} (95%: {:.3f} to {:.3f})\n",
@@ -111,6 +117,8 @@ class CalibrateCommand final : public Command {
   std::stop_token stop_;
   Progress progress_{"calibrate"};
   Json engines_ = Json::array();
+  std::array<std::string, 2> evaluators_;
+  std::array<std::string, 2> titles_;
   int probes_ = 0;
   int64_t played_ = 0;
 };

@@ -13,8 +13,8 @@
 #include "alea/tools/cli/recipe_flags.h"
 #include "alea/tools/cli/signals.h"
 #include "alea/tools/cli/worker_report.h"
-#include "alea/training/run/run_folder.h"
 #include "alea/training/run/recipe.h"
+#include "alea/training/run/run_folder.h"
 
 namespace alea::cli {
 namespace {
@@ -44,8 +44,9 @@ class LearnCommand final : public Command {
         .Excludes("--minutes")
         .Excludes("--games");
     flags.Add("--agent AGENT", agent_, "Who plays the games: mcts or minimax, without eval");
-    flags.Add("--opponent AGENT", opponents_,
-              "Plays the learner in a share of the games; `past` is its earlier models. May be repeated");
+    flags.Add(
+        "--opponent AGENT", opponents_,
+        "Plays the learner in a share of the games; `past` is its earlier models. May be repeated");
     flags.Add("--remote-only", remote_only_, "Plays no games here; only workers do");
     flags.Add("--dry-run", dry_run_, "Checks the flags and the folder, and learns nothing");
     listen_.Declare(flags);
@@ -63,14 +64,14 @@ class LearnCommand final : public Command {
                                .init = recipe_.init.value_or(""),
                                // A dry run may be on another machine than the run will.
                                .device = dry_run_ ? Device::kCpu : recipe_.ReadDevice(),
-                               .seed = common_.seed,
+                               .seed = common_.has_seed ? std::optional(common_.seed) : std::nullopt,
                                .games = games_.value_or(0),
-.cpu_seconds = 60 * cpu_minutes_.value_or(0),
-.seconds = 60 * minutes_,
+                               .cpu_seconds = 60 * cpu_minutes_.value_or(0),
+                               .seconds = 60 * minutes_,
                                .threads = common_.threads,
                                .plays = !remote_only_,
                                .server = listen_.Read(common_.threads),
-.agents = ProgramContext(*variant)};
+                               .agents = ProgramContext(*variant)};
     const Logger& log = options.server.log;
     if (recipe_.init && RunFolder::HasCheckpoint(run_)) {
       log.Say("The run has begun, so it goes on from its own weights and not from --init");
@@ -146,7 +147,7 @@ class LearnCommand final : public Command {
                         {"steps", status.steps},
                         {"seconds", status.seconds},
                         {"run_seconds", status.run_seconds},
-{"cpu_seconds", status.cpu_seconds},
+                        {"cpu_seconds", status.cpu_seconds},
                         {"finished", status.progress >= 1},
                         {"value_loss", status.losses.value},
                         {"policy_loss", status.losses.policy},

@@ -86,6 +86,7 @@ class MatchCommand final : public Command {
                  {"opponent_evaluator", TextOrNull(second.evaluator)}};
     json.update(ScoreJson(score));
     json["adjusted"]["referee"] = referee ? Json(referee->text) : Json();
+    json["adjusted"]["referee_evaluator"] = TextOrNull(referee ? referee->evaluator : "");
     json["sprt"] = sprt ? SprtJson(*score.sprt) : Json();
     json["engines"] = Json::array();
     for (const AgentSpec* agent : {&first, &second}) ReportEngine(*agent, json["engines"]);

@@ -106,6 +106,7 @@ class PlayCommand final : public Command {
     }
     const AgentSpec opponent = LoadAgent(*opponent_, *variant_);
     const AgentSpec stand_in = stand_in_ ? LoadAgent(*stand_in_, *variant_) : AgentSpec();
+    evaluator_ = opponent.evaluator;
     if (!stand_in_) {
       Show(fmt::format("{} against {}, seed {}{}\n", Printable(variant_->rules().name),
                        Printable(opponent.Title()), *seed_,
@@ -124,6 +125,7 @@ class PlayCommand final : public Command {
     for (const Json& result : results) points += result["points"].get<double>();
     if (common_.json) {
       PrintJson({{"game", variant_->rules().name},
+                 {"opponent_evaluator", TextOrNull(evaluator_)},
                  {"seed", *seed_},
                  {"games", results.size()},
                  {"score", results.empty() ? Json() : Json(points / std::ssize(results))},
@@ -146,6 +148,7 @@ class PlayCommand final : public Command {
   std::optional<int64_t> seed_;
 
   std::shared_ptr<const Variant> variant_;
+  std::string evaluator_;
   std::optional<AdaptiveLevel> level_;
 };
 

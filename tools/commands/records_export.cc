@@ -22,6 +22,8 @@ Json ToJson(const Variant& variant, const v1::Game& game) {
                {"black", game.black().agent()},
                {"white_model", game.white().model_id()},
                {"black_model", game.black().model_id()},
+               {"white_evaluator", game.white().evaluator()},
+               {"black_evaluator", game.black().evaluator()},
                {"start", game.start()},
                {"actions", actions},
                {"end", last->Text()},

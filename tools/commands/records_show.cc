@@ -1,4 +1,5 @@
 #include "alea/core/util/error.h"
+#include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
@@ -22,6 +23,13 @@ std::string DescribeRoll(const Position& position, Step step, bool has_attacks) 
   return outcomes.size() == 1
              ? what
              : fmt::format("{} (chance {})", what, outcomes.Chance(rolled).ToString());
+}
+
+std::string DescribePlayer(const v1::Player& player) {
+  const std::string evaluator = player.model_id().empty() ? std::string(player.evaluator())
+                                                          : NetName(std::string(player.model_id()));
+  if (evaluator.empty()) return Printable(player.agent());
+  return Printable(fmt::format("{} ({})", player.agent(), evaluator));
 }
 
 class RecordsShowCommand final : public Command {
@@ -64,10 +72,9 @@ class RecordsShowCommand final : public Command {
   }
 
   std::string Describe(const Variant& variant, const v1::Game& game) const {
-    std::string text =
-        fmt::format("Game {} of {}, seed {}\nWhite: {}\nBlack: {}\n", game.index(),
-                    Printable(variant.rules().name), game.seed(), Printable(game.white().agent()),
-                    Printable(game.black().agent()));
+    std::string text = fmt::format("Game {} of {}, seed {}\nWhite: {}\nBlack: {}\n", game.index(),
+                                   Printable(variant.rules().name), game.seed(),
+                                   DescribePlayer(game.white()), DescribePlayer(game.black()));
     const bool has_attacks = HasAttacks(variant);
     bool draw = true;
     const std::unique_ptr<Position> last =

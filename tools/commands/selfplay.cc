@@ -58,6 +58,8 @@ class SelfPlayCommand final : public Command {
         .black_model = black.model_id,
         .seed = common_.seed,
         .shards = shard.count,
+        .white_evaluator = white.evaluator,
+        .black_evaluator = black.evaluator,
         .book = BookChecksum(variant->rules()),
         .start_of = [&](uint64_t index) { return StartOf(*variant, common_.seed, index)->Text(); }};
     if (dry_run_) {
@@ -108,11 +110,13 @@ class SelfPlayCommand final : public Command {
     return whole ? kExitOk : kExitFailure;
   }
 
-  void Report(const Series& series, const RecordStats& stats, uint64_t earlier, uint64_t nodes, double seconds,
-              const fs::path& file) const {
+  void Report(const Series& series, const RecordStats& stats, uint64_t earlier, uint64_t nodes,
+              double seconds, const fs::path& file) const {
     if (common_.json) {
       return PrintJson({{"games", stats.games},
-                        {"earlier_games", earlier}, {"white_evaluator", TextOrNull(series.first.evaluator)}, {"black_evaluator", TextOrNull(series.second.evaluator)},
+                        {"earlier_games", earlier},
+                        {"white_evaluator", TextOrNull(series.first.evaluator)},
+                        {"black_evaluator", TextOrNull(series.second.evaluator)},
                         {"plies", stats.plies},
                         {"nodes", nodes},
                         {"seconds", seconds},

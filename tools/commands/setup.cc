@@ -1,3 +1,4 @@
+#include "alea/core/game/board_view.h"
 #include "alea/core/util/error.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
@@ -23,15 +24,16 @@ class SetupCommand final : public Command {
 
   int Run() override {
     std::shared_ptr<const Variant> variant = common_.LoadGame();
-    const bool is_chess960 = variant->rules().setup == "chess960";
-    if (dice_ && !is_chess960) {
+    const auto* board = variant->As<BoardView>();
+    const int numbered = board != nullptr ? board->NumberedStarts() : 0;
+    if (dice_ && numbered == 0) {
       throw InputError("--dice rolls a chess960 start, not one of {}", variant->rules().setup);
     }
     if (dice_) variant = With("setup.dice=" + *dice_);
-    const bool by_number = is_chess960 && index_;
-    if (by_number && *index_ + count_ > 960) {
-      throw InputError("--index and --count reach number {}, but chess960's run from 0 to 959",
-                       *index_ + count_ - 1);
+    const bool by_number = numbered > 0 && index_;
+    if (by_number && *index_ + count_ > numbered) {
+      throw InputError("--index and --count reach number {}, but {}'s run from 0 to {}",
+                       *index_ + count_ - 1, variant->rules().setup, numbered - 1);
     }
     for (int64_t index = index_.value_or(0), end = index + count_; index < end; ++index) {
       if (by_number) variant = With(fmt::format("setup.number={}", index));

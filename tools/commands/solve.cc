@@ -70,7 +70,10 @@ class SolveCommand final : public Command {
                    .threads = common_.threads,
                    .warn = [](std::string_view text) { Note(fmt::format("warning: {}", text)); }});
     std::optional<SoloAgent> agent;
-    if (agent_) agent.emplace(LoadAgent(*agent_, *variant));
+    if (agent_) {
+      spec_ = LoadAgent(*agent_, *variant);
+      agent.emplace(spec_);
+    }
     positions_.ForEach(*variant, common_.seed, [&](std::unique_ptr<Position> position) {
       const Solution solution = solver.Solve(*position);
       Json json = ToJson(*position, solution);
@@ -95,16 +98,18 @@ class SolveCommand final : public Command {
         std::abs(solution.white_value - solution.action_white_values[decision.action]);
     given_away_ += loss;
     json["played"] = position.ActionText(decision.action);
+    json["evaluator"] = TextOrNull(spec_.evaluator);
     json["given_away"] = Rounded(loss);
     if (common_.json) return;
-    PrintText("the agent plays {} and gives away {:.5f}\n", position.ActionText(decision.action),
-              loss);
+    PrintText("{} plays {} and gives away {:.5f}\n", Printable(spec_.Title()),
+              position.ActionText(decision.action), loss);
   }
 
   CommonFlags common_;
   PositionFlags positions_;
   std::optional<std::string> agent_;
   std::optional<std::string> cache_;
+  AgentSpec spec_;
   int moves_ = 0;
   double given_away_ = 0;
 };

@@ -47,6 +47,33 @@ void CheckVariants(size_t count) {
                    kMaxVariants);
 }
 
+// Parts `text` at the commas that are not inside a TOML string, list or table.
+std::vector<std::string_view> SweptValues(std::string_view text) {
+  std::vector<std::string_view> values;
+  size_t start = 0;
+  int depth = 0;
+  char quote = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    const bool starts_value = depth > 0 || Trim(text.substr(start, at - start)).empty();
+    if (quote != 0) {
+      if (c == quote) quote = 0;
+      if (c == '\\' && quote == '"') ++at;
+    } else if (starts_value && (c == '"' || c == '\'')) {
+      quote = c;
+    } else if (starts_value && (c == '[' || c == '{')) {
+      ++depth;
+    } else if (depth > 0 && (c == ']' || c == '}')) {
+      --depth;
+    } else if (depth == 0 && c == ',') {
+      values.push_back(text.substr(start, at - start));
+      start = at + 1;
+    }
+  }
+  values.push_back(text.substr(start));
+  return values;
+}
+
 // Every combination of the sweeps' values, each as a list of KEY=VALUE.
 std::vector<std::vector<std::string>> Combinations(const std::vector<std::string>& sweeps,
                                                    size_t games) {
@@ -58,7 +85,7 @@ std::vector<std::vector<std::string>> Combinations(const std::vector<std::string
       throw InputError("--sweep takes KEY=a,b,c, such as setup.difficulty=0.3,0.5, not {}",
                        Quoted(sweep));
     }
-    const std::vector<std::string_view> values = Split(sweep.substr(equals + 1), ',');
+    const std::vector<std::string_view> values = SweptValues(sweep.substr(equals + 1));
     CheckVariants(games * combinations.size() * values.size());
     std::vector<std::vector<std::string>> longer;
     for (const std::vector<std::string>& combination : combinations) {
@@ -95,7 +122,18 @@ void RefuseKeysGivenTwice(const std::vector<std::string>& swept,
   }
 }
 
-Json ToJson(const Findings& findings, const Variant& variant) {
+// A net fits only some rules, so by default a sweep may change the evaluator along with its key.
+void WarnOfUnlikeEvaluators(const std::vector<Subject>& subjects) {
+  const auto lacks_net = [](const Subject& subject) { return subject.white.model_id.empty(); };
+  const auto without = std::ranges::find_if(subjects, lacks_net);
+  const auto with = std::ranges::find_if_not(subjects, lacks_net);
+  if (with == subjects.end() || without == subjects.end()) return;
+  Note(fmt::format(
+      "warning: a net plays {}, and {} plays {}; to compare like with like, give --agent an eval",
+      Quoted(with->name), without->white.evaluator, Quoted(without->name)));
+}
+
+Json ToJson(const Findings& findings, const Subject& studied) {
   Json figures = Json::object();
   for (const auto& [topic, subject, estimate, games] : findings.figures) {
     Json& entry = figures[std::string(InfoOf(topic).name)];
@@ -106,10 +144,13 @@ Json ToJson(const Findings& findings, const Variant& variant) {
               {"games", games}};
   }
   return {{"name", findings.name},
-          {"rules", variant.rules().toml},
-          {"white", findings.white},
-          {"black", findings.black},
-          {"referee", findings.referee.empty() ? Json() : Json(findings.referee)},
+          {"rules", studied.variant->rules().toml},
+          {"white", studied.white.text},
+          {"black", studied.black.text},
+          {"referee", studied.referee ? Json(studied.referee->text) : Json()},
+          {"white_evaluator", TextOrNull(studied.white.evaluator)},
+          {"black_evaluator", TextOrNull(studied.black.evaluator)},
+          {"referee_evaluator", TextOrNull(studied.referee ? studied.referee->evaluator : "")},
           {"games", findings.games},
           {"figures", figures},
           {"notes", findings.notes}};
@@ -138,7 +179,8 @@ void PrintSummary(const std::vector<Findings>& all) {
       rows.push_back({fmt::format("  {}{}{}", info.title, subject.empty() ? "" : ", ", subject),
                       FormatEstimate(estimate, info.unit)});
     }
-    PrintText("{}, {} games\n{}", Printable(findings.name), WithCommas(findings.games),
+    PrintText("{}, {} games of {} against {}\n{}", Printable(findings.name),
+              WithCommas(findings.games), Printable(findings.white), Printable(findings.black),
               FormatTable(rows, "l"));
     for (const std::string& note : findings.notes) PrintText("  {}\n", note);
     PrintText("\n");
@@ -172,6 +214,7 @@ class StudyCommand final : public Command {
       throw InputError("{} holds a finished study ({}); choose another --out, or remove its files",
                        Quoted(folder.string()), file);
     }
+    WarnOfUnlikeEvaluators(subjects);
     std::vector<Findings> all;
     Json json = {{"seed", common_.seed}, {"variants", Json::array()}, {"engines", Json::array()}};
     for (const Subject& subject : subjects) {
@@ -182,7 +225,7 @@ class StudyCommand final : public Command {
         return kExitFailure;
       }
       findings->name = subject.name;
-      json["variants"].push_back(ToJson(*findings, *subject.variant));
+      json["variants"].push_back(ToJson(*findings, subject));
       ReportEngine(subject.white, json["engines"]);
       ReportEngine(subject.black, json["engines"]);
       all.push_back(*std::move(findings));

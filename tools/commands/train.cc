@@ -104,7 +104,7 @@ class TrainCommand final : public Command {
                         {"steps", result.steps},
                         {"seconds", seconds},
                         {"samples_per_cpu_second", result.samples_per_cpu_second},
-{"samples_per_second", result.samples_per_second},
+                        {"samples_per_second", result.samples_per_second},
                         {"value_loss", result.losses.value},
                         {"policy_loss", result.losses.policy},
                         {"validation", held.games > 0 ? validation : Json()},

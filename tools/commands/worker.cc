@@ -60,8 +60,9 @@ class WorkerCommand final : public Command {
     std::stop_source halt;
     const std::stop_callback forward(StopOnSignal(), [&] { halt.request_stop(); });
     const std::string name = name_.value_or(fmt::format("{}-{}", HostName(), ::getpid()));
-    Worker worker(server, {AsUtf8(name), patience_, batch_, log, games_.value_or(INT64_MAX), common_.threads},
-                  halt.get_token());
+    Worker worker(
+        server, {AsUtf8(name), patience_, batch_, log, games_.value_or(INT64_MAX), common_.threads},
+        halt.get_token());
     std::optional<Metrics> metrics;
     if (metrics_address) {
       metrics.emplace(*metrics_address, [&] { return ReadingsOf(worker.totals()); });
@@ -69,9 +70,10 @@ class WorkerCommand final : public Command {
     }
     const Stopwatch stopwatch;
     Play(worker, halt, !log.json());
-    const bool had_its_time = minutes_ && stopwatch.Seconds() >= 60 * *minutes_;
+    const double seconds = stopwatch.Seconds();
+    const bool had_its_time = minutes_ && seconds >= 60 * *minutes_;
     worker.Finish();
-    Report(worker.totals(), stopwatch.Seconds(), log);
+    Report(worker.totals(), seconds, log);
     // Without a budget, a signal is the only way to finish.
     const bool finished = had_its_time || worker.totals().games == games_ || (!games_ && !minutes_);
     return finished ? kExitOk : kExitFailure;
@@ -107,12 +109,13 @@ class WorkerCommand final : public Command {
   void Report(const Worker::Totals& totals, double seconds, const Logger& log) const {
     if (totals.held > 0) log.Warn("the last games were not acknowledged", {{"games", totals.held}});
     if (common_.json) {
-      return PrintJson({{"games", totals.games},
-                        {"plies", totals.plies},
-                        {"seconds", seconds},
-{"playing_share", Rounded(1 - totals.idle_seconds / (seconds * common_.threads))},
-                        {"unacknowledged", totals.held},
-                        {"dropped", totals.dropped}});
+      return PrintJson(
+          {{"games", totals.games},
+           {"plies", totals.plies},
+           {"seconds", seconds},
+           {"playing_share", Rounded(1 - totals.idle_seconds / (seconds * common_.threads))},
+           {"unacknowledged", totals.held},
+           {"dropped", totals.dropped}});
     }
     PrintText("Sent {} games in {:.1f} s\n", WithCommas(totals.games), seconds);
   }

@@ -4,6 +4,7 @@
 #include <utility>
 #include <variant>
 
+#include "alea/core/game/board_view.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/util/error.h"
 #include "alea/selfplay/agents/agent_keys.h"
@@ -26,7 +27,7 @@ std::shared_ptr<const Variant> LoadEngineGame(cli::CommonFlags flags,
 
 AgentConfig DefaultEngineAgent(const Variant& variant) {
   SearchAgentConfig config(MinimaxOptions(), kDefaultBudget);
-  if (std::ranges::count(variant.Heuristics(), "classic") > 0) config.eval = "classic";
+  if (variant.As<BoardView>() != nullptr) config.eval = variant.Heuristics().front();
   return AgentConfig(config);
 }
 

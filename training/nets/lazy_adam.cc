@@ -60,7 +60,8 @@ void LazyAdam::BeginStep(float learning_rate) {
 
 void LazyAdam::Update(size_t parameter, size_t row, const float* gradient) {
   Parameter& own = parameters_[parameter];
-  const int64_t missed = std::min(steps_ - 1 - std::exchange(own.updated[row], steps_), kMostCounted);
+  const int64_t missed =
+      std::min(steps_ - 1 - std::exchange(own.updated[row], steps_), kMostCounted);
   AdamUpdate update = update_;
   if (missed > 0) {
     // Without a gradient, each step would have been this share of the one before.
@@ -85,13 +86,16 @@ void LazyAdam::UpdateAverage(float keep) {
 }
 
 Tensors LazyAdam::Save() const {
-  const auto counted = [](int64_t count) { return static_cast<float>(std::min(count, kMostCounted)); };
+  const auto counted = [](int64_t count) {
+    return static_cast<float>(std::min(count, kMostCounted));
+  };
   Tensors state = {{"steps", {{1}, {counted(steps_)}}}};
   for (const Parameter& parameter : parameters_) {
     for (const auto& [prefix, values] : ArraysOf(parameter)) {
       state[prefix + parameter.name] = parameter.TensorOf(*values);
     }
-    Tensor& missed = state["missed." + parameter.name] = Tensor::Of({std::ssize(parameter.updated)});
+    Tensor& missed = state["missed." + parameter.name] =
+        Tensor::Of({std::ssize(parameter.updated)});
     std::ranges::transform(parameter.updated, missed.values.begin(),
                            [&](int64_t step) { return counted(steps_ - step); });
   }

@@ -1,12 +1,13 @@
 #include "alea/training/nets/net_kinds.h"
 
-#include "alea/core/eval/sparse_net.h"
-#include "alea/core/util/error.h"
-#include "alea/training/nets/torch_module.h"
 #include <algorithm>
 #include <array>
+
+#include "alea/core/eval/sparse_net.h"
+#include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/training/nets/sparse_trainer.h"
+#include "alea/training/nets/torch_module.h"
 
 namespace alea {
 namespace {
@@ -61,23 +62,22 @@ std::unique_ptr<Trainer> NewResnetTrainer(const TrainerOptions& options) {
   return LoadTorchModule().new_resnet_trainer(options, {model.weights, shape, placement});
 }
 
-constexpr std::array kNetKinds = {
-    NetKind{.name = sparse::kArchitecture,
-            .is_batched = false,
-            .least = {TrainerOptions::kWidthStep},
-            .usual = {128},
-            .most = {sparse::kMaxWidth},
-            .size_of = SizeOfSparse,
-            .load = LoadSparse,
-            .new_trainer = NewSparseTrainer},
-    NetKind{.name = resnet::kArchitecture,
-            .is_batched = true,
-            .least = {1, 0},
-            .usual = {64, 6},
-            .most = {resnet::kMaxWidth, resnet::kMaxBlocks},
-            .size_of = SizeOfResnet,
-            .load = LoadResnet,
-            .new_trainer = NewResnetTrainer}};
+constexpr std::array kNetKinds = {NetKind{.name = sparse::kArchitecture,
+                                          .is_batched = false,
+                                          .least = {TrainerOptions::kWidthStep},
+                                          .usual = {128},
+                                          .most = {sparse::kMaxWidth},
+                                          .size_of = SizeOfSparse,
+                                          .load = LoadSparse,
+                                          .new_trainer = NewSparseTrainer},
+                                  NetKind{.name = resnet::kArchitecture,
+                                          .is_batched = true,
+                                          .least = {1, 0},
+                                          .usual = {64, 6},
+                                          .most = {resnet::kMaxWidth, resnet::kMaxBlocks},
+                                          .size_of = SizeOfResnet,
+                                          .load = LoadResnet,
+                                          .new_trainer = NewResnetTrainer}};
 
 }  // namespace
 

@@ -20,7 +20,8 @@ struct NetKind {
 
   // As `--net` and a model's metadata name it.
   std::string_view name;
-  // It is quick only on many leaves at once, so only MCTS can play it, with many games side by side.
+  // It is quick only on many leaves at once, so only MCTS can play it, with many games side by
+  // side.
   bool is_batched;
   // The width is a multiple of the least. A kind without blocks has 0 of them.
   Size least;

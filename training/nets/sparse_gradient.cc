@@ -108,7 +108,8 @@ HWY_INLINE float PolicyHead(const SparseWeights& weights, std::span<const Policy
                             PolicyScratch& scratch, float* slopes, float* hidden_slopes) {
   const size_t padded = (keys.size() + kPartialSums - 1) / kPartialSums * kPartialSums;
   if (scratch.logits.size() < padded) {
-    scratch = {std::vector<uint16_t>(padded), std::vector<float>(padded), std::vector<float>(padded)};
+    scratch = {std::vector<uint16_t>(padded), std::vector<float>(padded),
+               std::vector<float>(padded)};
   }
   float* HWY_RESTRICT logits = scratch.logits.data();
   float* HWY_RESTRICT shares = scratch.shares.data();
@@ -159,8 +160,9 @@ Losses Pass(const SparseWeights& weights, const Samples& samples, float value_sh
     }
 
     const size_t first_key = samples.leaves.key_starts[leaf];
-    sums.policy += PolicyHead(weights, samples.leaves.KeysOf(leaf), samples.policy.data() + first_key,
-                              policy_share, hidden, scratch, out.logit_slopes + first_key, slopes);
+    sums.policy +=
+        PolicyHead(weights, samples.leaves.KeysOf(leaf), samples.policy.data() + first_key,
+                   policy_share, hidden, scratch, out.logit_slopes + first_key, slopes);
     for (size_t at = 0; at < width; at += kFloats) {
       const auto active = hn::LoadU(kTag, hidden + at) > zero;
       hn::StoreU(hn::IfThenElseZero(active, hn::LoadU(kTag, slopes + at)), kTag, slopes + at);

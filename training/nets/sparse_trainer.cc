@@ -145,8 +145,8 @@ class SparseTrainer final : public Trainer {
     input_tasks_.resize(groups_);
     for (int row = 0; row < encoding.features; ++row) {
       const int group = row < std::ssize(encoding.groups) ? encoding.groups[row] : -1;
-      if (group < 0 && (std::ssize(input_tasks_) == groups_ ||
-                        input_tasks_.back().size() == kRowsPerTask)) {
+      if (group < 0 &&
+          (std::ssize(input_tasks_) == groups_ || input_tasks_.back().size() == kRowsPerTask)) {
         input_tasks_.emplace_back();
       }
       (group < 0 ? input_tasks_.back() : input_tasks_[group]).push_back(row);
@@ -159,7 +159,8 @@ class SparseTrainer final : public Trainer {
 
   void Draw(size_t size, const SampleSource& source) {
     const size_t threads = std::clamp<size_t>(size / kLeastPartSamples, 1, threads_);
-    parts_.resize(threads * ((size + threads * kMostPartSamples - 1) / (threads * kMostPartSamples)));
+    parts_.resize(threads *
+                  ((size + threads * kMostPartSamples - 1) / (threads * kMostPartSamples)));
     Parallel(parts_.size(), [&](size_t i) {
       Part& part = parts_[i];
       part.first = size * i / parts_.size();
@@ -191,16 +192,18 @@ class SparseTrainer final : public Trainer {
     value_slopes_.resize(size);
     AlignedFloats classes = adam_[kPolicyClass].weights;
     for (float& value : classes) value *= kClassGain;
-    const SparseWeights weights = {
-        folded_.data(),        adam_[kInputBias].Row(0),  adam_[kValue].Row(0), adam_[kValueBias].Row(0),
-        adam_[kPolicy].Row(0), adam_[kPolicyBias].Row(0), classes.data(),       width_};
+    const SparseWeights weights = {folded_.data(),        adam_[kInputBias].Row(0),
+                                   adam_[kValue].Row(0),  adam_[kValueBias].Row(0),
+                                   adam_[kPolicy].Row(0), adam_[kPolicyBias].Row(0),
+                                   classes.data(),        width_};
     const float share = 1 / static_cast<float>(size);
     Parallel(parts_.size(), [&](size_t i) {
       Part& part = parts_[i];
       part.logit_slopes.resize(part.samples.policy.size());
-      part.sums = kernels_.pass(weights, part.samples, share * value_weight_, share,
-                                {&hidden_[part.first * width_], &hidden_slopes_[part.first * width_],
-                                 &value_slopes_[part.first], part.logit_slopes.data()});
+      part.sums =
+          kernels_.pass(weights, part.samples, share * value_weight_, share,
+                        {&hidden_[part.first * width_], &hidden_slopes_[part.first * width_],
+                         &value_slopes_[part.first], part.logit_slopes.data()});
       if (std::isfinite(part.sums.policy)) Index(part);
     });
     Losses losses;
@@ -233,7 +236,8 @@ class SparseTrainer final : public Trainer {
       if (task == 0) return DenseGradients(use);
       if (task <= input_tasks_.size()) return InputGradients(task - 1, use);
       const size_t first = (task - 1 - input_tasks_.size()) * kRowsPerTask;
-      for (size_t slot = first; slot < std::min<size_t>(first + kRowsPerTask, counts_.slots); ++slot) {
+      for (size_t slot = first; slot < std::min<size_t>(first + kRowsPerTask, counts_.slots);
+           ++slot) {
         slot_biases[slot] = SlotGradient(slot, use);
       }
     });
@@ -285,7 +289,8 @@ class SparseTrainer final : public Trainer {
     std::vector<uint16_t> all(value_slopes_.size());
     std::iota(all.begin(), all.end(), 0);
     AlignedFloats gradient(width_);
-    kernels_.add_rows(hidden_slopes_.data(), width_, all.data(), nullptr, all.size(), gradient.data());
+    kernels_.add_rows(hidden_slopes_.data(), width_, all.data(), nullptr, all.size(),
+                      gradient.data());
     use(kInputBias, 0, gradient.data());
     gradient.assign(width_, 0);
     kernels_.add_rows(hidden_.data(), width_, all.data(), value_slopes_.data(), all.size(),

@@ -94,7 +94,8 @@ SampleSource ReplayWindow::Draw(size_t count, Rng& rng) const {
     constexpr size_t kCacheLine = 64;
     part.Clear();
     for (size_t i = first; i < first + size; ++i) {
-      const auto* later = reinterpret_cast<const char*>(picks[std::min(i + kAhead, picks.size() - 1)]);
+      const auto* later =
+          reinterpret_cast<const char*>(picks[std::min(i + kAhead, picks.size() - 1)]);
       for (size_t at = 0; at < kUsualBytes; at += kCacheLine) __builtin_prefetch(later + at);
       Unpack(picks[i], part);
     }

@@ -1,15 +1,16 @@
 #include "alea/training/run/checkpoint.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
+
+#include <nlohmann/json.hpp>
 
 #include "alea/core/eval/model.h"
 #include "alea/core/eval/model_list.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
-#include <array>
-#include <nlohmann/json.hpp>
 
 namespace alea {
 namespace {
@@ -128,7 +129,10 @@ std::optional<Checkpoint> ReadCheckpoint(const fs::path& run) {
   }
   AddLaterCounters(run, file);
   KeptModels kept = TakeKept(file, name);
-  Checkpoint checkpoint{.encoding = file.metadata["encoding"], .trainer = std::move(file.tensors), .kept = std::move(kept)};
+  Checkpoint checkpoint{.seed = ParseNumber<uint64_t>(file.metadata["seed"]),
+                        .encoding = file.metadata["encoding"],
+                        .trainer = std::move(file.tensors),
+                        .kept = std::move(kept)};
   ForEachCounter(checkpoint, [&]<typename T>(const char* key, T& value) {
     const std::optional<T> number = ParseNumber<T>(file.metadata[key]);
     const double size = number ? static_cast<double>(*number) : -1;
@@ -147,6 +151,7 @@ void WriteCheckpoint(const fs::path& run, Checkpoint checkpoint) {
   ForEachCounter(checkpoint, [&](const char* key, auto value) {
     file.metadata[key] = fmt::format("{}", value);
   });
+  if (checkpoint.seed) file.metadata["seed"] = std::to_string(*checkpoint.seed);
   PutKept(std::move(checkpoint.kept), file);
   WriteFileAtomically(CheckpointIn(run), SerializeTensors(file));
 }

@@ -61,6 +61,8 @@ struct Checkpoint {
   // Of the model that the run started from. Its own models count on from these.
   int64_t init_steps = 0;
   int64_t init_games = 0;
+  // Runs of the first release have none.
+  std::optional<uint64_t> seed;
   // The name and version of the inputs that the weights read: "board 1".
   std::string encoding;
   // From `Trainer::Save`.

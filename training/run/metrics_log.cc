@@ -17,7 +17,8 @@ nlohmann::ordered_json LineOf(const char* kind, const Moment& moment) {
           {"steps", moment.steps},
           {"games", moment.games},
           {"positions", moment.positions},
-          {"seconds", moment.seconds}, {"cpu_seconds", moment.cpu_seconds}};
+          {"seconds", moment.seconds},
+          {"cpu_seconds", moment.cpu_seconds}};
 }
 
 }  // namespace

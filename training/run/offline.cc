@@ -2,17 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "alea/core/util/error.h"
+#include "alea/core/util/stopwatch.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/play/threads.h"
 #include "alea/selfplay/records/seen_games.h"
 #include "alea/training/nets/net_kinds.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/targets/targets.h"
-#include "alea/core/util/stopwatch.h"
-#include "alea/selfplay/play/threads.h"
-#include <numeric>
 
 namespace alea {
 namespace {
@@ -209,8 +209,8 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
   const double speed = samples / stopwatch.Seconds();
   trainer->UpdateAverage(0);
   const ModelInfo start = options.start != nullptr ? options.start->info : ModelInfo();
-  OfflineResult result{.model = Model::For(*survey.variant, recipe.architecture,
-                                           trainer->Export(), start.steps + state.steps,
+  OfflineResult result{.model = Model::For(*survey.variant, recipe.architecture, trainer->Export(),
+                                           start.steps + state.steps,
                                            start.games + survey.games - survey.held.games),
                        .games = survey.games,
                        .positions = survey.positions,
@@ -218,7 +218,7 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
                        .steps = state.steps,
                        .losses = state.losses,
                        .samples_per_cpu_second = cpu_speed,
-.samples_per_second = speed,
+                       .samples_per_second = speed,
                        .damage = survey.damage};
   if (survey.held.games > 0) {
     result.validation = Validate(result.model, options, survey.held_share, stop);

@@ -183,7 +183,8 @@ SearchAgentConfig Recipe::Player(int64_t games_so_far, double boost) const {
     const double scheduled = std::max(first, std::min(first * std::sqrt(age), last));
     return static_cast<uint64_t>(std::min(scheduled * boost, most));
   };
-  if (minimax) return {MinimaxOptions{.luck = true}, {.nodes = grown(nodes, max_nodes, kMostNodes)}};
+  if (minimax)
+    return {MinimaxOptions{.luck = true}, {.nodes = grown(nodes, max_nodes, kMostNodes)}};
   // More search is worth more on more actions.
   const double widened = considered * std::min(std::sqrt(std::sqrt(boost)), 2.0);
   return {MctsOptions{.considered = std::min(static_cast<int>(widened), 10'000),

@@ -7,8 +7,8 @@
 
 #include "alea/core/eval/model.h"
 #include "alea/core/rules/settings.h"
-#include "alea/training/nets/trainer.h"
 #include "alea/selfplay/agents/search_agent_config.h"
+#include "alea/training/nets/trainer.h"
 
 namespace alea {
 
@@ -96,8 +96,8 @@ struct Recipe {
   // As above, and no more than could fit in the window's memory.
   int64_t MostWindowPositions(int64_t positions_so_far) const;
   size_t BatchSize(int64_t steps) const;
-  // `progress` is the share of the budget that is gone. The rate falls to near zero towards the end,
-  // which settles the weights.
+  // `progress` is the share of the budget that is gone. The rate falls to near zero towards the
+  // end, which settles the weights.
   float LearningRate(int64_t steps, double progress) const;
   int64_t GamesBetweenModels(int64_t games_so_far) const;
 };

@@ -41,8 +41,9 @@ RunRecords::RunRecords(const Variant& variant, const RunFolder& folder, const Re
   ledger_.Add({earlier_.last_file}, totals_.games, totals_.positions);
 }
 
-void RunRecords::ReadEarlierGames(int64_t positions, const std::stop_token& stop,
-                                  const std::function<void(int64_t, const v1::Game&)>& visit) const {
+void RunRecords::ReadEarlierGames(
+    int64_t positions, const std::stop_token& stop,
+    const std::function<void(int64_t, const v1::Game&)>& visit) const {
   int64_t left = earlier_.positions_in_files;
   int64_t number = earlier_.games - earlier_.games_in_files;
   GameReader reader(earlier_.files);

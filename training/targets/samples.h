@@ -44,7 +44,8 @@ inline SampleSource SlicesOf(const Samples& batch) {
     for (size_t leaf = first; leaf < first + count; ++leaf) {
       part.leaves.Add(batch.leaves.FeaturesOf(leaf), batch.leaves.KeysOf(leaf));
       part.mover_values.push_back(batch.mover_values[leaf]);
-      part.policy.insert(part.policy.end(), batch.PolicyOf(leaf).begin(), batch.PolicyOf(leaf).end());
+      part.policy.insert(part.policy.end(), batch.PolicyOf(leaf).begin(),
+                         batch.PolicyOf(leaf).end());
     }
   };
 }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 #include "alea/selfplay/records/game_record.h"
-#include <optional>
 
 namespace alea {
 

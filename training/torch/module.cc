@@ -5,8 +5,8 @@
 namespace alea {
 
 const TorchModule* AleaTorchModuleV6() {
-  static constexpr TorchModule kModule = {NewResnetTrainer, NewResnetEvaluator,
-                                          TryGpu, TORCH_VERSION};
+  static constexpr TorchModule kModule = {NewResnetTrainer, NewResnetEvaluator, TryGpu,
+                                          TORCH_VERSION};
   return &kModule;
 }
 

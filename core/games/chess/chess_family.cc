@@ -6,6 +6,7 @@
 #include "alea/core/games/chess/chess_game.h"
 #include "alea/core/games/chess/classic.h"
 #include "alea/core/games/chess/material.h"
+#include "alea/core/games/chess/views.h"
 #include "alea/core/search/game_variant.h"
 
 namespace alea::chess {
@@ -21,12 +22,18 @@ constexpr std::array<std::string_view, kSetupNames.size()> kSummaries = {
     "random armies by nearest points, weighted by setup.difficulty",
     "starts drawn from setup.file, an EPD, FEN or PGN file"};
 
+class ChessVariant final : public GameVariant<ChessGame, Classic, Material>, public Views {
+ public:
+  using GameVariant::GameVariant;
+
+  const Rules& board_rules() const override { return game().rules(); }
+};
+
 std::unique_ptr<Variant> Compile(const VariantRequest& request) {
   const auto setup =
       static_cast<Setup>(std::ranges::find(kSetupNames, request.setup) - kSetupNames.begin());
   const Rules rules = Rules::Read(setup, request.combat, request.settings);
-  return std::make_unique<GameVariant<ChessGame, Classic, Material>>(
-      ChessGame(rules, ReadSetup(rules, request)));
+  return std::make_unique<ChessVariant>(ChessGame(rules, ReadSetup(rules, request)));
 }
 
 }  // namespace
@@ -38,11 +45,8 @@ Family ChessFamily() {
   for (size_t i = 0; i < kSetupNames.size(); ++i) {
     family.setups.push_back({kSetupNames[i], kSummaries[i]});
   }
+  family.setups.front().alias = "chess";
   return family;
-}
-
-bool IsBoardGame(const Variant& variant) {
-  return std::ranges::count(kSetupNames, variant.rules().setup) > 0;
 }
 
 }  // namespace alea::chess

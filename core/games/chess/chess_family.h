@@ -6,7 +6,4 @@ namespace alea::chess {
 
 Family ChessFamily();
 
-// Then its positions are `GamePosition<ChessGame>`.
-bool IsBoardGame(const Variant& variant);
-
 }  // namespace alea::chess

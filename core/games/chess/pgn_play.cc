@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "alea/core/game/game_position.h"
-#include "alea/core/games/chess/chess_family.h"
 #include "alea/core/games/chess/chess_game.h"
 #include "alea/core/games/chess/fen.h"
 #include "alea/core/games/chess/movegen.h"
@@ -70,7 +69,7 @@ bool IsPlainBuiltIn(const RuleSet& rules) {
 }
 
 std::shared_ptr<const Variant> OnBoard(std::shared_ptr<const Variant> variant) {
-  if (IsBoardGame(*variant)) return variant;
+  if (variant->As<BoardView>() != nullptr) return variant;
   throw InputError("PGN holds board games only, not {}", variant->rules().setup);
 }
 

@@ -6,12 +6,9 @@
 #include <string>
 #include <string_view>
 
-namespace alea::chess {
+#include "alea/core/game/board_view.h"
 
-struct PgnTag {
-  std::string name;
-  std::string value;
-};
+namespace alea::chess {
 
 // Takes the tag that `text` starts with off it, if it is one. As in people's files, quotes and
 // backslashes in the value may lack their escapes, and the quotes around it may be curly or

@@ -194,7 +194,7 @@ const Encoding& BattleEncoding() {
         groups[man * kBlock + row] = static_cast<int16_t>(row < kHp ? man : shared);
       }
     }
-    return Encoding{"dungeon",        1, kFeatures, 2 * kRoles * kSlotsPerRole, kClasses,
+    return Encoding{"dungeon",         1,           kFeatures, 2 * kRoles * kSlotsPerRole, kClasses,
                     std::move(groups), BattleGrid()};
   }();
   return encoding;

@@ -178,9 +178,10 @@ class Minimax {
     for (const Branch& branch : outcomes) {
       State next = state;
       game_.Apply(next, action, branch.outcome);
-      const minimax::Score score =
-          root.nodes().NextScore(state, next, std::max(finished_depth_ - 1, 0), minimax::Window::All());
-      decision.outcome_white_values.push_back(ValueFor(game_.ToAct(state), minimax::ValueOf(score)));
+      const minimax::Score score = root.nodes().NextScore(
+          state, next, std::max(finished_depth_ - 1, 0), minimax::Window::All());
+      decision.outcome_white_values.push_back(
+          ValueFor(game_.ToAct(state), minimax::ValueOf(score)));
       mean += branch.probability * decision.outcome_white_values.back();
     }
     decision.nodes += root.nodes().counter().nodes();

@@ -43,9 +43,9 @@ class Quiescence {
           continue;
         }
         if (tried > 0 && search_.counter().nodes() > last_wide_node_) {
- wide_nodes_ = kWideNodesAfterExplosion;
- break;
-}
+          wide_nodes_ = kWideNodesAfterExplosion;
+          break;
+        }
       }
       ++tried;
       best = std::max(best, search_.ActionScore(node, pick->action, 0, window));

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "alea/core/game/game_position.h"
-#include "alea/core/games/chess/chess_family.h"
 #include "alea/core/games/chess/chess_game.h"
 #include "alea/core/games/chess/endgame/table_file.h"
+#include "alea/core/games/chess/views.h"
 #include "alea/core/util/error.h"
 
 namespace alea::endgame {
@@ -19,10 +19,11 @@ using BoardPosition = GamePosition<chess::ChessGame>;
 constexpr float kTolerance = 2e-6f;
 
 chess::Rules RulesOf(const Variant& variant) {
-  if (!chess::IsBoardGame(variant)) {
+  const auto* board = variant.As<chess::Views>();
+  if (board == nullptr) {
     throw InputError("only board games can be solved, and {} is not one", variant.rules().name);
   }
-  chess::Rules rules = static_cast<const BoardPosition&>(*StartOf(variant, 0, 0)).game().rules();
+  chess::Rules rules = board->board_rules();
   for (const auto& side : rules.health) {
     for (const chess::PieceType type : chess::kPieceTypes) {
       if (side[type] == 1) continue;

@@ -1,0 +1,140 @@
+// The sparse trainer's gradients and the integer inference, against libtorch on the net that
+// `sparse::kTerms` describes.
+
+#include <map>
+#include <numeric>
+#include <string>
+
+#include <ATen/ops/zeros.h>
+#include <gmock/gmock.h>
+#include <torch/csrc/autograd/autograd.h>
+
+#include "alea/core/eval/sparse_net.h"
+#include "alea/core/rules/load_variant.h"
+#include "alea/tests/support/samples.h"
+#include "alea/training/nets/sparse_trainer.h"
+#include "alea/training/torch/tensors.h"
+
+namespace alea {
+namespace {
+
+using sparse::Axis;
+using sparse::Layer;
+using Weights = std::map<std::string, at::Tensor>;
+
+constexpr float kValueWeight = 8;
+
+at::Tensor Indices(const auto& values, auto index_of) {
+  std::vector<int64_t> indices;
+  indices.reserve(values.size());
+  for (const auto& value : values) indices.push_back(std::invoke(index_of, value));
+  return ToTorch(indices);
+}
+
+struct Answer {
+  at::Tensor value;
+  at::Tensor logits;
+};
+
+Answer Forward(const Weights& weights, const LeafBatch& leaves, size_t leaf) {
+  const std::map<Axis, at::Tensor> rows = {
+      {Axis::kFeature, Indices(leaves.FeaturesOf(leaf), std::identity())},
+      {Axis::kSlot, Indices(leaves.KeysOf(leaf), &PolicyKey::slot)},
+      {Axis::kClass, Indices(leaves.KeysOf(leaf), &PolicyKey::action_class)}};
+  at::Tensor hidden;
+  const auto sum_of = [&](Layer layer) {
+    at::Tensor sum = at::zeros({1});
+    for (const sparse::Term& term : sparse::kTerms) {
+      if (term.layer != layer) continue;
+      at::Tensor part = weights.at(term.tensor);
+      if (term.axis != Axis::kNone) part = part.index_select(0, rows.at(term.axis));
+      if (term.axis == Axis::kFeature) part = part.sum(0);
+      sum = sum + (term.wide && layer != Layer::kHidden ? part.matmul(hidden) : part);
+    }
+    return sum;
+  };
+  hidden = sum_of(Layer::kHidden).relu();
+  return {sum_of(Layer::kValue).tanh(), sum_of(Layer::kLogit)};
+}
+
+class Autograd : public testing::TestWithParam<std::pair<const char*, int>> {
+ protected:
+  Autograd() {
+    for (int step = 0; step < 100; ++step) trainer_->Step(test::BatchOf(window_, 200, step), 0.003f);
+    trainer_->UpdateAverage(0);
+  }
+
+  std::shared_ptr<const Variant> variant_ = LoadVariant(GetParam().first);
+  ReplayWindow window_ = test::WindowOfGames(*variant_, "mcts:sims=24", 6);
+  std::unique_ptr<Trainer> trainer_ = NewSparseTrainer({.encoding = variant_->encoding(),
+                                                        .width = GetParam().second,
+                                                        .seed = 1,
+                                                        .value_weight = kValueWeight,
+                                                        .threads = 2});
+  Samples batch_ = test::BatchOf(window_, 200, 999);
+};
+
+TEST_P(Autograd, GivesTheTrainersLossesAndGradients) {
+  // The first leaf is an opponent's move, which has no policy to learn.
+  std::fill_n(batch_.policy.begin(), batch_.PolicyOf(0).size(), 0.0f);
+  const Tensors found = trainer_->Gradients(batch_);
+  ASSERT_EQ(found.size(), sparse::kTerms.size() + 1);
+  const Tensors state = trainer_->Save();
+  Weights parameters;
+  for (const auto& [name, unused] : found) {
+    parameters[name] = ToTorch(state.at("weights." + name)).clone().requires_grad_();
+  }
+  std::vector<int16_t> groups = variant_->encoding().groups;
+  groups.resize(variant_->encoding().features, -1);
+  const at::Tensor group = Indices(groups, std::identity());
+  Weights weights = parameters;
+  weights[sparse::kPolicyClass] = kClassGain * parameters[sparse::kPolicyClass];
+  weights[sparse::kInputWeight] =
+      parameters[sparse::kInputWeight] +
+      parameters[kSharedRows].index_select(0, group.clamp_min(0)) * group.ge(0).unsqueeze(1);
+
+  at::Tensor value_loss = at::zeros({1});
+  at::Tensor policy_loss = at::zeros({1});
+  const auto size = static_cast<double>(batch_.size());
+  for (size_t leaf = 0; leaf < batch_.size(); ++leaf) {
+    const auto [value, logits] = Forward(weights, batch_.leaves, leaf);
+    const std::vector<float> target(batch_.PolicyOf(leaf).begin(), batch_.PolicyOf(leaf).end());
+    value_loss = value_loss + (value - batch_.mover_values[leaf]).square() / size;
+    policy_loss = policy_loss - logits.log_softmax(0).dot(ToTorch(target)) / size;
+  }
+  (kValueWeight * value_loss + policy_loss).sum().backward();
+
+  for (const auto& [name, parameter] : parameters) {
+    const at::Tensor& expected = parameter.grad();
+    EXPECT_GT(expected.abs().max().item<float>(), 1e-3f) << name;
+    EXPECT_LT((ToTorch(found.at(name)) - expected).abs().max().item<float>(), 2e-5f) << name;
+  }
+  const Losses losses = trainer_->Step(batch_, 0);
+  EXPECT_NEAR(losses.value, value_loss.item<float>(), 1e-4);
+  EXPECT_NEAR(losses.policy, policy_loss.item<float>(), 1e-4);
+}
+
+TEST_P(Autograd, GivesTheAnswersOfTheIntegerInference) {
+  const Model model = Model::For(*variant_, sparse::kArchitecture, trainer_->Export(), 0, 0);
+  Weights weights;
+  for (const auto& [name, tensor] : model.weights) weights[name] = ToTorch(tensor);
+  Predictions exact;
+  for (size_t leaf = 0; leaf < batch_.size(); ++leaf) {
+    const auto [value, logits] = Forward(weights, batch_.leaves, leaf);
+    exact.mover_values.push_back(value.item<float>());
+    std::ranges::copy(ValuesOf(logits), std::back_inserter(exact.logits));
+  }
+  Predictions ours;
+  SparseNet(model).Evaluate(batch_.leaves, ours);
+  // The tolerances that the manual states.
+  EXPECT_THAT(ours.mover_values, testing::Pointwise(testing::FloatNear(0.01f), exact.mover_values));
+  EXPECT_THAT(ours.logits, testing::Pointwise(testing::FloatNear(0.03f), exact.logits));
+}
+
+// The widths take the kernels' narrow blocks, and both kinds.
+INSTANTIATE_TEST_SUITE_P(Nets, Autograd,
+                         testing::Values(std::pair("chess960+wounds", 64),
+                                         std::pair("pawngeon-room", 160)));
+
+}  // namespace
+}  // namespace alea

@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+
+#include "alea/core/rules/load_variant.h"
+#include "alea/core/util/text.h"
+#include "alea/tests/support/search.h"
+
+namespace alea::chess {
+namespace {
+
+// A symmetry of the rules, applied to the text of positions and actions.
+struct Symmetry {
+  bool mirrors = false;
+  bool swaps_colours = false;
+
+  std::string OfSquares(std::string text) const {
+    for (size_t i = 0; i + 1 < text.size(); ++i) {
+      if (text[i] < 'a' || text[i] > 'h' || text[i + 1] < '1' || text[i + 1] > '8') continue;
+      if (mirrors) text[i] = static_cast<char>('a' + 'h' - text[i]);
+      if (swaps_colours) text[i + 1] = static_cast<char>('1' + '8' - text[i + 1]);
+    }
+    return text;
+  }
+
+  std::string OfOwners(std::string_view text) const {
+    std::string letters(text);
+    for (char& letter : letters) {
+      if (swaps_colours && std::isalpha(letter) != 0) letter ^= 'a' ^ 'A';
+    }
+    return letters;
+  }
+
+  std::string OfPosition(const std::string& fen) const {
+    const std::vector<std::string_view> fields = Words(fen);
+    std::vector<std::string> ranks;
+    for (const std::string_view rank : Split(fields[0], '/')) {
+      ranks.push_back(OfOwners(rank));
+      if (mirrors) std::ranges::reverse(ranks.back());
+    }
+    if (swaps_colours) std::ranges::reverse(ranks);
+    return fmt::format("{} {} {} {}", fmt::join(ranks, "/"),
+                       (fields[1] == "w") != swaps_colours ? 'w' : 'b', OfOwners(fields[2]),
+                       OfSquares(fen.substr(fields[3].data() - fen.data())));
+  }
+};
+
+// The features, and each action's slot and class by the name that `symmetry` gives it.
+auto NetInputs(const Position& position, Symmetry symmetry = {}) {
+  LeafBatch leaf;
+  position.Encode(leaf);
+  std::ranges::sort(leaf.features);
+  std::map<std::string, std::pair<int, int>> keys;
+  for (size_t i = 0; i < leaf.keys.size(); ++i) {
+    keys[symmetry.OfSquares(position.ActionText(i))] = {leaf.keys[i].slot,
+                                                        leaf.keys[i].action_class};
+  }
+  return std::pair(leaf.features, keys);
+}
+
+TEST(BoardEncoder, SeesTheSameInAMirrorAndWithTheColoursSwapped) {
+  int mirrored = 0;
+  for (const char* game : {"chess960", "shecs+riisfeldt", "chess960+wounds", "shecs+xd6h"}) {
+    const auto variant = LoadVariant(game);
+    Rng rng(1);
+    for (int i = 0; i < 150; ++i) {
+      const auto position = variant->Start(rng);
+      test::PlayAtRandom(*position, i, rng);
+      if (position->Judge().IsOver()) continue;
+      const std::string text = position->Text();
+      // Castling is not the same on both wings.
+      const bool may_mirror = Words(text)[2] == "-";
+      for (const Symmetry symmetry : {Symmetry{false, true}, {true, false}, {true, true}}) {
+        if (symmetry.mirrors && !may_mirror) continue;
+        ASSERT_EQ(NetInputs(*variant->Parse(symmetry.OfPosition(text))),
+                  NetInputs(*position, symmetry))
+            << text << " and " << symmetry.OfPosition(text);
+      }
+      mirrored += may_mirror ? 1 : 0;
+    }
+  }
+  EXPECT_GT(mirrored, 200);
+}
+
+TEST(BoardEncoder, TellsWhoseMoveItIs) {
+  const auto variant = LoadVariant("chess");
+  EXPECT_NE(NetInputs(*variant->Parse("4k3/8/8/8/8/8/4P3/4K3 w - -")).first,
+            NetInputs(*variant->Parse("4k3/8/8/8/8/8/4P3/4K3 b - -")).first);
+}
+
+}  // namespace
+}  // namespace alea::chess
