@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS nets/*.cc replay/*.cc run/*.cc targets/*.cc)
+file(GLOB sources CONFIGURE_DEPENDS nets/*.cc replay/*.cc report/*.cc run/*.cc targets/*.cc)
 add_library(alea_training STATIC ${sources})
 alea_layer(alea_training)
 target_compile_options(alea_training PRIVATE $<$<CONFIG:Release>:-O2>)

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "alea/core/eval/model.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/files.h"
 #include "alea/core/util/text.h"
@@ -45,6 +46,15 @@ void WriteModelList(const fs::path& run, const std::vector<fs::path>& models) {
   std::string names;
   for (const fs::path& model : models) names += model.filename().string() + '\n';
   WriteFileAtomically(ModelListIn(run), names);
+}
+
+std::vector<fs::path> SpreadModelsIn(const fs::path& run, size_t most) {
+  std::vector<fs::path> all = ModelsIn(run);
+  if (all.empty()) throw InputError("{} is not a run's folder with models", Quoted(run.string()));
+  if (all.size() <= most) return all;
+  std::vector<fs::path> chosen(most);
+  for (size_t i = 0; i < most; ++i) chosen[i] = all[i * (all.size() - 1) / (most - 1)];
+  return chosen;
 }
 
 std::optional<uint64_t> StepOfModelFile(const fs::path& file) {

@@ -17,6 +17,10 @@ std::vector<std::filesystem::path> ReadModelList(const std::filesystem::path& ru
 void WriteModelList(const std::filesystem::path& run,
                     const std::vector<std::filesystem::path>& models);
 
+// Of those that are there: at most `most`, evenly spread, with the first and the last among them.
+// Throws `InputError` if there is none.
+std::vector<std::filesystem::path> SpreadModelsIn(const std::filesystem::path& run, size_t most);
+
 // Nothing unless the file is named by a model's id.
 std::optional<uint64_t> StepOfModelFile(const std::filesystem::path& file);
 

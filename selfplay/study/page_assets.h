@@ -1,6 +1,7 @@
 #pragma once
 
-// The fixed parts of a study's page. No data is ever put into the script: it reads the page.
+// The fixed parts of our pages. A title follows the head. No data is ever put into the script: it
+// reads the page.
 
 #include <string_view>
 
@@ -13,7 +14,6 @@ inline constexpr std::string_view kPageHead = R"html(<!DOCTYPE html>
   content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>Alea study</title>
 <style>
 body { font: 16px/1.45 system-ui, sans-serif; color: #222; background: #fff;
   max-width: 70rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }

@@ -7,6 +7,7 @@
 
 #include "alea/core/util/text.h"
 #include "alea/core/util/unicode.h"
+#include "alea/selfplay/study/axis.h"
 
 namespace alea {
 namespace {
@@ -32,27 +33,23 @@ std::string Shortened(const std::string& label) {
   return std::string(Prefix(label, kLongestLabel - 3)) + "...";
 }
 
+Axis AxisOf(const Plot& plot) {
+  double low = plot.neutral;
+  double high = plot.neutral;
+  for (const Plot::Row& row : plot.rows) {
+    for (const std::optional<Estimate>& mark : row.marks) {
+      low = std::min(low, mark ? mark->low : low);
+      high = std::max(high, mark ? mark->high : high);
+    }
+  }
+  return {low, high};
+}
+
 class Drawing {
  public:
-  explicit Drawing(const Plot& plot) : plot_(plot) {
-    double low = plot.neutral;
-    double high = plot.neutral;
+  explicit Drawing(const Plot& plot) : plot_(plot), axis_(AxisOf(plot)) {
     size_t letters = 0;
-    for (const Plot::Row& row : plot.rows) {
-      letters = std::max(letters, Shortened(row.label).size());
-      for (const std::optional<Estimate>& mark : row.marks) {
-        low = std::min(low, mark ? mark->low : low);
-        high = std::max(high, mark ? mark->high : high);
-      }
-    }
-    const double least_step = std::max(high - low, 0.01) / 5;
-    step_ = std::pow(10, std::floor(std::log10(least_step)));
-    step_ *= least_step <= step_       ? 1
-             : least_step <= 2 * step_ ? 2
-             : least_step <= 5 * step_ ? 5
-                                       : 10;
-    first_tick_ = std::lround(std::floor(low / step_));
-    ticks_ = std::max(1L, std::lround(std::ceil(high / step_)) - first_tick_);
+    for (const Plot::Row& row : plot.rows) letters = std::max(letters, Shortened(row.label).size());
     left_ = static_cast<int>(kLetterWidth * letters) + kGap;
     top_ = plot.series.empty() ? 4 : 4 + kRowHeight;
     bottom_ = top_ + kRowHeight * static_cast<int>(plot.rows.size());
@@ -65,7 +62,7 @@ class Drawing {
         R"(viewBox="0 0 {0} {1}" font-family="monospace" font-size="12" fill="#222">)"
         R"(<title>{2}</title><rect width="{0}" height="{1}" fill="#fff"/>)",
         width, bottom_ + kRowHeight, EscapeMarkup(plot_.title));
-    svg += '\n' + Axis();
+    svg += '\n' + Ticks();
     for (size_t i = 0; i < plot_.series.size(); ++i) {
       svg += fmt::format(R"(<text x="{}" y="16" fill="{}" font-weight="bold">{}</text>)", ValueX(i),
                          kColours[i % kColours.size()], EscapeMarkup(plot_.series[i]));
@@ -77,9 +74,7 @@ class Drawing {
   }
 
  private:
-  double X(double value) const {
-    return left_ + kAxisWidth * (value / step_ - first_tick_) / ticks_;
-  }
+  double X(double value) const { return left_ + kAxisWidth * axis_.ShareOf(value); }
   int ValueX(size_t series) const {
     return left_ + kAxisWidth + kGap + kValueWidth * static_cast<int>(series);
   }
@@ -88,14 +83,14 @@ class Drawing {
     return fmt::format(R"(<path d="M{:.1f} {}V{}" stroke="{}"/>)", X(value), top_, bottom_, colour);
   }
 
-  std::string Axis() const {
+  std::string Ticks() const {
     std::string svg;
-    for (int64_t tick = first_tick_; tick <= first_tick_ + ticks_; ++tick) {
+    for (int64_t tick = 0; tick <= axis_.steps(); ++tick) {
+      const double value = axis_.ValueAt(tick);
       const bool share = plot_.unit == Unit::kShare;
-      svg += Rule(tick * step_, "#e4e4e4");
-      svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{:g}{}</text>)",
-                         X(tick * step_), bottom_ + 15, tick * step_ * (share ? 100 : 1),
-                         share ? "%" : "");
+      svg += Rule(value, "#e4e4e4");
+      svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{:g}{}</text>)", X(value),
+                         bottom_ + 15, value * (share ? 100 : 1), share ? "%" : "");
     }
     return svg + Rule(plot_.neutral, "#777");
   }
@@ -120,10 +115,7 @@ class Drawing {
   }
 
   const Plot& plot_;
-  // The axis runs over `ticks_` steps, from `first_tick_` steps.
-  double step_;
-  int64_t first_tick_;
-  int64_t ticks_;
+  const Axis axis_;
   int left_;
   int top_;
   int bottom_;

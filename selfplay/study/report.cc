@@ -47,7 +47,8 @@ std::optional<Estimate> EstimateOf(const Findings& variant, Topic topic) {
 
 std::string Introduction(Variants variants, uint64_t seed) {
   std::string html = fmt::format(
-      "<h1>Alea study</h1>\n<p>Seed {}. Lines and brackets are 95% intervals. Every figure holds "
+      "<title>Alea study</title>\n<h1>Alea study</h1>\n<p>Seed {}. Lines and brackets are 95% "
+      "intervals. Every figure holds "
       "for these agents; stronger ones may find another game.</p>\n"
       "<table>\n<tr><th>variant<th>games<th>White<th>Black<th>referee\n",
       seed);

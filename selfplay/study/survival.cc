@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "alea/core/game/run_view.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/selfplay/study/results.h"
-#include "alea/core/game/run_view.h"
 
 namespace alea {
 namespace {

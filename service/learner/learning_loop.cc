@@ -168,8 +168,12 @@ class Session {
   }
 
   RunClock Clock() const {
-    return {status_.run_seconds, begun_.stretch_seconds,
-            IsTimed() ? begun_.stretch_done + status_.seconds : 0, status_.cpu_seconds};
+    return {.seconds = status_.run_seconds,
+            .stretch_seconds = begun_.stretch_seconds,
+            .stretch_done = IsTimed() ? begun_.stretch_done + status_.seconds : 0,
+            .cpu_seconds = status_.cpu_seconds,
+            .budget_games = options_.games,
+            .budget_cpu_seconds = options_.cpu_seconds};
   }
 
   void Update() {

@@ -101,7 +101,7 @@ v1::ListGamesResponse GameCatalog::List() const {
     game.set_summary(summary);
   };
   for (const Family& family : Families()) {
-    for (const auto& [setup, summary] : family.setups) {
+    for (const auto& [setup, summary, alias] : family.setups) {
       for (const CombatRule rule : family.combats) {
         // A name is not enough for these: they need a file, or their odds.
         if (setup == "book" || rule == CombatRule::kTable) continue;

@@ -1,15 +1,17 @@
 // The sparse trainer's gradients and the integer inference, against libtorch on the net that
 // `sparse::kTerms` describes.
 
+#include "alea/core/eval/sparse_net.h"
+
 #include <map>
 #include <numeric>
 #include <string>
 
+#include <ATen/TensorOperators.h>
 #include <ATen/ops/zeros.h>
 #include <gmock/gmock.h>
 #include <torch/csrc/autograd/autograd.h>
 
-#include "alea/core/eval/sparse_net.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/tests/support/samples.h"
 #include "alea/training/nets/sparse_trainer.h"
@@ -60,7 +62,8 @@ Answer Forward(const Weights& weights, const LeafBatch& leaves, size_t leaf) {
 class Autograd : public testing::TestWithParam<std::pair<const char*, int>> {
  protected:
   Autograd() {
-    for (int step = 0; step < 100; ++step) trainer_->Step(test::BatchOf(window_, 200, step), 0.003f);
+    for (int step = 0; step < 100; ++step)
+      trainer_->Step(test::BatchOf(window_, 200, step), 0.003f);
     trainer_->UpdateAverage(0);
   }
 

@@ -6,16 +6,14 @@ import socket
 
 import pytest
 
+from alea import read_games
+
 SMALL = ["--tune", "net.width=32", "--tune", "metrics.strength_share=0"]
 SHORT = ["--game", "chess960+riisfeldt", "--set", "rules.max_plies=40", *SMALL]
 
 
 def model_of(alea, report):
     return (alea.folder / report["model"]).read_bytes()
-
-
-def tags_of(game):
-    return {tag["name"]: tag["value"] for tag in game.get("tags", [])}
 
 
 @pytest.mark.parametrize(
@@ -61,14 +59,15 @@ def test_cpu_minutes_are_a_budget_for_the_whole_run(alea):
     assert alea.json(*learn)["games"] == first["games"] > 0
 
 
-@pytest.mark.parametrize("game", ["chess", "shecs+wounds", "d-chess+xd6h", "pawngeon-room"])
-def test_minimax_learns_in_every_game(alea, game):
-    learn = ["learn", "--game", game, "--run", "run", "--agent", "minimax:nodes=50", *SMALL]
+@pytest.mark.parametrize("name", ["chess", "shecs+wounds", "d-chess+xd6h", "pawngeon-room"])
+def test_minimax_learns_in_every_game(alea, name):
+    learn = ["learn", "--game", name, "--run", "run", "--agent", "minimax:nodes=50", *SMALL]
     assert alea.json(*learn, "--games", 60)["steps"] > 0
-    games = alea.lines("records", "export", "run")
-    assert len({json.dumps(game["actions"]) for game in games}) > 50
-    assert all(game["white"]["agent"].startswith("minimax") for game in games)
-    assert any(any(game["white_lucks"]) for game in games) == (game != "chess")
+    games = list(read_games(alea.folder / "run"))
+    assert len({game.actions.tobytes() for game in games}) > 50
+    assert all(game.white.agent.startswith("minimax") for game in games)
+    has_dice = "+" in name
+    assert any(game.white_lucks.any() for game in games) == has_dice
 
 
 def test_workers_play_minimax_and_opponents_to_the_budget(alea):
@@ -79,14 +78,13 @@ def test_workers_play_minimax_and_opponents_to_the_budget(alea):
     alea.start("worker", "--server", address, "--threads", 2)
     report = json.loads(learner.communicate(timeout=120)[0])
     assert (learner.returncode, report["games"]) == (0, 200)
-    games = alea.lines("records", "export", "run")
+    games = list(read_games(alea.folder / "run"))
     assert len(games) == 200
-    against = [game for game in games if "Learner" in tags_of(game)]
-    assert 25 < len(against) < 75
-    sides = [(game, tags_of(game)["Learner"]) for game in against]
+    sides = [(game, game.tags["Learner"]) for game in games if "Learner" in game.tags]
+    assert 25 < len(sides) < 75
     assert {side for _, side in sides} == {"white", "black"}
-    assert all(game[side]["agent"].startswith("minimax") for game, side in sides)
-    others = [game["black" if side == "white" else "white"]["agent"] for game, side in sides]
+    assert all(getattr(game, side).agent.startswith("minimax") for game, side in sides)
+    others = [(game.black if side == "white" else game.white).agent for game, side in sides]
     assert {agent.partition(":")[0] for agent in others} == {"random", "minimax"}
 
 

@@ -10,13 +10,13 @@
 #include "alea/core/rules/load_variant.h"
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/service/learner/game_intake.h"
+#include "alea/service/learner/rounds.h"
 #include "alea/service/rpc/call_errors.h"
 #include "alea/service/worker/batched_play.h"
 #include "alea/tests/service/same_games.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
 #include "alea/tests/support/together.h"
-#include "alea/service/learner/rounds.h"
 
 namespace alea {
 namespace {
@@ -33,7 +33,8 @@ TEST(BatchedPlay, GivesTheSameGamesThoughEvaluationsFail) {
       test::PlayGames(*variant, ParseAgent("mcts:sims=4", *variant, {.default_net = net}), 9);
   std::atomic<int> calls = 0;
   BatchedPlay play(variant, 3,
-                   [&](const LeafBatch& leaves, Predictions& answers, const std::string&, const std::stop_token&) {
+                   [&](const LeafBatch& leaves, Predictions& answers, const std::string&,
+                       const std::stop_token&) {
                      if (++calls % 7 == 0) throw Unreachable("away");
                      net->Evaluate(leaves, answers);
                    },

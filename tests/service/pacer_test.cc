@@ -30,7 +30,8 @@ TEST_P(Paced, SpendsTheSurplusOnSearchAndKeepsTheReuse) {
   int64_t assigned = 0;
   int64_t queued = 0;
   const auto assign = [&](double now) {
-    playing.emplace(now + (0.5 + rng.Uniform()) * pacer.Boost(queued) * cores / surplus, assigned++);
+    playing.emplace(now + (0.5 + rng.Uniform()) * pacer.Boost(queued) * cores / surplus,
+                    assigned++);
   };
   while (assigned < cores) assign(0);
 

@@ -7,12 +7,12 @@
 
 #include <gmock/gmock.h>
 
+#include "alea/core/eval/net.h"
 #include "alea/service/rpc/limits.h"
 #include "alea/service/server/batcher.h"
 #include "alea/service/server/gate.h"
 #include "alea/service/worker/outbox.h"
 #include "alea/tests/support/together.h"
-#include "alea/core/eval/net.h"
 
 namespace alea {
 namespace {

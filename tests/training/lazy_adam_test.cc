@@ -15,8 +15,9 @@ struct TextbookAdam {
     ++steps;
     first = 0.9 * first + 0.1 * gradient;
     second = 0.99 * second + 0.01 * gradient * gradient;
-    weight -= kRate * (0.01 * weight + first / (1 - std::pow(0.9, steps)) /
-                                           (std::sqrt(second / (1 - std::pow(0.99, steps))) + 1e-8));
+    weight -=
+        kRate * (0.01 * weight + first / (1 - std::pow(0.9, steps)) /
+                                     (std::sqrt(second / (1 - std::pow(0.99, steps))) + 1e-8));
   }
 
   double weight = 0.5;

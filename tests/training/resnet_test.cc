@@ -10,12 +10,12 @@
 #include "alea/core/rules/load_variant.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
+#include "alea/tests/support/samples.h"
 #include "alea/training/nets/grid.h"
 #include "alea/training/nets/net_kinds.h"
 #include "alea/training/nets/torch_module.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/targets/targets.h"
-#include "alea/tests/support/samples.h"
 
 namespace alea {
 namespace {
@@ -46,9 +46,7 @@ class Resnet : public testing::TestWithParam<const char*> {
             .value_weight = 4};
   }
 
-  Samples Batch(int step, size_t size = 32) const {
-    return test::BatchOf(window_, size, step);
-  }
+  Samples Batch(int step, size_t size = 32) const { return test::BatchOf(window_, size, step); }
 
   void Train(Trainer& trainer, int from, int to) const {
     for (int step = from; step < to; ++step) trainer.Step(Batch(step), 0.005f);

@@ -41,7 +41,8 @@ class Restart : public testing::TestWithParam<const char*> {
 
   static constexpr int kGames = 4;
   std::shared_ptr<const Variant> variant_ = LoadVariant("shecs+riisfeldt", {"rules.max_plies=60"});
-  Recipe recipe_{.architecture = GetParam(), .width = 32, .blocks = 1, .reuse = 5, .first_batch = 16};
+  Recipe recipe_{
+      .architecture = GetParam(), .width = 32, .blocks = 1, .reuse = 5, .first_batch = 16};
   test::TempFolder temp_;
 };
 

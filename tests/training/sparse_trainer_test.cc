@@ -1,5 +1,3 @@
-#include "alea/training/nets/trainer.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -7,12 +5,13 @@
 
 #include "alea/core/eval/sparse_net.h"
 #include "alea/core/rules/load_variant.h"
+#include "alea/selfplay/play/threads.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
+#include "alea/tests/support/samples.h"
+#include "alea/training/nets/trainer.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/targets/targets.h"
-#include "alea/tests/support/samples.h"
-#include "alea/selfplay/play/threads.h"
 
 namespace alea {
 namespace {

@@ -25,8 +25,10 @@ TEST_P(Duel, IsLearnedToItsExactValue) {
   const auto variant = LoadVariant("book+table", rules);
   LearnOptions options{.variant = *variant, .run = temp.path() / "run", .seed = 1, .games = 3000};
   SetPlayer(GetParam(), options.recipe);
-  for (const auto& [key, value] : {std::pair("net.width", "32"), {"train.first_batch", "64"},
-                                   {"search.random_plies", "0"}, {"metrics.strength_share", "0"}}) {
+  for (const auto& [key, value] : {std::pair("net.width", "32"),
+                                   {"train.first_batch", "64"},
+                                   {"search.random_plies", "0"},
+                                   {"metrics.strength_share", "0"}}) {
     options.recipe.Set(key, {.text = value});
   }
   LeafBatch start;

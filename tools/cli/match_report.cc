@@ -29,6 +29,14 @@ std::unique_ptr<AgentSpec> RefereeFlag::Load(const Variant& variant,
   return std::make_unique<AgentSpec>(LoadAgent(config, variant));
 }
 
+SearchAgentConfig ReadSearchForModels(const std::string& agent) {
+  const AgentConfig config = AgentConfig::Parse(agent);
+  if (config.Search() == nullptr || !config.Search()->eval.empty()) {
+    throw InputError("--agent must be mcts or minimax without eval, not {}", Quoted(agent));
+  }
+  return *config.Search();
+}
+
 void AddEstimate(const std::string& name, const Estimate& estimate, Json& json) {
   json[name] = Rounded(estimate.value);
   json[name + "_low"] = Rounded(estimate.low);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "alea/selfplay/agents/search_agent_config.h"
 #include "alea/selfplay/match/match.h"
 #include "alea/tools/cli/command.h"
 #include "alea/tools/cli/json.h"
@@ -21,6 +22,9 @@ struct RefereeFlag {
   std::unique_ptr<AgentSpec> Load(const Variant& variant,
                                   const std::vector<const AgentSpec*>& players) const;
 };
+
+// Reads the --agent that a run's models play with.
+SearchAgentConfig ReadSearchForModels(const std::string& agent);
 
 // Adds `name`, `name_low` and `name_high`.
 void AddEstimate(const std::string& name, const Estimate& estimate, Json& json);

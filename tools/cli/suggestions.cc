@@ -119,7 +119,7 @@ class Suggester {
     Offer("chess");
     for (const std::string_view combat : kCombatNames) Offer(combat);
     for (const Family& family : Families()) {
-      for (const auto& [setup, summary] : family.setups) {
+      for (const auto& [setup, summary, alias] : family.setups) {
         Offer(setup, summary);
         if (typed_.find('+') == std::string::npos) continue;
         for (const CombatRule combat : family.combats) {

@@ -43,7 +43,7 @@ class GamesCommand final : public Command {
     Json json;
     std::vector<std::vector<std::string>> rows = {{"Setups"}};
     for (const Family& family : Families()) {
-      for (const auto& [name, summary] : family.setups) {
+      for (const auto& [name, summary, alias] : family.setups) {
         rows.push_back({fmt::format("  {}", name), std::string(summary)});
         json["setups"].push_back({{"name", name}, {"summary", summary}});
         for (const CombatRule combat : family.combats) {

@@ -58,20 +58,21 @@ class LearnCommand final : public Command {
     const std::optional<std::filesystem::path> stored_rules = RunFolder::RulesFileOf(run_);
     if (stored_rules && !common_.game) common_.game = stored_rules->string();
     const std::shared_ptr<const Variant> variant = common_.LoadGame();
-    const LearnOptions options{.variant = *variant,
-                               .run = run_,
-                               .recipe = ReadRecipe(),
-                               .init = recipe_.init.value_or(""),
-                               // A dry run may be on another machine than the run will.
-                               .device = dry_run_ ? Device::kCpu : recipe_.ReadDevice(),
-                               .seed = common_.has_seed ? std::optional(common_.seed) : std::nullopt,
-                               .games = games_.value_or(0),
-                               .cpu_seconds = 60 * cpu_minutes_.value_or(0),
-                               .seconds = 60 * minutes_,
-                               .threads = common_.threads,
-                               .plays = !remote_only_,
-                               .server = listen_.Read(common_.threads),
-                               .agents = ProgramContext(*variant)};
+    const LearnOptions options{
+        .variant = *variant,
+        .run = run_,
+        .recipe = ReadRecipe(),
+        .init = recipe_.init.value_or(""),
+        // A dry run may be on another machine than the run will.
+        .device = dry_run_ ? Device::kCpu : recipe_.ReadDevice(),
+        .seed = common_.has_seed ? std::optional(common_.seed) : std::nullopt,
+        .games = games_.value_or(0),
+        .cpu_seconds = 60 * cpu_minutes_.value_or(0),
+        .seconds = 60 * minutes_,
+        .threads = common_.threads,
+        .plays = !remote_only_,
+        .server = listen_.Read(common_.threads),
+        .agents = ProgramContext(*variant)};
     const Logger& log = options.server.log;
     if (recipe_.init && RunFolder::HasCheckpoint(run_)) {
       log.Say("The run has begun, so it goes on from its own weights and not from --init");

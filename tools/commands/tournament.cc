@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include "alea/core/eval/model.h"
+#include "alea/core/eval/model_list.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/search_agent_config.h"
@@ -23,16 +24,6 @@ struct Entrant {
   // Set for a checkpoint of a run.
   std::optional<ModelInfo> checkpoint;
 };
-
-// At most `most` models, evenly spread, with the first and the last among them.
-std::vector<fs::path> Checkpoints(const std::string& run, size_t most) {
-  std::vector<fs::path> all = ModelsIn(run);
-  if (all.empty()) throw InputError("--run: {} is not a run's folder with models", Quoted(run));
-  if (all.size() <= most) return all;
-  std::vector<fs::path> chosen(most);
-  for (size_t i = 0; i < most; ++i) chosen[i] = all[i * (all.size() - 1) / (most - 1)];
-  return chosen;
-}
 
 class TournamentCommand final : public Command {
  public:
@@ -83,12 +74,8 @@ class TournamentCommand final : public Command {
   void Enter() {
     std::vector<std::string> specs = agents_;
     std::vector<fs::path> models;
-    if (run_) models = Checkpoints(*run_, checkpoints_);
-    const AgentConfig run_agent = AgentConfig::Parse(run_agent_);
-    if (run_agent.Search() == nullptr || !run_agent.Search()->eval.empty()) {
-      throw InputError("--agent must be mcts or minimax without eval, not {}", Quoted(run_agent_));
-    }
-    SearchAgentConfig player = *run_agent.Search();
+    if (run_) models = SpreadModelsIn(*run_, checkpoints_);
+    SearchAgentConfig player = ReadSearchForModels(run_agent_);
     for (const fs::path& model : models) {
       player.eval = model.string();
       specs.push_back(player.Text());

@@ -29,6 +29,8 @@ void ForEachCounter(Checkpoint& checkpoint, const auto& visit) {
   visit("stretch_seconds", checkpoint.clock.stretch_seconds);
   visit("stretch_done", checkpoint.clock.stretch_done);
   visit("cpu_seconds", checkpoint.clock.cpu_seconds);
+  visit("budget_games", checkpoint.clock.budget_games);
+  visit("budget_cpu_seconds", checkpoint.clock.budget_cpu_seconds);
   visit("metrics_bytes", checkpoint.metrics_bytes);
   visit("recorded_games", checkpoint.recorded_games);
   visit("recorded_positions", checkpoint.recorded_positions);
@@ -39,7 +41,7 @@ void ForEachCounter(Checkpoint& checkpoint, const auto& visit) {
 
 // The first checkpoints had fewer counters. The model that was saved with one has its games.
 void AddLaterCounters(const fs::path& run, TensorFile& file) {
-  file.metadata.emplace("cpu_seconds", "0");
+  file.metadata.insert({{"cpu_seconds", "0"}, {"budget_games", "0"}, {"budget_cpu_seconds", "0"}});
   if (file.metadata.contains("sessions")) return;
   int64_t games = 0;
   for (const fs::path& model : ModelsIn(run)) {

@@ -18,6 +18,9 @@ struct RunClock {
   double stretch_done = 0;
   // Of the learner and its workers.
   double cpu_seconds = 0;
+  // The budget that the run was last given, unless that was a stretch.
+  int64_t budget_games = 0;
+  double budget_cpu_seconds = 0;
 };
 
 // The models that are still to play, beside the newest.

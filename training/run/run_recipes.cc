@@ -1,6 +1,6 @@
 #include "alea/training/run/run_recipes.h"
 
-#include <map>
+#include <utility>
 
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
@@ -45,6 +45,13 @@ std::map<std::string, std::string> ResolvedValues(const Settings& recipe) {
   return values;
 }
 
+// Read again, so that a key which a later release adds has its default.
+std::map<std::string, std::string> ResolvedValues(const fs::path& file) {
+  Settings recipe = ReadTomlFile(file);
+  Recipe::Read(recipe);
+  return ResolvedValues(recipe);
+}
+
 }  // namespace
 
 Settings StoredRecipeOf(const fs::path& run) {
@@ -62,10 +69,7 @@ std::vector<std::string> RecipeChanges(const fs::path& run, const Settings& reci
   const fs::path kept = RecipeAt(run, steps);
   const fs::path file = kept.empty() ? RecipeInForce(run) : kept;
   if (!fs::exists(file)) return {};
-  // Read again, so that a key which a later release adds is no change.
-  Settings before = ReadTomlFile(file);
-  Recipe::Read(before);
-  std::map<std::string, std::string> was = ResolvedValues(before);
+  std::map<std::string, std::string> was = ResolvedValues(file);
   std::vector<std::string> changes;
   for (const auto& [key, value] : ResolvedValues(recipe)) {
     if (!was.contains(key) || was[key] == value) continue;
@@ -73,6 +77,22 @@ std::vector<std::string> RecipeChanges(const fs::path& run, const Settings& reci
         fmt::format("From step {} on, {} is {}; it was {}", steps, key, value, was[key]));
   }
   return changes;
+}
+
+std::map<std::string, std::string> RecipeHistoryOf(const fs::path& run) {
+  const fs::path first = RecipeAt(run, 0);
+  std::map<std::string, std::string> was =
+      ResolvedValues(first.empty() ? RecipeInForce(run) : first);
+  std::map<std::string, std::string> history = was;
+  for (const fs::path& file : FilesUnder(run / "recipes", ".toml")) {
+    const int64_t from = ParseNumber<int64_t>(file.stem().string()).value_or(0);
+    if (from <= 0 || file != RecipeFrom(run, from)) continue;
+    for (const auto& [key, value] : ResolvedValues(file)) {
+      if (std::exchange(was[key], value) == value) continue;
+      history[key] += fmt::format("; {} from step {}", value, from);
+    }
+  }
+  return history;
 }
 
 void SaveRecipe(const fs::path& run, const Settings& recipe, int64_t steps) {

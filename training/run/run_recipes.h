@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,9 @@ Settings StoredRecipeOf(const std::filesystem::path& run);
 // run last trained with.
 std::vector<std::string> RecipeChanges(const std::filesystem::path& run, const Settings& recipe,
                                        int64_t steps);
+
+// By dotted key: the value or, if it changed, all of them, as "128; 256 from step 900".
+std::map<std::string, std::string> RecipeHistoryOf(const std::filesystem::path& run);
 
 // Puts `recipe` in force for the steps after `steps`.
 void SaveRecipe(const std::filesystem::path& run, const Settings& recipe, int64_t steps);

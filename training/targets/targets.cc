@@ -11,6 +11,7 @@ namespace alea {
 namespace {
 
 constexpr const char* kLearnerTag = "Learner";
+constexpr const char* kLabellerTag = "Labeller";
 
 // Nothing if both sides' moves are to be learned.
 std::optional<Player> LearnerOf(const v1::Game& game) {
@@ -28,6 +29,17 @@ void MarkLearner(Player learner, v1::Game& game) {
   v1::Tag& tag = *game.add_tags();
   tag.set_name(kLearnerTag);
   tag.set_value(Name(learner));
+}
+
+void MarkLabeller(const std::string& agent, v1::Game& game) {
+  auto& tags = *game.mutable_tags();
+  const auto is_mark = [](const v1::Tag& tag) {
+    return tag.name() == kLearnerTag || tag.name() == kLabellerTag;
+  };
+  tags.erase(std::remove_if(tags.begin(), tags.end(), is_mark), tags.end());
+  v1::Tag& tag = *tags.Add();
+  tag.set_name(kLabellerTag);
+  tag.set_value(agent);
 }
 
 Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {

@@ -16,5 +16,7 @@ Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda);
 
 // For a game against an opponent: only this side's moves and search values become targets.
 void MarkLearner(Player learner, v1::Game& game);
+// For a game whose every ply one search has valued. The agent's title replaces any such mark.
+void MarkLabeller(const std::string& agent, v1::Game& game);
 
 }  // namespace alea

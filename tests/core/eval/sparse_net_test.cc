@@ -5,11 +5,11 @@
 
 #include <gtest/gtest.h>
 
-#include "alea/core/rules/load_variant.h"
-#include "alea/tests/support/helpers.h"
 #include "alea/core/eval/net_evaluator.h"
 #include "alea/core/game/game_position.h"
 #include "alea/core/games/chess/chess_game.h"
+#include "alea/core/rules/load_variant.h"
+#include "alea/tests/support/helpers.h"
 #include "alea/tests/support/search.h"
 
 namespace alea {

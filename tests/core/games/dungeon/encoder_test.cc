@@ -11,8 +11,8 @@ namespace {
 // The features and the policy's keys, each sorted, of a duel beside an item.
 auto DuelInputs(const Variant& variant, char mover, const std::array<Tile, 3>& tiles) {
   const auto position =
-      variant.Parse(fmt::format("{} {} w:hero@{},items=sword b:bat@{} hp-heart@{}", kOpenRoom, mover,
-                                TileName(tiles[0]), TileName(tiles[1]), TileName(tiles[2])));
+      variant.Parse(fmt::format("{} {} w:hero@{},items=sword b:bat@{} hp-heart@{}", kOpenRoom,
+                                mover, TileName(tiles[0]), TileName(tiles[1]), TileName(tiles[2])));
   LeafBatch leaf;
   position->Encode(leaf);
   std::vector<std::pair<int, int>> keys;

@@ -1,11 +1,11 @@
 #include <map>
 
+#include "alea/core/game/run_view.h"
 #include "alea/core/games/dungeon/explorer.h"
 #include "alea/core/games/dungeon/run_position.h"
 #include "alea/core/search/agent.h"
 #include "alea/core/search/search_config.h"
 #include "alea/tests/core/games/dungeon/scenario.h"
-#include "alea/core/game/run_view.h"
 
 namespace alea::dungeon {
 namespace {
@@ -219,7 +219,8 @@ TEST(DungeonRuns, TheOriginalBotFinishesSomeAndMostlyFallsDeepDownAndRandomPlayN
   for (int index = 0; index < kRuns; ++index) {
     const auto ignore = [](const RunPosition&) {};
     ++ends[variant->As<RunView>()->Progress(*PlayRun(*variant, index, 2, ignore)).floors_survived];
-    EXPECT_LT(variant->As<RunView>()->Progress(*PlayRun(*variant, index, 0, ignore)).floors_survived, 3);
+    EXPECT_LT(
+        variant->As<RunView>()->Progress(*PlayRun(*variant, index, 0, ignore)).floors_survived, 3);
   }
   EXPECT_GE(ends[5], kRuns * 5 / 100);
   EXPECT_LE(ends[5], kRuns * 40 / 100);

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from alea.v1 import record_pb2 as alea_dot_v1_dot_record__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61lea/v1/self_play_service.proto\x12\x07\x61lea.v1\x1a\x14\x61lea/v1/record.proto\"V\n\x0eSelfPlaySearch\x12\x0c\n\x04sims\x18\x01 \x01(\r\x12\x12\n\nconsidered\x18\x02 \x01(\r\x12\r\n\x05scale\x18\x03 \x01(\x01\x12\x13\n\x0b\x65xploration\x18\x04 \x01(\x01\"\"\n\x10\x46\x65tchWorkRequest\x12\x0e\n\x06worker\x18\x01 \x01(\t\"\xe1\x01\n\x11\x46\x65tchWorkResponse\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.alea.v1.Rules\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\x13\n\x0b\x66irst_index\x18\x03 \x01(\x04\x12\x0e\n\x06starts\x18\x04 \x03(\t\x12\'\n\x06search\x18\x05 \x01(\x0b\x32\x17.alea.v1.SelfPlaySearch\x12\x10\n\x08model_id\x18\x06 \x01(\t\x12\x0e\n\x06run_id\x18\x07 \x01(\t\x12\x1a\n\x12keep_model_seconds\x18\x08 \x01(\x01\x12\x13\n\x0b\x62\x61tch_games\x18\t \x01(\r\"W\n\x12SubmitGamesRequest\x12\x0e\n\x06worker\x18\x01 \x01(\t\x12!\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x12.alea.v1.GameBatch\x12\x0e\n\x06run_id\x18\x03 \x01(\t\";\n\x13SubmitGamesResponse\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\r\x12\x12\n\nduplicates\x18\x02 \x01(\r\"l\n\nWorkerInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05games\x18\x02 \x01(\x04\x12\x11\n\tpositions\x18\x03 \x01(\x04\x12\x18\n\x10games_per_second\x18\x04 \x01(\x01\x12\x14\n\x0cidle_seconds\x18\x05 \x01(\x01\"\x14\n\x12ListWorkersRequest\"Z\n\x13ListWorkersResponse\x12$\n\x07workers\x18\x01 \x03(\x0b\x32\x13.alea.v1.WorkerInfo\x12\x0e\n\x06run_id\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x01(\x04\x32\xe9\x01\n\x0fSelfPlayService\x12\x42\n\tFetchWork\x12\x19.alea.v1.FetchWorkRequest\x1a\x1a.alea.v1.FetchWorkResponse\x12H\n\x0bSubmitGames\x12\x1b.alea.v1.SubmitGamesRequest\x1a\x1c.alea.v1.SubmitGamesResponse\x12H\n\x0bListWorkers\x12\x1b.alea.v1.ListWorkersRequest\x1a\x1c.alea.v1.ListWorkersResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61lea/v1/self_play_service.proto\x12\x07\x61lea.v1\x1a\x14\x61lea/v1/record.proto\"e\n\x0eSelfPlaySearch\x12\x0c\n\x04sims\x18\x01 \x01(\r\x12\x12\n\nconsidered\x18\x02 \x01(\r\x12\r\n\x05scale\x18\x03 \x01(\x01\x12\x13\n\x0b\x65xploration\x18\x04 \x01(\x01\x12\r\n\x05\x61gent\x18\x05 \x01(\t\"N\n\x08Opponent\x12\x0c\n\x04game\x18\x01 \x01(\r\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\x10\n\x08model_id\x18\x03 \x01(\t\x12\x13\n\x0bplays_white\x18\x04 \x01(\x08\"H\n\x10\x46\x65tchWorkRequest\x12\x0e\n\x06worker\x18\x01 \x01(\t\x12\x0f\n\x07threads\x18\x02 \x01(\r\x12\x13\n\x0bmodel_games\x18\x03 \x01(\x04\"\x9d\x02\n\x11\x46\x65tchWorkResponse\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.alea.v1.Rules\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\x13\n\x0b\x66irst_index\x18\x03 \x01(\x04\x12\x0e\n\x06starts\x18\x04 \x03(\t\x12\'\n\x06search\x18\x05 \x01(\x0b\x32\x17.alea.v1.SelfPlaySearch\x12\x10\n\x08model_id\x18\x06 \x01(\t\x12\x0e\n\x06run_id\x18\x07 \x01(\t\x12\x1a\n\x12keep_model_seconds\x18\x08 \x01(\x01\x12\x13\n\x0b\x62\x61tch_games\x18\t \x01(\r\x12$\n\topponents\x18\n \x03(\x0b\x32\x11.alea.v1.Opponent\x12\x14\n\x0cupload_games\x18\x0b \x01(\r\"l\n\x12SubmitGamesRequest\x12\x0e\n\x06worker\x18\x01 \x01(\t\x12!\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x12.alea.v1.GameBatch\x12\x0e\n\x06run_id\x18\x03 \x01(\t\x12\x13\n\x0b\x63pu_seconds\x18\x04 \x01(\x01\"M\n\x13SubmitGamesResponse\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\r\x12\x12\n\nduplicates\x18\x02 \x01(\r\x12\x10\n\x08\x64\x65\x63lined\x18\x03 \x03(\x04\"l\n\nWorkerInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05games\x18\x02 \x01(\x04\x12\x11\n\tpositions\x18\x03 \x01(\x04\x12\x18\n\x10games_per_second\x18\x04 \x01(\x01\x12\x14\n\x0cidle_seconds\x18\x05 \x01(\x01\"\x14\n\x12ListWorkersRequest\"Z\n\x13ListWorkersResponse\x12$\n\x07workers\x18\x01 \x03(\x0b\x32\x13.alea.v1.WorkerInfo\x12\x0e\n\x06run_id\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x01(\x04\x32\xe9\x01\n\x0fSelfPlayService\x12\x42\n\tFetchWork\x12\x19.alea.v1.FetchWorkRequest\x1a\x1a.alea.v1.FetchWorkResponse\x12H\n\x0bSubmitGames\x12\x1b.alea.v1.SubmitGamesRequest\x1a\x1c.alea.v1.SubmitGamesResponse\x12H\n\x0bListWorkers\x12\x1b.alea.v1.ListWorkersRequest\x1a\x1c.alea.v1.ListWorkersResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,21 +33,23 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'alea.v1.self_play_service_p
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_SELFPLAYSEARCH']._serialized_start=66
-  _globals['_SELFPLAYSEARCH']._serialized_end=152
-  _globals['_FETCHWORKREQUEST']._serialized_start=154
-  _globals['_FETCHWORKREQUEST']._serialized_end=188
-  _globals['_FETCHWORKRESPONSE']._serialized_start=191
-  _globals['_FETCHWORKRESPONSE']._serialized_end=416
-  _globals['_SUBMITGAMESREQUEST']._serialized_start=418
-  _globals['_SUBMITGAMESREQUEST']._serialized_end=505
-  _globals['_SUBMITGAMESRESPONSE']._serialized_start=507
-  _globals['_SUBMITGAMESRESPONSE']._serialized_end=566
-  _globals['_WORKERINFO']._serialized_start=568
-  _globals['_WORKERINFO']._serialized_end=676
-  _globals['_LISTWORKERSREQUEST']._serialized_start=678
-  _globals['_LISTWORKERSREQUEST']._serialized_end=698
-  _globals['_LISTWORKERSRESPONSE']._serialized_start=700
-  _globals['_LISTWORKERSRESPONSE']._serialized_end=790
-  _globals['_SELFPLAYSERVICE']._serialized_start=793
-  _globals['_SELFPLAYSERVICE']._serialized_end=1026
+  _globals['_SELFPLAYSEARCH']._serialized_end=167
+  _globals['_OPPONENT']._serialized_start=169
+  _globals['_OPPONENT']._serialized_end=247
+  _globals['_FETCHWORKREQUEST']._serialized_start=249
+  _globals['_FETCHWORKREQUEST']._serialized_end=321
+  _globals['_FETCHWORKRESPONSE']._serialized_start=324
+  _globals['_FETCHWORKRESPONSE']._serialized_end=609
+  _globals['_SUBMITGAMESREQUEST']._serialized_start=611
+  _globals['_SUBMITGAMESREQUEST']._serialized_end=719
+  _globals['_SUBMITGAMESRESPONSE']._serialized_start=721
+  _globals['_SUBMITGAMESRESPONSE']._serialized_end=798
+  _globals['_WORKERINFO']._serialized_start=800
+  _globals['_WORKERINFO']._serialized_end=908
+  _globals['_LISTWORKERSREQUEST']._serialized_start=910
+  _globals['_LISTWORKERSREQUEST']._serialized_end=930
+  _globals['_LISTWORKERSRESPONSE']._serialized_start=932
+  _globals['_LISTWORKERSRESPONSE']._serialized_end=1022
+  _globals['_SELFPLAYSERVICE']._serialized_start=1025
+  _globals['_SELFPLAYSERVICE']._serialized_end=1258
 # @@protoc_insertion_point(module_scope)
