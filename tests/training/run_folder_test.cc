@@ -54,7 +54,9 @@ class Sessions : public testing::Test {
   bool Add(uint64_t index) {
     v1::GameBatch batch;
     (*batch.add_games() = game_).set_index(index);
-    return !records_->Add(batch).empty();
+    const bool is_new = records_->Add(batch).at(0) == RunRecords::Fate::kAdded;
+    records_->Sync();
+    return is_new;
   }
 
   std::shared_ptr<const Variant> variant_ = LoadVariant("chess", {"rules.max_plies=20"});

@@ -11,11 +11,12 @@ namespace {
 class Duel : public testing::TestWithParam<const char*> {};
 
 // Two kings stand side by side, and each attack succeeds with chance p. To walk away draws, so both
-// attack until one falls. The mover's value is then v = p - (1 - p) v, or p / (2 - p).
+// attack until one falls. The mover's value is then v = p - (1 - p) v, or p / (2 - p). The
+// pawns are there only because bare kings are a draw.
 TEST_P(Duel, IsLearnedToItsExactValue) {
   const test::TempFolder temp;
   std::vector<std::string> rules = {
-      "rules.check=ignore", "setup.file=" + temp.Write("duel.epd", "8/8/8/3kK3/8/8/8/8 w - -\n")};
+      "rules.check=ignore", "rules.max_plies=10", "setup.file=" + temp.Write("duel.epd", "8/8/7p/3kK2P/8/8/8/8 w - -\n")};
   const auto pieces = {"pawn", "knight", "bishop", "rook", "queen", "king"};
   for (const char* attacker : pieces) {
     for (const char* defender : pieces) {

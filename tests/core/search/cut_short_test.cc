@@ -68,7 +68,25 @@ class CutSearch : public testing::TestWithParam<const char*> {};
 
 TEST_P(CutSearch, ReportsOnlyTrueProofsAndNeverPlaysARefutedAction) {
   constexpr int kLongestChecked = 5;
-  const auto variant = LoadVariant(GetParam());
+  // Under dice only a king that every attack slays can be lost for certain.
+  std::vector<std::string> odds;
+  if (std::string_view(GetParam()).ends_with("table")) {
+    for (const std::string attacker : {"pawn", "knight", "bishop", "rook", "queen", "king"}) {
+      for (const char* defender : {"pawn", "knight", "bishop", "rook", "queen"}) {
+        odds.push_back("combat.odds." + attacker + "." + defender + "=0.5");
+      }
+      odds.push_back("combat.odds." + attacker + ".king=" + (attacker == "rook" ? "0.99" : "1"));
+    }
+  }
+  const auto variant = LoadVariant(GetParam(), odds);
+  // A roll averages its outcomes' distances, so the longest line may be longer than the one given.
+  const auto is_proven = [&](const Position& position, const Line& line,
+                             const std::vector<size_t>& actions) {
+    for (int plies = line.plies_to_end; plies <= line.plies_to_end + (odds.empty() ? 0 : 4); ++plies) {
+      if (WhiteValueWithin(*variant, position, plies, actions) == line.white_value) return true;
+    }
+    return false;
+  };
   Rng rng(1);
   int proofs = 0;
   size_t turn = 0;
@@ -82,20 +100,19 @@ TEST_P(CutSearch, ReportsOnlyTrueProofsAndNeverPlaysARefutedAction) {
       for (const Line& line : answer.lines) {
         if (line.plies_to_end == 0 || line.plies_to_end > kLongestChecked) continue;
         ++proofs;
-        ASSERT_EQ(WhiteValueWithin(*variant, *position, line.plies_to_end, {line.steps[0].action}),
-                  line.white_value);
+        ASSERT_TRUE(is_proven(*position, line, {line.steps[0].action}));
       }
       // It plays an action that it knows to lose only where every action does, and as soon.
       if (best.white_value == loss && best.plies_to_end > 0 &&
           best.plies_to_end <= kLongestChecked) {
-        ASSERT_EQ(WhiteValueWithin(*variant, *position, best.plies_to_end), loss);
+        ASSERT_TRUE(is_proven(*position, best, {}));
       }
     }
   }
   EXPECT_GT(proofs, 100);
 }
 
-INSTANTIATE_TEST_SUITE_P(Games, CutSearch, testing::Values("chess960", "shecs", "shecs+riisfeldt"));
+INSTANTIATE_TEST_SUITE_P(Games, CutSearch, testing::Values("chess960", "shecs", "shecs+table"));
 
 TEST(CutMinimax, DoesNotTakeOneLosingActionForALostGame) {
   const auto chess = LoadVariant("chess");
