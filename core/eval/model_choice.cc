@@ -1,6 +1,5 @@
 #include "alea/core/eval/model_choice.h"
 
-#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -10,8 +9,6 @@
 
 namespace alea {
 namespace {
-
-enum class Likeness : uint8_t { kNone, kSamePlay, kSameSetup, kSameRules };
 
 // The lines that bear on what a position is worth. Stored rules have one line for each key.
 std::vector<std::string_view> RulesOfPlay(const RuleSet& rules) {
@@ -27,32 +24,23 @@ std::vector<std::string_view> RulesOfPlay(const RuleSet& rules) {
   return lines;
 }
 
-Likeness LikenessOf(const ModelInfo& model, const Variant& variant) {
+bool LearnedLike(const ModelInfo& model, const Variant& variant) {
   const RuleSet& rules = variant.rules();
-  if (!model.Reads(variant.encoding()) || model.rules.combat != rules.combat) {
-    return Likeness::kNone;
-  }
-  if (model.rules.toml == rules.toml) return Likeness::kSameRules;
-  if (RulesOfPlay(model.rules) != RulesOfPlay(rules)) return Likeness::kNone;
-  if (model.rules.setup == rules.setup) return Likeness::kSameSetup;
   // A net of single episodes saves nothing for the rest of a run.
-  return variant.As<RunView>() != nullptr ? Likeness::kNone : Likeness::kSamePlay;
+  return model.Reads(variant.encoding()) && model.rules.combat == rules.combat &&
+         RulesOfPlay(model.rules) == RulesOfPlay(rules) &&
+         (model.rules.setup == rules.setup || variant.As<RunView>() == nullptr);
 }
 
 }  // namespace
 
 std::optional<size_t> DefaultModel(std::span<const ModelInfo> models, const Variant& variant,
                                    bool only_sparse) {
-  std::optional<size_t> best;
-  Likeness closest = Likeness::kNone;
   for (size_t i = 0; i < models.size(); ++i) {
     if (only_sparse && models[i].architecture != sparse::kArchitecture) continue;
-    const Likeness likeness = LikenessOf(models[i], variant);
-    if (likeness <= closest) continue;
-    best = i;
-    closest = likeness;
+    if (LearnedLike(models[i], variant)) return i;
   }
-  return best;
+  return std::nullopt;
 }
 
 }  // namespace alea

@@ -11,8 +11,8 @@
 namespace alea {
 
 // Only a model that learned rules like the variant's will do: they may differ in their name, their
-// starts and the length at which a game is drawn, and in nothing else. Of those it takes one that
-// learned the very rules, or else the same setup, and the first of equals. Returns its index.
+// starts and the length at which a game is drawn, and in nothing else. Returns the index of
+// the first such model, so a server lists its own before the shipped ones.
 std::optional<size_t> DefaultModel(std::span<const ModelInfo> models, const Variant& variant,
                                    bool only_sparse = false);
 

@@ -13,7 +13,6 @@ namespace {
 
 // Each session numbers its games from a multiple of this, so a restart repeats no seed.
 constexpr uint64_t kSessionStride = 1'000'000'000;
-constexpr int64_t kMostThreads = 1024;
 // Each call costs the learner as much as training on a game does, so an older run has fewer.
 constexpr int64_t kMostGamesPerCall = 16;
 
@@ -45,11 +44,12 @@ class GameIntake::Reservation {
 };
 
 GameIntake::GameIntake(const Variant& variant, const RunFolder& folder, const Recipe& recipe,
-                       const Lineup& lineup, int64_t most_games)
+                       const Lineup& lineup, int64_t most_games, int threads)
     : variant_(variant),
       recipe_(recipe),
       lineup_(lineup),
       most_games_(most_games),
+      threads_(threads),
       run_id_(folder.id()),
       first_index_(folder.session() * kSessionStride),
       records_(variant, folder, recipe),
@@ -69,20 +69,30 @@ v1::FetchWorkResponse GameIntake::NextGames(int count, bool is_local) {
   return work;
 }
 
+void GameIntake::Expect(int64_t worker_threads) {
+  const double fed = threads_ * recipe_.CoresFed(totals().games);
+  const std::lock_guard lock(mutex_);
+  pacer_.Expect(static_cast<double>(worker_threads), fed);
+}
+
 v1::FetchWorkResponse GameIntake::Assign(const v1::FetchWorkRequest& request, int workers,
                                          int games) {
   const int64_t so_far = totals().games;
   if (so_far >= most_games_) throw Busy("the run has all of its games");
   const int64_t between_models = recipe_.GamesBetweenModels(so_far);
+  // A learner that sets the pace has no time for small calls.
+  const int64_t least_per_call = boost() > 2 ? kMostGamesPerCall / 2 : 1;
   if (games == 0) {
-    games = std::max(std::min(between_models / 2, kMostGamesPerCall),
+    games = std::max(std::clamp(between_models / 2, least_per_call, kMostGamesPerCall),
                      std::min<int64_t>(request.threads(), kMostThreads));
   }
   v1::FetchWorkResponse work = NextGames(games, /*is_local=*/false);
   *work.mutable_rules() = ToProto(variant_.rules());
   work.set_run_id(run_id_);
   // Gathering games, and keeping a model, each make games at most a fiftieth of the run older.
-  work.set_upload_games(std::clamp<int64_t>(so_far / 50 / workers, 1, kMostGamesPerCall));
+  work.set_upload_games(
+      std::clamp(so_far / 50 / workers, std::min<int64_t>(least_per_call, std::max(request.threads(), 1U)),
+                 kMostGamesPerCall));
   const int64_t bearable = std::max(in_flight() / 2, so_far * std::min(workers - 1, 20) / 1000);
   const std::lock_guard lock(mutex_);
   const auto behind = static_cast<uint64_t>(model_games_) - request.model_games();
@@ -214,6 +224,11 @@ int64_t GameIntake::in_flight() const {
 double GameIntake::boost() const {
   const std::lock_guard lock(mutex_);
   return has_workers_ ? pacer_.Boost(std::ssize(queue_)) : 1;
+}
+
+bool GameIntake::IsBehind() const {
+  const std::lock_guard lock(mutex_);
+  return has_workers_ && pacer_.IsBehind(std::ssize(queue_));
 }
 
 bool GameIntake::has_workers() const {

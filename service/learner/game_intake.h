@@ -42,11 +42,15 @@ class GameIntake {
   static constexpr size_t kPositionsToRefuse = 2'000'000;
   // Of one upload.
   static constexpr size_t kMostPositions = 1'100'000;
+  // Of one worker.
+  static constexpr int64_t kMostThreads = 1024;
 
-  // The references must outlive it. The run ends at `most_games`.
+  // The references must outlive it. The run ends at `most_games`, and the learner has `threads`.
   GameIntake(const Variant& variant, const RunFolder& folder, const Recipe& recipe,
-             const Lineup& lineup, int64_t most_games = INT64_MAX);
+             const Lineup& lineup, int64_t most_games = INT64_MAX, int threads = 1);
 
+  // All workers together have this many threads that search by themselves.
+  void Expect(int64_t worker_threads);
   // Assigns `games` or, with 0, as many as suit the run's age and the asker's threads. Leaves the
   // batch to the caller. Throws `Busy` once the run has its games.
   v1::FetchWorkResponse Assign(const v1::FetchWorkRequest& request, int workers = 1, int games = 0);
@@ -74,6 +78,8 @@ class GameIntake {
   int64_t queued_games() const;
   int64_t in_flight() const;
   double boost() const;
+  // The workers' games queue up.
+  bool IsBehind() const;
   // Whether any worker has called in this session, and the CPU time that they have reported.
   bool has_workers() const;
   double worker_cpu_seconds() const;
@@ -94,6 +100,7 @@ class GameIntake {
   const Recipe& recipe_;
   const Lineup& lineup_;
   const int64_t most_games_;
+  const int threads_;
   const std::string run_id_;
   const uint64_t first_index_;
   RunRecords records_;

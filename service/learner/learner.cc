@@ -16,7 +16,8 @@ Learner::Learner(const Options& options, const RunFolder& folder, const std::sto
       budget_(options.games),
       repeats_(options.repeats),
       trainer_(MakeTrainer(options.trainer)),
-      intake_(variant_, folder, recipe_, lineup_, budget_ > 0 ? budget_ : INT64_MAX),
+      intake_(variant_, folder, recipe_, lineup_, budget_ > 0 ? budget_ : INT64_MAX,
+              options.trainer.threads),
       rounds_(intake_),
       models_(options.trainer.device),
       resumed_{.init_steps = options.start.steps, .init_games = options.start.games} {

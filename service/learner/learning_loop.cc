@@ -159,9 +159,10 @@ class Session {
   }
 
   // Often at first, for a learning curve: whenever the games have doubled, from a sixty-fourth of
-  // the budget on, and whenever the time has grown by half.
+  // the budget on, and whenever the time has grown by half, as long as saves take little of it.
   bool IsSaveDue() const {
-    const double pause = std::min(std::max(status_.seconds / 3, 5.0), plan_.recipe.save_seconds);
+    const double pause =
+        std::min(std::max({status_.seconds / 3, 5.0, 100 * save_cost_}), plan_.recipe.save_seconds);
     return status_.seconds - saved_seconds_ >= pause ||
            (options_.games > 0 &&
             learner_.games() >= std::max(2 * saved_games_, options_.games / 64 + 16));
@@ -204,6 +205,7 @@ class Session {
     // A report finds each model's CPU time here.
     if (monitor_.HasNews()) monitor_.WriteProgress(Clock());
     status_.model = learner_.Save(Clock(), monitor_.bytes_written());
+    save_cost_ = stopwatch_.Seconds() - saved_seconds_;
   }
 
   const LearnOptions& options_;
@@ -219,6 +221,8 @@ class Session {
   LearnStatus status_;
   Stopwatch stopwatch_;
   double saved_seconds_ = 0;
+  // In seconds.
+  double save_cost_ = 0;
   int64_t saved_games_ = learner_.games();
 };
 

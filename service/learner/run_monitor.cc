@@ -26,7 +26,7 @@ void RunMonitor::Work(const RunClock& clock, const std::stop_token& stop) {
     WriteProgress(clock);
   }
   // The learner's thread may come by seldom, when it has long games of its own to play.
-  while (probe_.IsDue() && !stop.stop_requested()) {
+  while (probe_.IsDue() && !learner_.intake().IsBehind() && !stop.stop_requested()) {
     if (!probe_.HasModel()) {
       // Only a model that a line of progress tells of, and none twice.
       if (written_.steps <= probed_.steps) return;

@@ -61,9 +61,14 @@ Response Evaluate(Backend& backend, const Request& request, const Caller& caller
   if (id == kNoModel) {
     throw InputError("no model on offer learned rules like those of these leaves; name one");
   }
-  const ModelRegistry::Entry model = backend.models.Find(id);
+  ModelRegistry::Entry model = backend.models.Find(id);
+  // Leaves name a model only to tell their game, so they move on with a run.
+  if (const ModelRegistry::Entry newest = backend.models.Newest();
+      request.model_id().empty() && newest->info().rules.toml == model->info().rules.toml) {
+    model = newest;
+  }
   // A learner's workers ask every model in turn, and never again.
-  if (id.empty() && backend.intake == nullptr) backend.models.Pin(model);
+  if (request.model_id().empty() && backend.intake == nullptr) backend.models.Pin(model);
   const LeafBatch leaves = FromProto(request.leaves());
   if (!model->evaluator->Accepts(leaves)) {
     throw InputError("a feature, slot or class is out of range for model {}", model->info().id);
@@ -160,6 +165,9 @@ v1::FetchWorkResponse FetchWork(Backend& backend, const v1::FetchWorkRequest& re
   const ModelRegistry::Entry model = backend.models.Newest();
   const int batch_games =
       model->net ? 0 : (backend.models.UsesGpu() ? kGpuBatchGames : kCpuBatchGames);
+  backend.workers.NoteThreads(request.worker(),
+                              std::min<int64_t>(request.threads(), GameIntake::kMostThreads));
+  if (model->net) intake.Expect(backend.workers.Threads());
   v1::FetchWorkResponse work =
       intake.Assign(request, std::max(backend.workers.Active(), 1), batch_games);
   work.set_model_id(model->info().id);

@@ -34,6 +34,21 @@ bool WorkerRegistry::Note(const std::string& name, int64_t games, int64_t positi
   return is_new;
 }
 
+void WorkerRegistry::NoteThreads(const std::string& name, int threads) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = entries_.find(name); found != entries_.end()) {
+    found->second.threads = threads;
+  }
+}
+
+int64_t WorkerRegistry::Threads() const {
+  const std::lock_guard lock(mutex_);
+  const double since = clock_.Seconds() - kForgetSeconds;
+  int64_t threads = 0;
+  for (const auto& [name, entry] : entries_) threads += entry.last_call > since ? entry.threads : 0;
+  return threads;
+}
+
 std::vector<WorkerStatus> WorkerRegistry::Workers() const {
   const std::lock_guard lock(mutex_);
   const double now = clock_.Seconds();

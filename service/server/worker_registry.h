@@ -34,14 +34,18 @@ class WorkerRegistry {
  public:
   // Notes a call, and the games that it brought. True for a worker that was not known.
   bool Note(const std::string& name, int64_t games = 0, int64_t positions = 0);
+  // Of a worker that is known.
+  void NoteThreads(const std::string& name, int threads);
 
   // By name.
   std::vector<WorkerStatus> Workers() const;
   // How many have called in the last minute.
   int Active() const;
+  int64_t Threads() const;
 
  private:
   struct Entry {
+    int threads = 0;
     int64_t games = 0;
     int64_t positions = 0;
     // Its games as of its last call, each fading with its age.

@@ -18,7 +18,7 @@ def test_a_shipped_net_is_the_default_and_beats_random(alea, game):
 
 def test_other_games_keep_their_own_evaluator(alea, root):
     table = root / "examples/table.toml"
-    for game, own in [(table, "material"), ("pawngeon", "pawngeon")]:
+    for game, own in [(table, "classic"), ("pawngeon", "pawngeon")]:
         assert value(alea, game, "minimax") == value(alea, game, f"minimax:eval={own}")
     refusal = alea.refuses("analyse", "--game", table, "--agent", "mcts:eval=builtin")
     assert "no shipped net fits" in refusal

@@ -84,8 +84,9 @@ def test_each_position_is_evaluated_by_the_net_of_its_game(client: Client) -> No
         client.evaluate(Leaves.from_message(joined.to_message()))
 
 
-def test_a_game_without_a_net_is_refused_one(client: Client) -> None:
-    leaves = client.new_game(toml=(ROOT / "examples/table.toml").read_text()).encode()
+def test_a_game_without_a_net_is_refused_one(client: Client, alea: Alea) -> None:
+    rules = alea.run("games", ROOT / "examples/table.toml").stdout
+    leaves = client.new_game(toml=rules).encode()
     with pytest.raises(ServiceError, match="model"):
         client.evaluate(leaves)
     named = client.new_game("chess960+riisfeldt").encode().model_id
@@ -97,7 +98,9 @@ def test_a_served_run_answers_only_for_its_rules_and_gives_out_every_net(alea: A
     with Client(alea.listen("serve", "--run", "run", "--threads", 1)[1]) as client:
         own = client.list_models()[0].id
         assert client.new_game().analyse("mcts:sims=2").model_id == own
-        for name in ("chess960", "chess960+wounds", "d-chess+xd6h", "pawngeon-room"):
+        alike = client.new_game("shecs+wounds", overrides=["rules.check=ignore"])
+        assert alike.analyse("mcts:sims=2").model_id == own
+        for name in ("chess960", "chess960+riisfeldt", "d-chess+xd6h", "pawngeon-room"):
             shipped = alea.json("analyse", "--game", name, "--agent", "mcts:sims=2,eval=builtin")
             game = client.new_game(name)
             for agent in ("mcts:sims=2", "minimax:depth=1", "mcts:sims=2,eval=builtin"):
@@ -108,7 +111,7 @@ def test_a_served_run_answers_only_for_its_rules_and_gives_out_every_net(alea: A
             assert game.analyse("mcts:sims=2", model_id=given).model_id == given
             assert len(client.evaluate(game.encode(), given)[0]) == 1
             assert client.fetch_model(given).id == given
-        answer = client.new_game(overrides=["rules.check=ignore"]).analyse("mcts:sims=2")
+        answer = client.new_game(overrides=["combat.pawn.ac=19"]).analyse("mcts:sims=2")
         assert (answer.model_id, answer.evaluator) == ("", "classic")
 
 

@@ -330,9 +330,11 @@ def test_tokens_and_tls_guard_a_learner(alea, monkeypatch):
     [
         ("serve --token-file junk", "must hold one token"),
         ("serve --token-file word --query-token-file word", "must differ"),
-        ("serve --token-file /dev/zero", "larger than the limit"),
-        ("serve --tls-cert /dev/zero --tls-key junk", "larger than the limit"),
-        ("worker --server-file junk --tls-ca /dev/zero", "larger than the limit"),
+        ("serve --token-file /dev/zero", "is not text"),
+        ("serve --tls-cert /dev/zero --tls-key junk", "is not text"),
+        ("serve --token-file huge", "larger than the limit"),
+        ("serve --tls-cert huge --tls-key junk", "larger than the limit"),
+        ("worker --server-file junk --tls-ca /dev/zero", "is not text"),
         ("serve --tls-cert junk", "--tls-key"),
         ("serve --tls-cert junk --tls-key junk", "no certificate"),
         ("serve --model junk --metrics 0.0.0.0:0", "--insecure"),
@@ -346,4 +348,5 @@ def test_tokens_and_tls_guard_a_learner(alea, monkeypatch):
 def test_bad_settings_are_named(alea, arguments, cause):
     (alea.folder / "junk").write_text("two words\n")
     (alea.folder / "word").write_text("word\n")
+    (alea.folder / "huge").write_text("x" * (20 << 20))
     assert cause in alea.refuses(*arguments.split())

@@ -23,6 +23,8 @@ class Paced : public testing::TestWithParam<Cluster> {};
 TEST_P(Paced, SpendsTheSurplusOnSearchAndKeepsTheReuse) {
   const auto [cores, surplus] = GetParam();
   Pacer pacer;
+  // The first guess is off by half.
+  pacer.Expect(cores, 1.5 * cores / surplus);
   Rng rng(1);
   // When each game under way will end, and its number.
   using Game = std::pair<double, int64_t>;
@@ -57,6 +59,15 @@ TEST_P(Paced, SpendsTheSurplusOnSearchAndKeepsTheReuse) {
   }
   EXPECT_NEAR(boosts / std::max(surplus, 1.0), 1, 0.1);
   EXPECT_GT(reuse, 0.99);
+}
+
+TEST(Pacer, AnswersABurstOfWorkersBeforeAnyGameIsBack) {
+  Pacer pacer;
+  pacer.Expect(4, 5);
+  EXPECT_EQ(pacer.Boost(0), 1);
+  pacer.Expect(500, 5);
+  EXPECT_NEAR(pacer.Boost(0), 100, 20);
+  EXPECT_EQ(pacer.in_flight(), 500);
 }
 
 INSTANTIATE_TEST_SUITE_P(Clusters, Paced,

@@ -16,7 +16,8 @@ class Duel : public testing::TestWithParam<const char*> {};
 TEST_P(Duel, IsLearnedToItsExactValue) {
   const test::TempFolder temp;
   std::vector<std::string> rules = {
-      "rules.check=ignore", "rules.max_plies=10", "setup.file=" + temp.Write("duel.epd", "8/8/7p/3kK2P/8/8/8/8 w - -\n")};
+      "rules.check=ignore", "rules.max_plies=10",
+      "setup.file=" + temp.Write("duel.epd", "8/8/7p/3kK2P/8/8/8/8 w - -\n")};
   const auto pieces = {"pawn", "knight", "bishop", "rook", "queen", "king"};
   for (const char* attacker : pieces) {
     for (const char* defender : pieces) {

@@ -55,8 +55,9 @@ class Cluster:
 
 def pace(learner: Process, workers: list[Process], share: float | None, seconds: float) -> Figures:
     """Holds the learner to its share, until the workers have had their time."""
-    learner_start, idle_start = cpu_seconds(learner), idle_seconds()
+    learner_start, clock = cpu_seconds(learner), idle_seconds()
     played = learned = allowed = 0.0
+    running, turn = True, min(0.008, 3 * (share or 1))
     while played < seconds and all(p.poll() is None for p in [learner, *workers]):
         played = sum(map(cpu_seconds, workers))
         learned = cpu_seconds(learner) - learner_start
@@ -64,12 +65,13 @@ def pace(learner: Process, workers: list[Process], share: float | None, seconds:
             time.sleep(0.1)
             continue
         # Time passes for the learner while all workers wait, too. What it leaves unused is gone.
-        idle = idle_seconds()
-        clock = played + idle - idle_start
-        allowed = min(share * clock, learned + 0.005)
-        idle_start += clock - allowed / share
-        learner.send_signal(signal.SIGCONT if learned < allowed else signal.SIGSTOP)
-        time.sleep(0.002 if learned < allowed else 0.02)
+        before, clock = clock, played + idle_seconds()
+        allowed = min(allowed + share * (clock - before), learned + 2 * turn)
+        # Stopping all of its threads costs it time, so it runs in turns of some length.
+        if (learned >= allowed) if running else (learned + turn <= allowed):
+            running = not running
+            learner.send_signal(signal.SIGCONT if running else signal.SIGSTOP)
+        time.sleep(0.002 if running else 0.02)
     return {"playing_minutes": played / 60, "learner_share": learned / played}
 
 

@@ -27,6 +27,8 @@ struct Flag {
   Target target;
   std::string help;
   bool required = false;
+  // For a path, where "" has a meaning.
+  bool may_be_empty = false;
   std::optional<std::pair<double, double>> range;
   std::vector<std::string> choices;
   std::vector<std::string> excludes;

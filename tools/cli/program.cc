@@ -71,8 +71,9 @@ CLI::Option* AddOption(CLI::App& app, const Flag& flag, const std::string& name,
 }
 
 // An unset variable leaves an empty word or, without quotes, lets the next flag take its place.
-void RefuseNoPath(std::string_view name, const std::string& value) {
-  if (value.empty()) throw InputError("{} cannot be empty; is a variable unset?", name);
+void RefuseNoPath(std::string_view name, const std::string& value, bool may_be_empty) {
+  if (value.empty() && !may_be_empty)
+    throw InputError("{} cannot be empty; is a variable unset?", name);
   if (value.starts_with("--")) {
     throw InputError("{} lacks its value before {}; a path like that needs ./ in front", name,
                      Quoted(value));
@@ -86,8 +87,8 @@ void AddFlag(CLI::App& app, const Flag& flag) {
                  flag.target);
   option->type_name(words.size() > 1 ? std::string(words[1]) : "")->required(flag.required);
   if (flag.TakesPath()) {
-    option->each(
-        [name = std::string(flag.Name())](const std::string& value) { RefuseNoPath(name, value); });
+    option->each([name = std::string(flag.Name()), may_be_empty = flag.may_be_empty](
+                     const std::string& value) { RefuseNoPath(name, value, may_be_empty); });
   }
   if (flag.given != nullptr) option->each([given = flag.given](const auto&) { *given = true; });
   for (const std::string& other : flag.excludes) option->excludes(other);

@@ -58,8 +58,10 @@ class SolveCommand final : public Command {
     positions_.Declare(flags);
     flags.Add("--agent AGENT", agent_,
               "Also reports the value that this agent's action gives away");
-    flags.Add("--cache DIR", cache_,
-              "Where tables are kept; \"\" for nowhere. The default is ~/.cache/alea/endgames");
+    flags
+        .Add("--cache DIR", cache_,
+             "Where tables are kept; \"\" for nowhere. The default is ~/.cache/alea/endgames")
+        .may_be_empty = true;
     common_.Declare(flags);
   }
 

@@ -193,6 +193,14 @@ SearchAgentConfig Recipe::Player(int64_t games_so_far, double boost) const {
           {.nodes = grown(sims, max_sims, kMostSims)}};
 }
 
+double Recipe::CoresFed(int64_t games_so_far) const {
+  // What checking and storing a position costs, and training on it once, in simulations.
+  constexpr double kIntakeCost = 3;
+  constexpr double kSampleCost = 1;
+  const auto search = static_cast<double>(Player(games_so_far).search.budget.nodes);
+  return (minimax ? search / 2 : search) / (kIntakeCost + kSampleCost * reuse);
+}
+
 size_t Recipe::WindowPositions(int64_t positions_so_far) const {
   return std::max(window_min,
                   static_cast<int64_t>(window_share * static_cast<double>(positions_so_far)));

@@ -92,6 +92,8 @@ struct Recipe {
   bool IsBatched() const;
   // Who plays the games, with `boost` times the search.
   SearchAgentConfig Player(int64_t games_so_far, double boost = 1) const;
+  // About how many cores that play so one core of a sparse net's learner keeps up with.
+  double CoresFed(int64_t games_so_far) const;
   size_t WindowPositions(int64_t positions_so_far) const;
   // As above, and no more than could fit in the window's memory.
   int64_t MostWindowPositions(int64_t positions_so_far) const;

@@ -82,7 +82,8 @@ TEST_P(CutSearch, ReportsOnlyTrueProofsAndNeverPlaysARefutedAction) {
   // A roll averages its outcomes' distances, so the longest line may be longer than the one given.
   const auto is_proven = [&](const Position& position, const Line& line,
                              const std::vector<size_t>& actions) {
-    for (int plies = line.plies_to_end; plies <= line.plies_to_end + (odds.empty() ? 0 : 4); ++plies) {
+    for (int plies = line.plies_to_end; plies <= line.plies_to_end + (odds.empty() ? 0 : 4);
+         ++plies) {
       if (WhiteValueWithin(*variant, position, plies, actions) == line.white_value) return true;
     }
     return false;
