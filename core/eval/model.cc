@@ -71,12 +71,16 @@ Model Model::Parse(std::string_view bytes, std::string_view source) {
 Model Model::Load(const fs::path& path) {
   fs::path file = path;
   if (std::error_code error; fs::is_directory(path, error)) {
-    const std::vector<fs::path> models = ModelsIn(path);
+    const std::vector<fs::path> models = ReadModelList(path);
     if (models.empty()) {
       throw InputError("{} holds no model; name a run's folder or a model file",
                        Quoted(path.string()));
     }
     file = models.back();
+    if (!fs::exists(file, error)) {
+      throw InputError("the run's newest model, {}, is missing; name an older one's file",
+                       Quoted(file.string()));
+    }
   }
   return Parse(ReadTensorBytes(file), Quoted(file.string()));
 }

@@ -27,12 +27,15 @@ std::vector<std::string_view> RulesOfPlay(const RuleSet& rules) {
 bool LearnedLike(const ModelInfo& model, const Variant& variant) {
   const RuleSet& rules = variant.rules();
   // A net of single episodes saves nothing for the rest of a run.
-  return model.Reads(variant.encoding()) && model.rules.combat == rules.combat &&
-         RulesOfPlay(model.rules) == RulesOfPlay(rules) &&
+  return model.Reads(variant.encoding()) && PlayAlike(model.rules, rules) &&
          (model.rules.setup == rules.setup || variant.As<RunView>() == nullptr);
 }
 
 }  // namespace
+
+bool PlayAlike(const RuleSet& a, const RuleSet& b) {
+  return a.combat == b.combat && RulesOfPlay(a) == RulesOfPlay(b);
+}
 
 std::optional<size_t> DefaultModel(std::span<const ModelInfo> models, const Variant& variant,
                                    bool only_sparse) {

@@ -10,6 +10,9 @@
 
 namespace alea {
 
+// Whether they differ in no more than `DefaultModel` allows.
+bool PlayAlike(const RuleSet& a, const RuleSet& b);
+
 // Only a model that learned rules like the variant's will do: they may differ in their name, their
 // starts and the length at which a game is drawn, and in nothing else. Returns the index of
 // the first such model, so a server lists its own before the shipped ones.

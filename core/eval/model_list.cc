@@ -51,6 +51,7 @@ void WriteModelList(const fs::path& run, const std::vector<fs::path>& models) {
 std::vector<fs::path> SpreadModelsIn(const fs::path& run, size_t most) {
   std::vector<fs::path> all = ModelsIn(run);
   if (all.empty()) throw InputError("{} is not a run's folder with models", Quoted(run.string()));
+  Model::Load(run);  // Refuses a run that has lost its newest.
   if (all.size() <= most) return all;
   std::vector<fs::path> chosen(most);
   for (size_t i = 0; i < most; ++i) chosen[i] = all[i * (all.size() - 1) / (most - 1)];

@@ -87,7 +87,7 @@ class Variant {
   virtual std::unique_ptr<Agent> MakeAgent(const SearchConfig& config) const = 0;
 
   // Some games can do more than all must, and say so by deriving from a capability as well:
-  // `BoardView`, `PieceCounts` or `RunView`. Null if this one does not.
+  // see board_view.h and run_view.h. Null if this one does not.
   template <typename Capability>
   const Capability* As() const {
     return dynamic_cast<const Capability*>(this);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <stop_token>
+#include <string_view>
 #include <vector>
 
 #include "alea/core/dice/outcome.h"
@@ -67,6 +68,9 @@ class Agent {
 
   // Forgets earlier games, so that a game does not depend on which agent object played it.
   virtual void NewGame() {}
+  // After `NewGame`: the game began at `start`, and went on with `steps`, as `PlaySteps` reads
+  // them. Only an agent in another process needs this, since a position holds its own history.
+  virtual void Recall(const Position& /*start*/, std::string_view /*steps*/) {}
 
   // Returns true with `decision` filled in. Returns false if the agent has put leaves in its
   // `LeafQueue`: flush that, then call again with the same turn.

@@ -51,7 +51,7 @@ struct MctsOptions {
   float scale = 4;
   // The weight of PUCT's or UCT's bonus for few visits.
   float exploration = 0.5f;
-  // The size of the noise on the root's priors. At 0 a position always gets the same action.
+  // The size of the noise on the root's priors.
   float noise = 1;
   // Starts from what the last search found below the state that the game has reached.
   bool reuse = true;

@@ -211,6 +211,17 @@ void CreateFolder(const fs::path& folder) {
   for (const fs::path& part : made) SyncFolderOf(part);
 }
 
+void CheckWritableFolder(const fs::path& folder) {
+  std::error_code error;
+  fs::path nearest = fs::absolute(folder);
+  while (!fs::exists(nearest, error) && nearest.has_relative_path())
+    nearest = nearest.parent_path();
+  if (::access((nearest / ".").c_str(), W_OK) == 0) return;
+  const std::string cause = std::generic_category().message(errno);
+  throw InputError("cannot {} the folder {}: {}", fs::exists(folder, error) ? "write in" : "create",
+                   Quoted(folder.string()), cause);
+}
+
 void CreateWritableFolder(const fs::path& folder) {
   CreateFolder(folder);
   const fs::path probe = UnusedNameFor(folder / "probe");

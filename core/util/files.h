@@ -65,6 +65,8 @@ std::vector<std::filesystem::path> FindFiles(const std::vector<std::string>& pat
 
 // Creates the folder and its parents.
 void CreateFolder(const std::filesystem::path& folder);
+// Throws `InputError` unless the folder takes files, or could be created. It writes nothing.
+void CheckWritableFolder(const std::filesystem::path& folder);
 // Also shows, before any work, that the folder takes files.
 void CreateWritableFolder(const std::filesystem::path& folder);
 

@@ -76,6 +76,7 @@ class SoloAgent {
   explicit SoloAgent(const AgentSpec& spec);
 
   void NewGame() { agent_->NewGame(); }
+  void Recall(const Position& start, std::string_view steps) { agent_->Recall(start, steps); }
   void Decide(const Turn& turn, Decision& decision);
 
  private:

@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <numeric>
 #include <string>
 #include <string_view>
 
@@ -31,6 +32,11 @@ struct EngineLog {
   std::array<std::atomic<int64_t>, kEngineEventNames.size()> counts{};
 
   int64_t Count(EngineEvent event) const { return counts[static_cast<size_t>(event)]; }
+  double FallbackShare() const {
+    const int64_t own = Count(EngineEvent::kMoved) + Count(EngineEvent::kKingAttack);
+    const int64_t all = std::accumulate(counts.begin(), counts.end(), int64_t{0});
+    return all == own ? 0 : static_cast<double>(all - own) / static_cast<double>(all);
+  }
 };
 
 }  // namespace alea

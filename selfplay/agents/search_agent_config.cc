@@ -109,6 +109,13 @@ std::string SearchAgentConfig::Text() const {
   return fmt::format("{}:{}", mcts() != nullptr ? "mcts" : "minimax", fmt::join(keys, ","));
 }
 
+AgentConfig WithLuck(const AgentConfig& config) {
+  if (config.Search() == nullptr || config.Search()->mcts() != nullptr) return config;
+  SearchAgentConfig search = *config.Search();
+  std::get<MinimaxOptions>(search.search.algorithm).luck = true;
+  return AgentConfig(search);
+}
+
 AgentConfig TextbookAgent(const Variant& variant, int depth) {
   SearchAgentConfig config(MinimaxOptions{.depth = depth, .plain = true}, {});
   const std::vector<std::string_view> names = variant.Heuristics();

@@ -49,6 +49,9 @@ struct SearchAgentConfig final : AgentOptions {
 std::shared_ptr<const AgentOptions> ReadMinimax(Settings& keys);
 std::shared_ptr<const AgentOptions> ReadMcts(Settings& keys);
 
+// The same agent, but a minimax also values the outcomes of its rolls, as training needs.
+AgentConfig WithLuck(const AgentConfig& config);
+
 // A fixed opponent for any game: plain minimax on material, or else on the game's best evaluator.
 AgentConfig TextbookAgent(const Variant& variant, int depth);
 

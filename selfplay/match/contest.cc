@@ -134,8 +134,15 @@ bool PlayContest(const Contest& contest, const std::stop_token& stop,
   if (contest.referee != nullptr) referee.emplace(contest.series.variant, *contest.referee);
   std::optional<File> lock;
   if (!contest.folder.empty()) {
+    const fs::path lock_file = contest.folder / "games.lock";
+    if (!fs::exists(lock_file)) {
+      // A folder of other games must not gain even that file.
+      const std::function<bool(const v1::Game&)> ignore = [](const v1::Game&) { return true; };
+      Queue trial(contest.series.games, ignore);
+      ReadKeptGames(contest, referee ? referee->Name() : "", trial);
+    }
     CreateFolder(contest.folder);
-    lock = File::Lock(contest.folder / "games.lock", "another match");
+    lock = File::Lock(lock_file, "another match");
     ReadKeptGames(contest, referee ? referee->Name() : "", queue);
     if (queue.done()) return true;
   }

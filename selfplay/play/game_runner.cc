@@ -44,6 +44,7 @@ void GameRunner::Start(const Fixture& fixture) {
   }
   position_ = fixture.start.empty() ? StartOf(variant_, fixture.seed, fixture.start_index)
                                     : variant_.Parse(fixture.start);
+  for (const std::unique_ptr<Agent>& agent : agents_) agent->Recall(*position_, "");
   v1::Game& record = game_.record;
   record.set_seed(fixture.seed);
   record.set_index(fixture.index);

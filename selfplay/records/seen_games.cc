@@ -21,7 +21,12 @@ bool SeenGames::Add(const RuleSet& rules, const v1::Game& game) {
                               static_cast<uint64_t>(game.result())}) {
     hash = Mix(hash + part);
   }
-  const bool is_new = hashes_.insert(hash).second;
+  size_t labeller = 0;
+  for (const v1::Tag& tag : game.tags()) {
+    if (tag.name() == kLabellerTag) labeller = std::hash<std::string_view>()(tag.value());
+  }
+  const auto [first, is_new] = hashes_.try_emplace(hash, labeller);
+  has_rival_labels_ = has_rival_labels_ || first->second != labeller;
   copies_ += is_new ? 0 : 1;
   return is_new;
 }

@@ -25,10 +25,11 @@ namespace {
 
 using Steps = std::vector<std::string>;
 
-// The steps by which `action` in `from`, and then the other side's replies, led to `target`. An
+// The steps by which any `action` in `from`, and then the other side's replies, led to `target`. An
 // agent is shown only its own turns, so it has to look for them. It tries two replies in a row at
 // most, which covers the games that have a rule about repetition.
-std::optional<Steps> FindWay(const Position& from, size_t action, const std::string& target) {
+std::optional<Steps> FindWay(const Position& from, std::optional<size_t> action,
+                             const Position& target) {
   constexpr size_t kMostSteps = 3;
   constexpr int kMostPositions = 2000;
   std::deque<std::pair<std::unique_ptr<Position>, Steps>> open;
@@ -42,12 +43,17 @@ std::optional<Steps> FindWay(const Position& from, size_t action, const std::str
       --left;
     }
   };
-  from.Outcomes(action, outcomes);
-  reach(from, action, {});
+  if (action) {
+    from.Outcomes(*action, outcomes);
+    reach(from, *action, {});
+  } else {
+    open.emplace_back(from.Clone(), Steps());
+  }
+  const std::string text = target.Text();
   for (; !open.empty(); open.pop_front()) {
     const auto& [position, steps] = open.front();
-    if (position->ToAct() == from.ToAct()) {
-      if (position->Text() == target && !position->Actions().empty()) return steps;
+    if (position->ToAct() == target.ToAct()) {
+      if (position->Text() == text && !position->Actions().empty()) return steps;
     } else if (steps.size() < kMostSteps) {
       for (size_t reply = 0; reply < position->Actions().size() && left > 0; ++reply) {
         position->Outcomes(reply, outcomes);
@@ -97,6 +103,15 @@ class RemoteAgent final : public SearchAgent {
 
   void NewGame() override { previous_.reset(); }
 
+  void Recall(const Position& start, std::string_view steps) override {
+    asked_.set_position(start.Text());
+    asked_.clear_history();
+    for (const std::string_view step : Words(steps)) asked_.add_history(step);
+    previous_ = start.Clone();
+    PlaySteps(*previous_, steps);
+    previous_action_.reset();
+  }
+
   bool Decide(const Turn& turn, Decision& decision) override {
     Follow(turn.position);
     asked_.set_seed(turn.rng.Next());
@@ -121,7 +136,7 @@ class RemoteAgent final : public SearchAgent {
   void Follow(const Position& now) {
     const std::string text = now.Text();
     const std::optional<Steps> way =
-        previous_ ? FindWay(*previous_, previous_action_, text) : std::nullopt;
+        previous_ ? FindWay(*previous_, previous_action_, now) : std::nullopt;
     if (way && asked_.history_size() + way->size() <= kMaxHistorySteps) {
       for (const std::string& step : *way) asked_.add_history(step);
     } else {
@@ -147,9 +162,9 @@ class RemoteAgent final : public SearchAgent {
 
   const std::shared_ptr<const Client> client_;
   v1::StreamAnalysisRequest asked_;
-  // Where it last decided, and how.
+  // Where it last decided, and how; or where `Recall` left off.
   std::unique_ptr<Position> previous_;
-  size_t previous_action_ = 0;
+  std::optional<size_t> previous_action_;
 };
 
 // The server has no use for a book, and would refuse its name.

@@ -90,9 +90,9 @@ v1::FetchWorkResponse GameIntake::Assign(const v1::FetchWorkRequest& request, in
   *work.mutable_rules() = ToProto(variant_.rules());
   work.set_run_id(run_id_);
   // Gathering games, and keeping a model, each make games at most a fiftieth of the run older.
-  work.set_upload_games(
-      std::clamp(so_far / 50 / workers, std::min<int64_t>(least_per_call, std::max(request.threads(), 1U)),
-                 kMostGamesPerCall));
+  work.set_upload_games(std::clamp(
+      so_far / 50 / workers, std::min<int64_t>(least_per_call, std::max(request.threads(), 1U)),
+      kMostGamesPerCall));
   const int64_t bearable = std::max(in_flight() / 2, so_far * std::min(workers - 1, 20) / 1000);
   const std::lock_guard lock(mutex_);
   const auto behind = static_cast<uint64_t>(model_games_) - request.model_games();
@@ -106,9 +106,9 @@ std::optional<v1::FetchWorkResponse> GameIntake::AssignLocal() {
   return NextGames(1, /*is_local=*/true);
 }
 
-bool GameIntake::Reserve(uint64_t end) {
+bool GameIntake::ReserveForRounds() {
   const std::lock_guard lock(mutex_);
-  if (!has_workers_) next_index_ = std::max(next_index_, end);
+  if (!has_workers_) next_index_ = std::max<uint64_t>(next_index_, first_index_ + kMostGames);
   return !has_workers_;
 }
 

@@ -42,6 +42,8 @@ class GameIntake {
   static constexpr size_t kPositionsToRefuse = 2'000'000;
   // Of one upload.
   static constexpr size_t kMostPositions = 1'100'000;
+  // Of a budget.
+  static constexpr int64_t kMostGames = 400'000'000;
   // Of one worker.
   static constexpr int64_t kMostThreads = 1024;
 
@@ -62,8 +64,9 @@ class GameIntake {
   std::optional<v1::FetchWorkResponse> AssignLocal();
   PackedGame Pack(const v1::Game& game) const;
   Receipt Store(const v1::GameBatch& batch, std::span<PackedGame> packed);
-  // Keeps the indices below `end` from being assigned. False if a worker has called.
-  bool Reserve(uint64_t end);
+  // Keeps the session's first `kMostGames` indices from being assigned, for a later session may go
+  // on with its rounds. False if a worker has called.
+  bool ReserveForRounds();
   // For a game that the records hold already.
   void Requeue(PackedGame game);
 

@@ -5,6 +5,7 @@
 
 #include "alea/core/util/portable_math.h"
 #include "alea/core/util/stopwatch.h"
+#include "alea/selfplay/records/shard_folder.h"
 
 namespace alea {
 
@@ -15,6 +16,7 @@ Learner::Learner(const Options& options, const RunFolder& folder, const std::sto
       lineup_(options.lineup),
       budget_(options.games),
       repeats_(options.repeats),
+      book_(BookChecksum(variant_.rules())),
       trainer_(MakeTrainer(options.trainer)),
       intake_(variant_, folder, recipe_, lineup_, budget_ > 0 ? budget_ : INT64_MAX,
               options.trainer.threads),
@@ -51,7 +53,7 @@ bool Learner::IsModelDue() const {
   if (const std::vector<Rounds::Round> open = rounds_.open(); !open.empty()) {
     return games_ >= open.front().end;
   }
-  if (budget_ > 0 && games_ >= budget_) return games_since_model_ > 0;
+  if (budget_ > 0 && games_ >= budget_) return games_since_model_ > 0 || steps_ > published_steps_;
   // More models would cost time, and be no fresher when their games came back.
   return games_since_model_ >=
          std::max(recipe_.GamesBetweenModels(games_), intake_.in_flight() / 4);

@@ -104,6 +104,7 @@ class Learner {
   const Lineup& lineup_;
   const int64_t budget_;
   const bool repeats_;
+  const std::string book_;
   std::unique_ptr<Trainer> trainer_;
   GameIntake intake_;
   Rounds rounds_;

@@ -20,6 +20,7 @@ std::filesystem::path Learner::Save(const RunClock& clock, uint64_t metrics_byte
                           .init_steps = resumed_.init_steps,
                           .init_games = resumed_.init_games,
                           .seed = lineup_.seed(),
+                          .book = book_,
                           .encoding = NameAndVersionOf(variant_.encoding()),
                           .trainer = trainer_->Save(),
                           .kept = Kept()});

@@ -23,10 +23,16 @@ namespace {
 
 using std::chrono::milliseconds;
 
-// Goes on with an unfinished stretch of the same length, and else begins a new one.
-RunClock BeginStretch(RunClock clock, double seconds) {
+// Goes on with an unfinished stretch of the same length, and else begins a new one. A budget that
+// the run has spent already changes nothing.
+RunClock BeginBudget(RunClock clock, int64_t games, const LearnOptions& options) {
+  const bool is_timed = options.games <= 0 && options.cpu_seconds <= 0;
+  if (!is_timed && options.games <= games && options.cpu_seconds <= clock.cpu_seconds) return clock;
+  const double seconds = is_timed ? options.seconds : 0;
   if (clock.stretch_seconds != seconds || clock.stretch_done >= seconds) clock.stretch_done = 0;
   clock.stretch_seconds = seconds;
+  clock.budget_games = options.games;
+  clock.budget_cpu_seconds = options.cpu_seconds;
   return clock;
 }
 
@@ -39,6 +45,12 @@ std::unique_ptr<Model> StartingModel(const LearnOptions& options) {
 Settings SettingsOf(const LearnOptions& options) {
   Settings settings =
       RunFolder::RulesFileOf(options.run) ? StoredRecipeOf(options.run) : Settings();
+  // The usual number of random plies depends on the search.
+  if (Settings given = options.recipe;
+      given.Has("search.kind") &&
+      given.Text("search.kind", "") != Settings(settings).Text("search.kind", "")) {
+    settings.Take("search.random_plies");
+  }
   settings.Merge(options.recipe);
   const std::string opponent = TomlString(TextbookAgent(options.variant, 2).Text());
   settings.MergeBeneath(
@@ -101,13 +113,15 @@ class Session {
                   plan_.start ? plan_.start->info : ModelInfo(), options.games,
                   options.games > 0 && options.plays && !plan_.recipe.IsBatched()},
                  folder_, stop),
-        server_(std::in_place, options.server, learner_.models(), &learner_.intake()),
         monitor_(folder_, plan_.recipe, learner_, plan_.probe),
-        begun_(BeginStretch(learner_.resumed().clock, IsTimed() ? options.seconds : 0)),
+        begun_(BeginBudget(learner_.resumed().clock, learner_.games(), options)),
         forward_(stop, [this] { halt_.request_stop(); }),
-        status_{.address = server_->address(), .notices = plan_.notices} {
+        status_{.notices = plan_.notices} {
     SaveRecipe(folder_.path(), plan_.settings, learner_.steps());
     status_.model = learner_.Save(begun_, monitor_.bytes_written());
+    // Only now, since a later session must know that this one may have taken games.
+    status_.address =
+        server_.emplace(options.server, learner_.models(), &learner_.intake()).address();
     stopwatch_.Restart();
   }
 
@@ -169,12 +183,11 @@ class Session {
   }
 
   RunClock Clock() const {
-    return {.seconds = status_.run_seconds,
-            .stretch_seconds = begun_.stretch_seconds,
-            .stretch_done = IsTimed() ? begun_.stretch_done + status_.seconds : 0,
-            .cpu_seconds = status_.cpu_seconds,
-            .budget_games = options_.games,
-            .budget_cpu_seconds = options_.cpu_seconds};
+    RunClock clock = begun_;
+    clock.seconds = status_.run_seconds;
+    clock.stretch_done += IsTimed() ? status_.seconds : 0;
+    clock.cpu_seconds = status_.cpu_seconds;
+    return clock;
   }
 
   void Update() {
@@ -213,8 +226,8 @@ class Session {
   Plan plan_;
   const RunFolder folder_;
   Learner learner_;
-  std::optional<Server> server_;
   RunMonitor monitor_;
+  std::optional<Server> server_;
   const RunClock begun_;
   std::stop_source halt_;
   const std::stop_callback<std::function<void()>> forward_;

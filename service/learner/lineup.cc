@@ -28,7 +28,7 @@ Lineup::Lineup(const Variant& variant, const Recipe& recipe, uint64_t seed,
       v1::Opponent& opponent = opponents_.emplace_back();
       opponent.set_agent(kPastOpponent);
       if (Lower(Trim(text)) == kPastOpponent) continue;
-      AgentSpec agent = ParseAgent(text, variant, context);
+      AgentSpec agent = MakeAgent(WithLuck(AgentConfig::Parse(text)), variant, context);
       opponent.set_agent(agent.text);
       const SearchAgentConfig* search = agent.config.Search();
       if (const auto file = search != nullptr ? search->ModelPath(variant) : std::nullopt) {

@@ -12,7 +12,7 @@ void Rounds::Begin(int64_t stored, int64_t index_offset) {
 }
 
 void Rounds::Open(Round round) {
-  if (!intake_.Reserve(round.end + index_offset_)) return End();
+  if (!intake_.ReserveForRounds()) return End();
   const std::lock_guard lock(mutex_);
   if (on_) open_.push_back(std::move(round));
 }

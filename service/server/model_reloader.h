@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "alea/core/eval/model.h"
+#include "alea/core/eval/model_list.h"
 #include "alea/service/rpc/log.h"
 #include "alea/service/rpc/stop_after.h"
 #include "alea/service/server/model_registry.h"
@@ -36,7 +37,7 @@ class ModelReloader {
   using Version = std::pair<std::filesystem::path, std::filesystem::file_time_type>;
 
   Version Look() const {
-    const std::vector<std::filesystem::path> models = ModelsIn(source_);
+    const std::vector<std::filesystem::path> models = ReadModelList(source_);
     const std::filesystem::path& file = models.empty() ? source_ : models.back();
     std::error_code missing;
     return {file, std::filesystem::last_write_time(file, missing)};

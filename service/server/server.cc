@@ -137,6 +137,7 @@ Server::Server(const ServerOptions& options, const ModelRegistry& models, GameIn
     const std::string own_host = address().IsWildcard() ? HostName() : address().host;
     const Address advertised = {
         options.advertised_host.empty() ? own_host : options.advertised_host, address().port};
+    CreateFolder(std::filesystem::absolute(options.server_file).parent_path());
     WriteFileAtomically(options.server_file, advertised.ToString() + '\n');
   }
 }

@@ -1,12 +1,15 @@
 """Budgets, runs that repeat, and who plays a run's games."""
 
 import json
+import re
+import shutil
 import signal
 import socket
 
 import pytest
+from conftest import Alea
 
-from alea import read_games
+from alea import Model, read_games
 
 SMALL = ["--tune", "net.width=32", "--tune", "metrics.strength_share=0"]
 SHORT = ["--game", "chess960+riisfeldt", "--set", "rules.max_plies=40", *SMALL]
@@ -99,6 +102,7 @@ def test_workers_play_minimax_and_opponents_to_the_budget(alea):
         ("--agent minimax:nodez=3", "nearest is 'nodes'"),
         ("--agent mcts:eval=builtin", "own net"),
         ("--agent minimax --net resnet", "must be mcts"),
+        ("--server-file /dev/null/address", "/dev/null"),
         ("--opponent randm", "nearest is 'random'"),
         ("--opponent mcts:eval=gone.safetensors", "gone.safetensors"),
         ("--opponent past --tune opponents.share=2", "opponents.share"),
@@ -123,3 +127,35 @@ def test_slurm_hands_on_the_budget_and_the_players(alea):
     words = " ".join(script.stdout.replace("\\\n", " ").replace("'", "").split())
     for flag in ("--games 5000", "--agent minimax:nodes=99", "--opponent past --opponent random"):
         assert flag in words
+
+
+def test_the_last_steps_of_a_resumed_budget_reach_its_model(alea, root):
+    shutil.copytree(root / "tests/fixtures/v1/run", alea.folder / "run")
+    done = alea.json("learn", "--run", "run", "--games", 2)
+    assert int(Model.load(alea.folder / "run").metadata["steps"]) == done["steps"]
+
+
+def test_workers_get_no_index_that_a_resumed_round_could_take(alea):
+    learn = ["learn", *SHORT, "--run", "run", "--games", 100_000, "--threads", 1]
+    learner, address = alea.listen(*learn)
+    work = ["worker", "--server", address, "--games", 3, "--threads", 1, "--log-level", "debug"]
+    indices = re.findall(r"index=(\d+)", alea.run(*work).stderr)
+    learner.kill()
+    assert len(indices) == 3
+    assert min(map(int, indices)) >= 100_000
+
+
+def test_an_opponent_keeps_its_model_from_any_folder_and_values_its_rolls(alea):
+    alea.run("learn", *SHORT, "--run", "other", "--games", 20)
+    flags = ["--opponent", "minimax:depth=1,eval=other", "--tune", "opponents.share=1"]
+    alea.run("learn", *SHORT, "--run", "run", "--games", 20, *flags)
+    met = Model.load(alea.folder / "other").id
+    alea.run("learn", "--run", "other", "--games", 40)
+    Alea(alea.folder / "other").run("learn", "--run", "../run", "--games", 30)
+    lucks = []
+    for game in read_games(alea.folder / "run"):
+        opponent = game.black if game.tags["Learner"] == "white" else game.white
+        assert opponent.model_id == met
+        first = (game.start.split()[1] == "w") != (opponent is game.white)
+        lucks += list(game.white_lucks[first::2])
+    assert any(lucks)

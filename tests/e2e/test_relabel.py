@@ -92,3 +92,11 @@ def test_a_refusal_writes_nothing(alea, words, cause):
     before = sorted(alea.folder.rglob("*"))
     assert cause in alea.refuses("records", "relabel", *words.split())
     assert sorted(alea.folder.rglob("*")) == before
+
+
+def test_train_does_not_choose_between_two_labels_of_a_game(alea):
+    alea.run("selfplay", *SHORT, "--agent", "random", "--games", 2, "--out", "old")
+    alea.run("records", "relabel", "old", "--agent", "mcts:sims=4", "--out", "new")
+    assert "relabel" in alea.refuses(
+        "train", "--data", "old", "--data", "new", "--out", "m.safetensors"
+    )

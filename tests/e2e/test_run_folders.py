@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 from conftest import ROOT, Alea
 
-from alea import Model
+from alea import InputError, Model
 
 LEARN = ["learn", "--run", "run", "--threads", 1]
 IDLE = [*LEARN, "--remote-only", "--minutes", 0.001]
@@ -117,7 +117,7 @@ def test_a_refusal_changes_nothing_and_a_dry_run_agrees(alea: Alea, run: Path) -
     (run / name).write_bytes(whole[: len(whole) // 2])
     refused(name)
     (run / name).write_bytes(whole)
-    shutil.copy(next(ROOT.glob("tests/fixtures/v1/match/*.alea")), run / "records/00009.alea")
+    shutil.copy(next(ROOT.glob("tests/fixtures/v1/match/*.alea")), run / "records/00000.alea")
     refused("other rules")
 
 
@@ -160,3 +160,66 @@ def test_a_worker_that_is_interrupted_within_its_budget_fails(alea: Alea) -> Non
     alea.wait_until((alea.folder / "run/records/00000.alea").read_bytes)
     worker.terminate()
     assert worker.wait(timeout=60) == 1
+
+
+@pytest.mark.parametrize("name", ["00001.alea", "00500.alea"])
+def test_records_named_like_the_runs_are_still_the_users(alea: Alea, name: str) -> None:
+    alea.run(*LEARN, *SMALL, "--games", 10)
+    played = alea.json("selfplay", *SMALL[:2], "--agent", "random", "--games", 50, "--out", "g")
+    mine = shutil.copy(alea.folder / played["records"], alea.folder / "run/records" / name)
+    for games in (20, 30):
+        done = alea.run(*LEARN, "--games", games, "--json")
+        assert f"{name}' is not the run's own" in done.stderr
+        assert "missing" not in done.stderr
+        assert json.loads(done.stdout)["games"] == games
+    assert alea.json("records", "verify", "run")["games"] == 80
+    assert mine.exists()
+
+
+def test_whoever_reads_a_run_hears_what_it_has_lost(alea: Alea) -> None:
+    alea.run(*LEARN, *SMALL, "--games", 10)
+    newest = alea.folder / alea.json(*LEARN, "--games", 20)["model"]
+    assert "missing" not in alea.run("records", "verify", "run").stderr
+    (alea.folder / "run/records/00000.alea").unlink()
+    assert "00000.alea' is missing" in alea.run("records", "verify", "run").stderr
+    train = ["train", "--data", "run", "--steps", 1, "--out", "m.safetensors"]
+    assert "00000.alea' is missing" in alea.run(*train).stderr
+    newest.unlink()
+    for words in ("analyse --agent mcts:eval=run", "serve --run run", "report run --out r.html"):
+        assert newest.name in alea.refuses(*words.split())
+    with pytest.raises(InputError, match=newest.name):
+        Model.load(alea.folder / "run")
+
+
+def test_a_new_volume_takes_a_run_and_a_changed_book_or_seed_is_named(alea: Alea) -> None:
+    (alea.folder / "run/lost+found").mkdir(parents=True)
+    book = alea.folder / "book.epd"
+    book.write_text("4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n")
+    alea.run(*LEARN, *SMALL, "--game", "book", "--set", "setup.file=book.epd", "--games", 10)
+    assert "From step" not in alea.run(*LEARN, "--games", 12).stderr
+    book.write_text("4k3/4pppp/8/8/8/8/4PPPP/4K3 w - -\n")
+    said = alea.run(*LEARN, "--games", 14, "--seed", 9).stderr
+    assert "the book has other starts" in said
+    assert "the seed is 9; it was 1" in said
+
+
+def test_a_match_leaves_nothing_in_a_folder_that_it_refuses(alea: Alea) -> None:
+    alea.run("selfplay", "--agent", "random", "--games", 2, "--out", "g")
+    before = contents(alea.folder)
+    alea.refuses("match", "random", "minimax:depth=1", "--games", 2, "--out", "g")
+    assert contents(alea.folder) == before
+
+
+def test_a_run_may_have_a_comma_in_its_name(alea: Alea) -> None:
+    alea.run("learn", "--run", "a,b", *SMALL, "--games", 10)
+    flags = ["--run", "a,b", "--agent", "mcts:sims=2", "--games", 2]
+    assert len(alea.json("tournament", "random", *flags)["players"]) > 2
+
+
+def test_a_model_of_mixed_rules_names_those_that_it_saw_most(alea: Alea) -> None:
+    play = ["selfplay", "--agent", "random", *SMALL[:2]]
+    alea.run(*play, "--games", 2, "--out", "data/a")
+    alea.run(*play, "--games", 20, "--set", "combat.points.queen=1", "--out", "data/b")
+    done = alea.run("train", "--data", "data", "--steps", 1, "--out", "m.safetensors")
+    assert "different rules" in done.stderr
+    assert alea.run("games", "m.safetensors").stdout == alea.run("games", "data/b").stdout

@@ -350,3 +350,14 @@ def test_bad_settings_are_named(alea, arguments, cause):
     (alea.folder / "word").write_text("word\n")
     (alea.folder / "huge").write_text("x" * (20 << 20))
     assert cause in alea.refuses(*arguments.split())
+
+
+def test_a_remote_agent_knows_what_was_played_before_its_turn(alea):
+    _, address = alea.listen("serve", "--threads", 1)
+    without_queen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR b KQkq - 0 1"
+    shuffle = "g8f6 g1f3 f6g8 f3g1 g8f6 g1f3 f6g8"
+    answer = alea.json(
+        *("analyse", "--game", "chess", "--position", without_queen, "--after", shuffle),
+        *("--agent", f"remote:server={address},kind=minimax,depth=2,eval=classic"),
+    )
+    assert (answer["best"], answer["white_value"]) == ("f3g1", 0)

@@ -18,13 +18,15 @@ TEST(RecordLedger, CoversWhatIsOldOrGone) {
     return temp.path() / name;
   };
   const fs::path foreign = file("1.alea");
-  RecordLedger written(temp.path());
-  written.Add({file("00000.alea"), file("00001.alea"), foreign}, 1, 10);
-  written.Add({file("00002.alea")}, 2, 20);
-  written.Add({file("00002_000001.alea")}, 3, 30);
+  const fs::path look_alike = file("00001.alea");
+  RecordLedger written(temp.path(), 2);
+  file("00000.alea");
+  written.Add(file("00000_000001.alea"), 1, 10);
+  written.Add(file("00002.alea"), 2, 20);
+  written.Add(file("00002_000001.alea"), 3, 30);
   const fs::path open = file("00002_000002.alea");
 
-  const RecordLedger ledger(temp.path());
+  const RecordLedger ledger(temp.path(), 2);
   EXPECT_EQ(ledger.FilesAfter(ledger.Settled(21)).size(), 5U);
   EXPECT_EQ(ledger.Settled(20).games, 1);
   EXPECT_EQ(ledger.FilesAfter(ledger.Settled(20)).size(), 3U);
@@ -33,10 +35,10 @@ TEST(RecordLedger, CoversWhatIsOldOrGone) {
   EXPECT_EQ(ledger.Settled(1000).games, 2);
   ledger.Prune(0);
   EXPECT_EQ(ledger.Settled(1000).games, 3);
-  EXPECT_THAT(FilesUnder(temp.path(), ".alea"), testing::ElementsAre(open, foreign));
+  EXPECT_THAT(FilesUnder(temp.path(), ".alea"), testing::ElementsAre(look_alike, open, foreign));
 
   // It does not grow with the files that are gone.
-  written.Add({open}, 4, 40);
+  written.Add(open, 4, 40);
   EXPECT_EQ(ReadFile(temp.path() / "ledger.txt", 1000),
             "00002_000001.alea 3 30\n00002_000002.alea 4 40\n");
 }

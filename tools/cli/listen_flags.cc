@@ -21,6 +21,7 @@ bool HoldsOnlyAnAddress(const std::string& path, const ServerSecurity& security)
 }  // namespace
 
 void CheckServerFile(const std::string& path, const ServerSecurity& security) {
+  CheckWritableFolder(std::filesystem::absolute(path).parent_path());
   std::error_code error;
   if (!std::filesystem::exists(path, error)) return;
   if (std::filesystem::is_regular_file(path, error) && HoldsOnlyAnAddress(path, security)) return;

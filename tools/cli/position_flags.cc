@@ -18,8 +18,10 @@ void PositionFlags::Declare(Flags& flags) {
 }
 
 void PositionFlags::ForEach(const Variant& variant, uint64_t seed,
-                            const std::function<void(std::unique_ptr<Position>)>& visit) const {
+                            const std::function<void(std::unique_ptr<Position>)>& visit,
+                            const std::function<void(const Position&)>& begin) const {
   const auto play_and_visit = [&](std::unique_ptr<Position> start) {
+    if (begin) begin(*start);
     PlaySteps(*start, after);
     visit(std::move(start));
     // A program that feeds us positions through a pipe waits for each answer.

@@ -20,8 +20,10 @@ struct PositionFlags {
   void Declare(Flags& flags);
 
   // Visits each position, streaming a file. With neither flag it is the start for `seed`.
+  // `begin` sees it before the actions of --after.
   void ForEach(const Variant& variant, uint64_t seed,
-               const std::function<void(std::unique_ptr<Position>)>& visit) const;
+               const std::function<void(std::unique_ptr<Position>)>& visit,
+               const std::function<void(const Position&)>& begin = {}) const;
 };
 
 // Prints the position that an answer is about, and the result of a game that is over.

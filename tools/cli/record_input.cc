@@ -6,6 +6,9 @@
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/program.h"
 #include "alea/tools/cli/progress.h"
+#include "alea/training/run/record_survey.h"
+#include "alea/training/run/run_folder.h"
+#include "alea/training/run/run_recipes.h"
 
 namespace alea::cli {
 namespace {
@@ -14,12 +17,29 @@ const bool registered = RegisterGroup("records", "Reads, checks and converts rec
 
 }  // namespace
 
+std::vector<std::filesystem::path> FindRecordsToRead(const std::vector<std::string>& paths) {
+  for (const std::string& run : paths) {
+    if (!RunFolder::RulesFileOf(run)) continue;
+    try {
+      Settings recipe = StoredRecipeOf(run);
+      for (const auto& file :
+           MissingRecords(run, Recipe::Read(recipe), ReadCheckpoint(run).value_or(Checkpoint()))) {
+        Note(fmt::format("warning: {} is missing", Quoted(file.string())));
+      }
+    } catch (const InputError& error) {
+      // Its games are still worth having.
+      Note(fmt::format("warning: {}", error.what()));
+    }
+  }
+  return FindRecordFiles(paths);
+}
+
 void RecordInput::Declare(Flags& flags) {
   flags.Add("PATH", paths_, "Record files, or folders of them; - is standard input").Required();
 }
 
 void RecordInput::ForEachGame(const Visitor& visit) {
-  const std::vector<std::filesystem::path> files = FindRecordFiles(paths_);
+  const std::vector<std::filesystem::path> files = FindRecordsToRead(paths_);
   files_ = std::ssize(files);
   GameReader reader(files);
   Progress progress("records");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
@@ -9,6 +10,9 @@
 #include "alea/v1/record.pb.h"
 
 namespace alea::cli {
+
+// As `FindRecordFiles`, and warns of the files that a run among `paths` has lost.
+std::vector<std::filesystem::path> FindRecordsToRead(const std::vector<std::string>& paths);
 
 // The PATH arguments of the `records` commands. A damaged block or a bad game costs only itself:
 // it is reported, and makes the exit status 2.

@@ -84,17 +84,20 @@ class AnalyseCommand final : public Command {
     request_.on_lines = [this](const Decision& /*decision*/, std::span<const Line> latest) {
       lines_.assign(latest.begin(), latest.end());
     };
-    positions_.ForEach(*variant, common_.seed, [&](std::unique_ptr<Position> position) {
+    const auto analyse = [&](std::unique_ptr<Position> position) {
       const Verdict verdict = position->Judge();
       Decision decision{.white_value = WhiteValue(verdict.result)};
       Rng rng = Rng::For(common_.seed, 0, Stream::kWhiteSearch);
-      agent.NewGame();
       lines_.clear();
       const Stopwatch stopwatch;
       if (!verdict.IsOver()) agent.Decide({*position, rng, {}}, decision);
       const double seconds = stopwatch.Seconds();
       common_.json ? PrintJson(ToJson(*position, spec, decision, lines_, seconds))
                    : Print(*position, spec, decision, lines_, seconds);
+    };
+    positions_.ForEach(*variant, common_.seed, analyse, [&](const Position& start) {
+      agent.NewGame();
+      agent.Recall(start, positions_.after);
     });
     return kExitOk;
   }

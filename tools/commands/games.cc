@@ -6,12 +6,13 @@
 namespace alea::cli {
 namespace {
 
-constexpr std::array<std::string_view, kCombatNames.size()> kCombatSummaries = {
-    "every capture succeeds",
-    "a capture succeeds with a / (a + d), from the pieces' points (Tom Riisfeldt)",
-    "a capture succeeds with the chance that combat.odds gives",
-    "a d20 against armour class, with wounds, weapons and critical hits",
-    "pools of d6 against each other, with health (from Blight)"};
+constexpr auto kCombatSummaries = std::to_array<std::string_view>(
+    {"every capture succeeds",
+     "a capture succeeds with a / (a + d), from the pieces' points (Tom Riisfeldt)",
+     "a capture succeeds with the chance that combat.odds gives",
+     "a d20 against armour class, with wounds, weapons and critical hits",
+     "pools of d6 against each other, with health (from Blight)"});
+static_assert(kCombatSummaries.size() == kCombatNames.size());
 
 class GamesCommand final : public Command {
  public:

@@ -3,6 +3,7 @@
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
+#include "alea/service/learner/game_intake.h"
 #include "alea/service/learner/learning_loop.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
@@ -23,6 +24,18 @@ namespace {
 constexpr double kSecondsForAStep = 1;
 constexpr double kSecondsForARemoteStep = 10;
 
+// A run outlives the working folder, and must meet the same model after each start.
+std::string WithModelFile(const std::string& agent, const Variant& variant) {
+  if (Lower(Trim(agent)) == kPastOpponent) return agent;
+  const AgentConfig config = AgentConfig::Parse(agent);
+  const auto path = config.Search() != nullptr ? config.Search()->ModelPath(variant) : std::nullopt;
+  if (!path) return agent;
+  SearchAgentConfig search = *config.Search();
+  search.eval =
+      std::filesystem::is_directory(*path) ? ModelPathIn(*path, Model::Load(*path).info.id) : *path;
+  return search.Text();
+}
+
 class LearnCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
@@ -35,7 +48,7 @@ class LearnCommand final : public Command {
     flags
         .Add("--games N", games_,
              "Learns until the whole run has this many games. Without workers, the result repeats")
-        .Range(1, 1e9)
+        .Range(1, GameIntake::kMostGames)
         .Excludes("--minutes");
     flags
         .Add("--cpu-minutes M", cpu_minutes_,
@@ -61,7 +74,7 @@ class LearnCommand final : public Command {
     const LearnOptions options{
         .variant = *variant,
         .run = run_,
-        .recipe = ReadRecipe(),
+        .recipe = ReadRecipe(*variant),
         .init = recipe_.init.value_or(""),
         // A dry run may be on another machine than the run will.
         .device = dry_run_ ? Device::kCpu : recipe_.ReadDevice(),
@@ -114,11 +127,13 @@ class LearnCommand final : public Command {
  private:
   bool IsTimed() const { return !games_ && !cpu_minutes_; }
 
-  Settings ReadRecipe() const {
+  Settings ReadRecipe(const Variant& variant) const {
     Settings recipe = recipe_.Read();
     if (agent_) SetPlayer(*agent_, recipe);
     Setting opponents{.is_list = true, .origin = "--opponent"};
-    for (const std::string& agent : opponents_) opponents.items.push_back({.text = agent});
+    for (const std::string& agent : opponents_) {
+      opponents.items.push_back({.text = WithModelFile(agent, variant)});
+    }
     if (!opponents_.empty()) recipe.Set("opponents.agents", opponents);
     return recipe;
   }

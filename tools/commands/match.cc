@@ -2,6 +2,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/engine_log.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/match_report.h"
 #include "alea/tools/cli/output.h"
@@ -113,6 +114,13 @@ class MatchCommand final : public Command {
                     const MatchScore& score) {
     PrintText("{} against {}, in {}\n", Printable(first.Title()), Printable(second.Title()),
               Printable(variant.rules().name));
+    for (const AgentSpec* agent : {&first, &second}) {
+      if (!agent->engine_log) continue;
+      const EngineLog& log = *agent->engine_log;
+      if (log.FallbackShare() == 0) continue;
+      PrintText("{} of the moves for {} were made by {}\n", Percent(log.FallbackShare()),
+                Printable(agent->text), Printable(log.fallback));
+    }
     PrintText("{} games: {} won, {} drawn, {} lost\n\n", score.games(), score.wins, score.draws,
               score.losses);
     const Adjustment& luck = score.luck;

@@ -57,6 +57,9 @@ class RecordsEncodeCommand final : public Command {
     if (seen.copies() > 0) {
       Note(fmt::format("Left out {} games that are copies of others", WithCommas(seen.copies())));
     }
+    if (seen.has_rival_labels()) {
+      Note("warning: some games came both before and after `records relabel`; the first was kept");
+    }
     if (stop.stop_requested()) Note("Interrupted; the rest of the games are left out");
     if (common_.json) {
       PrintJson({{"games", games_}, {"plies", plies_}, {"files", files_}});

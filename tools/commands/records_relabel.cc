@@ -70,14 +70,9 @@ class RecordsRelabelCommand final : public Command {
 
  private:
   void ReadAgent() {
-    config_ = AgentConfig::Parse(agent_text_);
+    config_ = WithLuck(AgentConfig::Parse(agent_text_));
     if (config_.Search() == nullptr) {
       throw InputError("--agent must be mcts or minimax, not {}", Quoted(agent_text_));
-    }
-    SearchAgentConfig search = *config_.Search();
-    if (auto* minimax = std::get_if<MinimaxOptions>(&search.search.algorithm)) {
-      minimax->luck = true;
-      config_ = AgentConfig(search);
     }
   }
 

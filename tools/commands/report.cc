@@ -109,18 +109,13 @@ class ReportCommand final : public Command {
 
   // Before the matches, which take a while.
   void CheckOut() const {
-    fs::path nearest = fs::absolute(out_);
-    if (fs::exists(nearest)) {
-      std::string head;
-      if (fs::is_regular_file(nearest)) File::Open(nearest).Read(1 << 14, head);
-      if (!fs::is_regular_file(nearest) || (!head.empty() && !IsReportHtml(head))) {
-        throw InputError("{} is there, and is no report; choose another --out", Quoted(out_));
-      }
+    CheckWritableFolder(fs::absolute(out_).parent_path());
+    if (!fs::exists(out_)) return;
+    std::string head;
+    if (fs::is_regular_file(out_)) File::Open(out_).Read(1 << 14, head);
+    if (!fs::is_regular_file(out_) || (!head.empty() && !IsReportHtml(head))) {
+      throw InputError("{} is there, and is no report; choose another --out", Quoted(out_));
     }
-    do {
-      nearest = nearest.parent_path();
-    } while (!fs::exists(nearest));
-    CreateWritableFolder(nearest);
   }
 
   void Print(const std::vector<Comparison>& comparisons) const {

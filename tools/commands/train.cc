@@ -8,6 +8,7 @@
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/progress.h"
 #include "alea/tools/cli/recipe_flags.h"
+#include "alea/tools/cli/record_input.h"
 #include "alea/tools/cli/signals.h"
 #include "alea/training/run/offline.h"
 
@@ -40,7 +41,7 @@ class TrainCommand final : public Command {
     options_.start = start.get();
     options_.device = recipe_.ReadDevice();
     options_.threads = common_.threads;
-    options_.files = FindRecordFiles(data_);
+    options_.files = FindRecordsToRead(data_);
     options_.steps = steps_.value_or(0);
     options_.seed = common_.seed;
     CheckOut();
@@ -63,6 +64,10 @@ class TrainCommand final : public Command {
     }
     WriteFileAtomically(out_, result.model.Serialize());
     for (const Damage& damage : result.damage) Note("warning: " + damage.Describe());
+    if (result.mixed_rules) {
+      Note(
+          "warning: the games have different rules; the model names those with the most positions");
+    }
     if (result.copies > 0) {
       Note(fmt::format("Left out {} games that are copies of others.", WithCommas(result.copies)));
     }

@@ -21,7 +21,7 @@ struct NetKind {
   // As `--net` and a model's metadata name it.
   std::string_view name;
   // It is quick only on many leaves at once, so only MCTS can play it, with many games side by
-  // side.
+  // side. That holds for every kind but the sparse net, which is compiled into the searches.
   bool is_batched;
   // The width is a multiple of the least. A kind without blocks has 0 of them.
   Size least;
@@ -32,6 +32,9 @@ struct NetKind {
   std::shared_ptr<const Net> (*load)(const Model& model, Device device);
   std::unique_ptr<Trainer> (*new_trainer)(const TrainerOptions& options);
 };
+
+NetKind SparseKind();
+NetKind ResnetKind();
 
 // The first is the default.
 std::span<const NetKind> NetKinds();

@@ -22,7 +22,7 @@ using Place = std::function<std::optional<double>(const CurvePoint&)>;
 
 std::string SettingOf(const RunSummary& run, const std::string& key) {
   const auto found = run.settings.find(key);
-  return found == run.settings.end() ? "" : found->second;
+  return found == run.settings.end() ? "none" : found->second;
 }
 
 std::string LabelOf(const Comparison& comparison, const Band& band) {
@@ -62,7 +62,8 @@ std::string Cells(const CurvePoint& point) {
 // It is also the legend.
 std::string SettingsTable(const Comparison& comparison) {
   const std::vector<Band> bands = comparison.Bands();
-  std::string html = "<table>\n<tr><th>runs";
+  std::string html = comparison.Differences().empty() ? "<table>\n<tr><th>runs"
+                                                      : "<table>\n<tr><th>settings that differ";
   for (size_t i = 0; i < bands.size(); ++i) {
     html += fmt::format(R"(<th style="color:{}">&#9632; {})", SeriesColour(i),
                         EscapeMarkup(LabelOf(comparison, bands[i])));
@@ -92,7 +93,7 @@ std::string Section(const Comparison& comparison) {
   return fmt::format(
       "<section><h2>{}</h2><p>Each model played as {}. Zero is {}. The ratings rest on {} "
       "games.</p>\n"
-      "{}{}<h3>Settings that differ</h3>\n{}"
+      "{}{}\n{}"
       "<h3>Last models</h3>\n<table>\n<tr><th>run<th>seed{}{}</table>\n"
       "<details><summary>Every model</summary><table>\n<tr><th>run<th>model{}{}</table></details>\n"
       "<details><summary>Rules</summary><pre>{}</pre></details></section>\n",

@@ -132,6 +132,7 @@ std::optional<Checkpoint> ReadCheckpoint(const fs::path& run) {
   AddLaterCounters(run, file);
   KeptModels kept = TakeKept(file, name);
   Checkpoint checkpoint{.seed = ParseNumber<uint64_t>(file.metadata["seed"]),
+                        .book = file.metadata["book"],
                         .encoding = file.metadata["encoding"],
                         .trainer = std::move(file.tensors),
                         .kept = std::move(kept)};
@@ -154,6 +155,7 @@ void WriteCheckpoint(const fs::path& run, Checkpoint checkpoint) {
     file.metadata[key] = fmt::format("{}", value);
   });
   if (checkpoint.seed) file.metadata["seed"] = std::to_string(*checkpoint.seed);
+  if (!checkpoint.book.empty()) file.metadata["book"] = checkpoint.book;
   PutKept(std::move(checkpoint.kept), file);
   WriteFileAtomically(CheckpointIn(run), SerializeTensors(file));
 }

@@ -66,6 +66,8 @@ struct Checkpoint {
   int64_t init_games = 0;
   // Runs of the first release have none.
   std::optional<uint64_t> seed;
+  // The `BookChecksum` of its starts, if it has a book.
+  std::string book;
   // The name and version of the inputs that the weights read: "board 1".
   std::string encoding;
   // From `Trainer::Save`.

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <unordered_map>
 #include <utility>
 
+#include "alea/core/eval/model_choice.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/stopwatch.h"
 #include "alea/core/util/text.h"
@@ -32,7 +34,9 @@ bool IsHeldOut(const v1::Game& game, double share) {
 }
 
 struct Survey {
+  // The rules with the most positions, and whether others play differently.
   std::shared_ptr<const Variant> variant;
+  bool mixed = false;
   int64_t games = 0;
   int64_t positions = 0;
   int64_t copies = 0;
@@ -51,6 +55,8 @@ Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop)
   }
   Survey survey{.held_share = options.validation};
   SeenGames seen;
+  std::unordered_map<size_t, int64_t> positions_by_rules;
+  int64_t most_positions = 0;
   GameReader reader(options.files);
   while (const v1::Game* game = reader.Next()) {
     if (stop.stop_requested()) throw Error("interrupted before training began");
@@ -63,6 +69,13 @@ Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop)
                        Quoted(survey.variant->rules().name));
     }
     if (!IsUsable(*game) || !seen.Add(variant.rules(), *game)) continue;
+    const auto [count, is_new] =
+        positions_by_rules.try_emplace(std::hash<std::string>()(variant.rules().toml));
+    if (is_new && !PlayAlike(variant.rules(), survey.variant->rules())) survey.mixed = true;
+    if ((count->second += game->actions_size()) > most_positions) {
+      most_positions = count->second;
+      survey.variant = reader.variant();
+    }
     ++survey.games;
     survey.positions += game->actions_size();
     if (IsHeldOut(*game, survey.held_share)) {
@@ -72,6 +85,9 @@ Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop)
   }
   for (const Damage& damage : reader.damage()) {
     if (damage.foreign) throw InputError("{}", damage.Describe());
+  }
+  if (seen.has_rival_labels()) {
+    throw InputError("the records hold games both before and after `records relabel`; give one");
   }
   if (survey.games == 0) throw InputError("the records hold no finished game to train on");
   if (survey.held.games == survey.games) {
@@ -215,6 +231,7 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
                        .games = survey.games,
                        .positions = survey.positions,
                        .copies = survey.copies,
+                       .mixed_rules = survey.mixed,
                        .steps = state.steps,
                        .losses = state.losses,
                        .samples_per_cpu_second = cpu_speed,

@@ -52,6 +52,8 @@ struct OfflineResult {
   int64_t positions = 0;
   // Games that were left out, as copies of others.
   int64_t copies = 0;
+  // The games' rules play differently. The model has those with the most positions.
+  bool mixed_rules = false;
   // Of this training. The model's count goes on from that of the model it started from.
   int64_t steps = 0;
   Losses losses;

@@ -41,7 +41,8 @@ std::optional<int> SessionOfFile(const fs::path& file) {
   return session;
 }
 
-RecordLedger::RecordLedger(fs::path records) : records_(std::move(records)) {
+RecordLedger::RecordLedger(fs::path records, int session)
+    : records_(std::move(records)), session_(session) {
   const fs::path path = records_ / kLedger;
   if (!fs::exists(path)) return;
   const std::string text = ReadFile(path, kMaxLedgerBytes);
@@ -92,14 +93,14 @@ std::vector<fs::path> RecordLedger::Missing(bool pruned) const {
 }
 
 bool RecordLedger::IsOwn(const fs::path& file) const {
-  return file.parent_path() == records_ && SessionOfFile(file).has_value();
+  const std::optional<int> session = SessionOfFile(file);
+  const auto is_of_session = [&](const Mark& mark) { return SessionOfFile(mark.file) == session; };
+  return file.parent_path() == records_ && session &&
+         (session == session_ || std::ranges::any_of(marks_, is_of_session));
 }
 
-void RecordLedger::Add(const std::vector<fs::path>& files, int64_t games, int64_t positions) {
-  std::string newest;
-  for (const fs::path& file : files) {
-    if (IsOwn(file)) newest = std::max(newest, file.filename().string());
-  }
+void RecordLedger::Add(const fs::path& file, int64_t games, int64_t positions) {
+  std::string newest = file.filename().string();
   if (newest <= last().file) return;
   // One mark stands for all the oldest files that are gone.
   std::vector<Mark> marks(marks_.begin() + std::max<std::ptrdiff_t>(GoneAtStart() - 1, 0),

@@ -27,7 +27,8 @@ class RecordLedger {
   };
 
   // Reads the ledger in the folder, if there is one. Throws `InputError` if it is malformed.
-  explicit RecordLedger(std::filesystem::path records);
+  // `session` is the last that began, whose files may have no mark yet.
+  RecordLedger(std::filesystem::path records, int session);
 
   // The last mark up to which nothing needs reading: later marks cover `positions` more, or all
   // marked files up to it are gone. It has no name and no games if all files are needed.
@@ -41,12 +42,12 @@ class RecordLedger {
   std::filesystem::path LastFileOf(int session) const;
   // The marked files that are gone. `Prune` deletes the oldest, which `pruned` leaves out.
   std::vector<std::filesystem::path> Missing(bool pruned) const;
-  // False for a file that the user has put among the records.
+  // False for a file that the user has put among the records, even if it is named like the others.
   bool IsOwn(const std::filesystem::path& file) const;
 
-  // Marks the last of the learner's own among `files`, unless it is marked already. They must be
-  // finished and on disk.
-  void Add(const std::vector<std::filesystem::path>& files, int64_t games, int64_t positions);
+  // Marks one of the learner's own files, unless it or a later one is marked. It must be finished
+  // and on disk.
+  void Add(const std::filesystem::path& file, int64_t games, int64_t positions);
   // Deletes the oldest marked files until all records take at most `bytes`, or none is left.
   void Prune(uint64_t bytes) const;
 
@@ -55,6 +56,7 @@ class RecordLedger {
   std::ptrdiff_t GoneAtStart() const;
 
   std::filesystem::path records_;
+  int session_;
   std::vector<Mark> marks_;
 };
 

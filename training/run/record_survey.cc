@@ -20,29 +20,51 @@ std::string FirstAndMore(const std::vector<fs::path>& files) {
          (files.size() > 1 ? fmt::format(" (and {} more)", files.size() - 1) : "");
 }
 
-}  // namespace
-
-int NextSession(const fs::path& run, const Checkpoint& saved) {
-  std::vector<fs::path> files = RecordFilesUnder(run / "records");
-  files.emplace_back(RecordLedger(run / "records").last().file);
-  int session = static_cast<int>(std::min<int64_t>(saved.sessions, UINT16_MAX));
-  for (const fs::path& file : files) {
-    session = std::max(session, SessionOfFile(file).value_or(-1) + 1);
+// Of the record files, whoever wrote them. -1 if there is none.
+int HighestSession(const fs::path& run) {
+  int session = -1;
+  for (const fs::path& file : RecordFilesUnder(run / "records")) {
+    session = std::max(session, SessionOfFile(file).value_or(-1));
   }
+  return session;
+}
+
+// A session saves before it takes any game. -1 if none has begun.
+int LastSession(const fs::path& run, const Checkpoint& saved) {
+  int session = static_cast<int>(std::min<int64_t>(saved.sessions, UINT16_MAX)) - 1;
   // The first checkpoints did not count sessions, but each has a file events.out.tfevents.N.TIME.
   std::error_code missing;
   for (const auto& entry : fs::directory_iterator(run / "tensorboard", missing)) {
     const std::string name = entry.path().filename().string();
     const std::vector<std::string_view> parts = Split(name, '.');
     const auto number = parts.size() == 5 ? ParseNumber<uint16_t>(parts[3]) : std::nullopt;
-    if (number) session = std::max(session, *number + 1);
+    if (number) session = std::max<int>(session, *number);
   }
-  return session;
+  return std::max(session < 0 ? HighestSession(run) : session,
+                  SessionOfFile(RecordLedger(run / "records", -1).last().file).value_or(-1));
+}
+
+}  // namespace
+
+int NextSession(const fs::path& run, const Checkpoint& saved) {
+  return std::max(LastSession(run, saved), HighestSession(run)) + 1;
+}
+
+std::vector<fs::path> MissingRecords(const fs::path& run, const Recipe& recipe,
+                                     const Checkpoint& saved) {
+  const int session = LastSession(run, saved);
+  const RecordLedger ledger(run / "records", session);
+  std::vector<fs::path> missing = ledger.Missing(/*pruned=*/recipe.keep_record_bytes > 0);
+  if (session >= 0 && !fs::exists(ledger.LastFileOf(session))) {
+    missing.push_back(ledger.LastFileOf(session));
+  }
+  return missing;
 }
 
 RecordSurvey SurveyRunRecords(const fs::path& run, const Variant& variant, const Recipe& recipe,
                               const Checkpoint& saved, const std::function<void(uint64_t)>& see) {
-  const RecordLedger ledger(run / "records");
+  const int session = LastSession(run, saved);
+  const RecordLedger ledger(run / "records", session);
   const RecordLedger::Mark last = ledger.last();
   const RecordLedger::Mark settled =
       ledger.Settled(std::max(recipe.MostWindowPositions(last.positions), kRememberedPositions));
@@ -66,14 +88,14 @@ RecordSurvey SurveyRunRecords(const fs::path& run, const Variant& variant, const
   survey.games = std::max(survey.games, saved.recorded_games);
   survey.positions = std::max(survey.positions, saved.recorded_positions);
 
-  std::vector<fs::path> missing = ledger.Missing(/*pruned=*/recipe.keep_record_bytes > 0);
-  if (const int session = NextSession(run, saved); session > 0) {
-    survey.last_file = ledger.LastFileOf(session - 1);
-    if (!fs::exists(survey.last_file)) missing.push_back(survey.last_file);
+  const std::vector<fs::path> missing = MissingRecords(run, recipe, saved);
+  if (session >= 0) {
+    survey.last_file = ledger.LastFileOf(session);
     if (!survey.files.empty()) survey.last_file = std::max(survey.last_file, survey.files.back());
   }
   std::vector<fs::path> foreign = RecordFilesUnder(run / "records");
-  std::erase_if(foreign, [&](const fs::path& file) { return ledger.IsOwn(file); });
+  std::erase_if(foreign,
+                [&](const fs::path& file) { return ledger.IsOwn(file) || fs::is_empty(file); });
 
   std::vector<std::string>& warnings = survey.warnings;
   for (const Damage& damage : reader.damage()) warnings.push_back(damage.Describe());

@@ -17,6 +17,10 @@ namespace alea {
 // A number that no session has had, even one whose records are gone.
 int NextSession(const std::filesystem::path& run, const Checkpoint& saved);
 
+// The run's record files that are gone, but for those that its recipe deletes.
+std::vector<std::filesystem::path> MissingRecords(const std::filesystem::path& run,
+                                                  const Recipe& recipe, const Checkpoint& saved);
+
 struct RecordSurvey {
   // Those that a restart reads, and what they hold.
   std::vector<std::filesystem::path> files;

@@ -6,6 +6,7 @@
 #include "alea/core/eval/model_list.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/records/shard_folder.h"
 #include "alea/training/run/record_survey.h"
 #include "alea/training/run/run_folder.h"
 #include "alea/training/run/run_recipes.h"
@@ -53,6 +54,13 @@ std::vector<std::string> CheckRun(const fs::path& run, const Variant& variant,
   for (std::string& warning : notices) warning.insert(0, "warning: ");
   const std::vector<std::string> changes = RecipeChanges(run, settings, checkpoint->steps);
   notices.insert(notices.end(), changes.begin(), changes.end());
+  if (checkpoint->seed.value_or(trainer.seed) != trainer.seed) {
+    notices.push_back(fmt::format("From step {} on, the seed is {}; it was {}", checkpoint->steps,
+                                  trainer.seed, *checkpoint->seed));
+  }
+  if (!checkpoint->book.empty() && checkpoint->book != BookChecksum(variant.rules())) {
+    notices.push_back(fmt::format("From step {} on, the book has other starts", checkpoint->steps));
+  }
   return notices;
 }
 

@@ -1,12 +1,9 @@
 #include "alea/training/run/run_folder.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <random>
 #include <system_error>
 #include <utility>
-
-#include <unistd.h>
 
 #include "alea/core/eval/model_list.h"
 #include "alea/core/rules/load_variant.h"
@@ -50,6 +47,8 @@ void RefuseOtherFiles(const fs::path& path) {
     const fs::path name = entry.path().filename();
     const bool is_left_over = name == kLock || name == kRules || !TargetOfTemporary(name).empty();
     if (is_left_over && Exists(path / kLock)) continue;
+    // As on a new volume, or from a file manager or git.
+    if (name == "lost+found" || name == ".DS_Store" || name == ".gitkeep") continue;
     if (Exists(CheckpointIn(path))) {
       throw InputError("{} is missing; put it back. It has one line: format_version = {}",
                        Quoted((path / kMarker).string()), kRunFormatVersion);
@@ -57,14 +56,6 @@ void RefuseOtherFiles(const fs::path& path) {
     throw InputError("{} already holds files that are not a run; choose a new or empty folder",
                      Quoted(path.string()));
   }
-}
-
-void CheckWritable(const fs::path& path) {
-  fs::path nearest = fs::absolute(path);
-  while (!Exists(nearest) && nearest.has_relative_path()) nearest = nearest.parent_path();
-  if (::access((nearest / ".").c_str(), W_OK) == 0) return;
-  throw InputError("cannot {} the folder {}: {}", Exists(path) ? "write in" : "create",
-                   Quoted(path.string()), std::generic_category().message(errno));
 }
 
 File Claim(const fs::path& path) {
@@ -128,7 +119,7 @@ RunFolder::RunFolder(const fs::path& path, const RuleSet& rules)
 
 std::optional<Checkpoint> RunFolder::Check(const fs::path& path, const RuleSet& rules) {
   Exists(path / kMarker) ? CheckSameRun(path, rules) : RefuseOtherFiles(path);
-  CheckWritable(path);
+  CheckWritableFolder(path);
   if (Exists(path / kId)) ReadId(path);
   return ReadCheckpoint(path);
 }

@@ -27,7 +27,7 @@ RunRecords::RunRecords(const Variant& variant, const RunFolder& folder, const Re
     : variant_(variant),
       folder_(folder),
       recipe_(recipe),
-      ledger_(folder.records()),
+      ledger_(folder.records(), folder.session()),
       earlier_(SurveyRunRecords(folder.path(), variant, recipe, folder.saved(),
                                 [this](uint64_t index) { Seen(index) = true; })),
       writer_(folder.SessionRecordFile()),
@@ -38,7 +38,7 @@ RunRecords::RunRecords(const Variant& variant, const RunFolder& folder, const Re
   // The games that a killed learner wrote and never synced must outlive a crash, for they will be
   // acknowledged as duplicates.
   for (const std::filesystem::path& file : earlier_.files) TrySync(file);
-  ledger_.Add({earlier_.last_file}, totals_.games, totals_.positions);
+  ledger_.Add(earlier_.last_file, totals_.games, totals_.positions);
 }
 
 void RunRecords::ReadEarlierGames(
@@ -127,7 +127,7 @@ void RunRecords::Tend() {
     writer_ = std::move(next);
     ++part_;
     const Totals now = totals();
-    ledger_.Add({file}, now.games, now.positions);
+    ledger_.Add(file, now.games, now.positions);
     pruned_ = false;
   }
   // Room is left for the file that is being written.

@@ -5,13 +5,13 @@
 #include <optional>
 
 #include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/records/seen_games.h"
 
 namespace alea {
 
 namespace {
 
 constexpr const char* kLearnerTag = "Learner";
-constexpr const char* kLabellerTag = "Labeller";
 
 // Nothing if both sides' moves are to be learned.
 std::optional<Player> LearnerOf(const v1::Game& game) {

@@ -103,34 +103,50 @@ void FillOdds(Rules& rules, OddsOf odds_of) {
   }
 }
 
+void ReadWounds(Rules& rules, Settings& settings) {
+  rules.health = ReadCounts(settings, "health", kWoundsHealth, kMaxHealth);
+  rules.combatants =
+      ReadPerPiece<Combatant>(settings, kCombatantKeys, kCombatants,
+                              [&](const std::string& prefix, const Combatant& fallback) {
+                                return ReadCombatant(settings, prefix, fallback);
+                              });
+  FillOdds(rules, [&](int owner, PieceType attacker, PieceType defender, bool from_behind) {
+    return D20Attack::Between(rules.combatants[owner][attacker],
+                              rules.combatants[1 - owner][defender], from_behind)
+        .Odds();
+  });
+}
+
+void ReadPools(Rules& rules, Settings& settings) {
+  rules.health = ReadCounts(settings, "health", kPoolHealth, kMaxHealth);
+  const PerPiece<uint8_t> dice = ReadCounts(settings, "dice", kPoolDice, kMaxDice);
+  FillOdds(rules, [&](int owner, PieceType attacker, PieceType defender, bool) {
+    return PoolOdds(dice[owner][attacker], dice[1 - owner][defender]);
+  });
+}
+
+void FillHitOrMiss(Rules& rules, const ChanceTable& chances) {
+  for (auto& side : rules.health) side.fill(1);
+  FillOdds(rules, [&](int, PieceType attacker, PieceType defender, bool) {
+    return HitOrMiss(chances[attacker][defender]);
+  });
+}
+
 void ReadCombat(Rules& rules, Settings& settings) {
-  if (rules.combat == CombatRule::kWounds) {
-    rules.health = ReadCounts(settings, "health", kWoundsHealth, kMaxHealth);
-    rules.combatants =
-        ReadPerPiece<Combatant>(settings, kCombatantKeys, kCombatants,
-                                [&](const std::string& prefix, const Combatant& fallback) {
-                                  return ReadCombatant(settings, prefix, fallback);
-                                });
-    FillOdds(rules, [&](int owner, PieceType attacker, PieceType defender, bool from_behind) {
-      return D20Attack::Between(rules.combatants[owner][attacker],
-                                rules.combatants[1 - owner][defender], from_behind)
-          .Odds();
-    });
-  } else if (rules.combat == CombatRule::kXd6h) {
-    rules.health = ReadCounts(settings, "health", kPoolHealth, kMaxHealth);
-    const PerPiece<uint8_t> dice = ReadCounts(settings, "dice", kPoolDice, kMaxDice);
-    FillOdds(rules, [&](int owner, PieceType attacker, PieceType defender, bool) {
-      return PoolOdds(dice[owner][attacker], dice[1 - owner][defender]);
-    });
-  } else {
-    for (auto& side : rules.health) side.fill(1);
-    ChanceTable chances;
-    for (auto& row : chances) row.fill(Fraction(1));
-    if (rules.combat == CombatRule::kRiisfeldt) chances = ReadRiisfeldt(settings, rules.die);
-    if (rules.combat == CombatRule::kTable) chances = ReadTable(settings);
-    FillOdds(rules, [&](int, PieceType attacker, PieceType defender, bool) {
-      return HitOrMiss(chances[attacker][defender]);
-    });
+  switch (rules.combat) {
+    case CombatRule::kCertain: {
+      ChanceTable always;
+      for (auto& row : always) row.fill(Fraction(1));
+      return FillHitOrMiss(rules, always);
+    }
+    case CombatRule::kRiisfeldt:
+      return FillHitOrMiss(rules, ReadRiisfeldt(settings, rules.die));
+    case CombatRule::kTable:
+      return FillHitOrMiss(rules, ReadTable(settings));
+    case CombatRule::kWounds:
+      return ReadWounds(rules, settings);
+    case CombatRule::kXd6h:
+      return ReadPools(rules, settings);
   }
 }
 

@@ -47,6 +47,8 @@ class Model:
             if not models:
                 raise InputError(f"'{path}' holds no model; name a run's folder or a model file")
             file = models[-1]
+            if not file.exists():
+                raise InputError(f"the run's newest model, '{file}', is missing")
         elif not file.exists():
             raise InputError(f"there is no file or folder '{path}'")
         return Model.from_bytes(read_file(file, _MAX_FILE_BYTES), f"'{file}'")
@@ -111,11 +113,11 @@ def _checksum(weights: Weights) -> str:
 
 
 def _models_of_run(run: Path) -> list[Path]:
-    """Those that it saved and still has, oldest first. Other files beside them are the user's."""
+    """Those that it saved, oldest first. Other files beside them are the user's."""
     if (run / "models.txt").exists():
         names = read_file(run / "models.txt", 16 << 20).decode(errors="replace").split()
     else:
         # A step with more digits is a later one.
         names = sorted((file.name for file in run.glob("models/*")), key=lambda n: (len(n), n))
     ids = (name for name in names if re.fullmatch(r"\d{8,}-[0-9a-f]{8}\.safetensors", name))
-    return [run / "models" / name for name in ids if (run / "models" / name).exists()]
+    return [run / "models" / name for name in ids]
