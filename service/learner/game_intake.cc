@@ -79,21 +79,18 @@ v1::FetchWorkResponse GameIntake::Assign(const v1::FetchWorkRequest& request, in
                                          int games) {
   const int64_t so_far = totals().games;
   if (so_far >= most_games_) throw Busy("the run has all of its games");
-  const int64_t between_models = recipe_.GamesBetweenModels(so_far);
-  // A learner that sets the pace has no time for small calls.
-  const int64_t least_per_call = boost() > 2 ? kMostGamesPerCall / 2 : 1;
-  if (games == 0) {
-    games = std::max(std::clamp(between_models / 2, least_per_call, kMostGamesPerCall),
-                     std::min<int64_t>(request.threads(), kMostThreads));
-  }
+  // A worker looks for a new model when it asks for games. Large calls either way, and keeping a
+  // model, each make games at most a fiftieth of the run older.
+  const int64_t per_call = std::clamp<int64_t>(so_far / 50 / workers, 1, kMostGamesPerCall);
+  const int64_t threads = std::min<int64_t>(request.threads(), kMostThreads);
+  if (games == 0)
+    games = std::max(std::min(recipe_.GamesBetweenModels(so_far) / 2, per_call), threads);
   v1::FetchWorkResponse work = NextGames(games, /*is_local=*/false);
   *work.mutable_rules() = ToProto(variant_.rules());
   work.set_run_id(run_id_);
-  // Gathering games, and keeping a model, each make games at most a fiftieth of the run older.
-  work.set_upload_games(std::clamp(
-      so_far / 50 / workers, std::min<int64_t>(least_per_call, std::max(request.threads(), 1U)),
-      kMostGamesPerCall));
-  const int64_t bearable = std::max(in_flight() / 2, so_far * std::min(workers - 1, 20) / 1000);
+  work.set_upload_games(
+      std::max(per_call, boost() > 2 ? std::min(threads / 2, kMostGamesPerCall) : 1));
+  const int64_t bearable = std::max(in_flight() / 4, so_far * std::min(workers - 1, 20) / 1000);
   const std::lock_guard lock(mutex_);
   const auto behind = static_cast<uint64_t>(model_games_) - request.model_games();
   if (request.model_games() > 0 && std::cmp_less(behind, bearable))
@@ -159,7 +156,7 @@ void GameIntake::CheckAssigned(const v1::Game& game) const {
 }
 
 PackedGame GameIntake::Pack(const v1::Game& game) const {
-  return PackedGame(SamplesOf(variant_, game, static_cast<float>(recipe_.lambda)));
+  return PackedGame(SamplesOf(variant_, game, recipe_.Lambda(boost())));
 }
 
 GameIntake::Receipt GameIntake::Store(const v1::GameBatch& batch, std::span<PackedGame> packed) {

@@ -56,7 +56,7 @@ bool Learner::IsModelDue() const {
   if (budget_ > 0 && games_ >= budget_) return games_since_model_ > 0 || steps_ > published_steps_;
   // More models would cost time, and be no fresher when their games came back.
   return games_since_model_ >=
-         std::max(recipe_.GamesBetweenModels(games_), intake_.in_flight() / 4);
+         std::max(recipe_.GamesBetweenModels(games_), intake_.in_flight() / 6);
 }
 
 bool Learner::IsFinished() const {
@@ -107,9 +107,10 @@ void Learner::Publish() {
   // Agents play a moving average of the weights, which is steadier than the weights themselves. It
   // spans as many games however seldom it is published.
   const int64_t usual = recipe_.GamesBetweenModels(games_);
-  double keep = recipe_.average_keep;
+  const double usual_keep = recipe_.AverageKeep(intake_.boost());
+  double keep = usual_keep;
   for (int64_t games = usual + usual / 2; games < games_since_model_; games += usual) {
-    keep *= recipe_.average_keep;
+    keep *= usual_keep;
   }
   trainer_->UpdateAverage(static_cast<float>(keep));
   games_since_model_ = 0;
@@ -144,7 +145,7 @@ void Learner::OpenRound() {
 
 void Learner::AddToWindow(PackedGame game) {
   window_.Add(std::move(game));
-  window_.Trim(recipe_.WindowPositions(positions_), recipe_.window_bytes);
+  window_.Trim(recipe_.WindowPositions(positions_, intake_.boost()), recipe_.window_bytes);
 }
 
 Model Learner::AverageModel() const {

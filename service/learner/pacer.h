@@ -53,7 +53,7 @@ class Pacer {
  private:
   static constexpr double kProportionalGain = 0.8;
   static constexpr double kIntegralGain = 0.25;
-  static constexpr double kWantedQueue = 0.25;
+  static constexpr double kWantedQueue = 0.15;
   static constexpr double kLongQueue = 1;
   static constexpr double kMostLogBoost = 8;
 

@@ -19,7 +19,9 @@ std::string_view AuthorizationOf(const grpc::CallbackServerContext& context) {
 }
 
 grpc::ByteBuffer BytesOf(const google::protobuf::Message& message) {
-  const grpc::Slice slice(message.SerializeAsString());
+  // In place, since a model for each of many workers is most of what a learner sends.
+  const grpc::Slice slice(message.ByteSizeLong());
+  message.SerializeWithCachedSizesToArray(const_cast<uint8_t*>(slice.begin()));
   return {&slice, 1};
 }
 

@@ -26,7 +26,7 @@ from typing import Any
 Figures = dict[str, Any]
 Process = subprocess.Popen[str]
 # Without a limit the learner takes about this share of the workers' time.
-FREE_SHARE = 0.1
+FREE_SHARE = 0.16
 
 
 def cpu_seconds(process: Process) -> float:

@@ -19,6 +19,9 @@ constexpr std::array<std::string_view, 2> kSearchKinds = {"mcts", "minimax"};
 constexpr int kMostSims = 100'000;
 constexpr int kMostNodes = 2'000'000;
 
+// How far the recipe leans on a boosted search.
+double DepthOf(double boost) { return std::min(boost, 4.0); }
+
 // A net that plays many games at once also takes longer to publish.
 Recipe DefaultsFor(const NetKind& kind) {
   Recipe recipe{.architecture = std::string(kind.name),
@@ -185,11 +188,12 @@ SearchAgentConfig Recipe::Player(int64_t games_so_far, double boost) const {
   };
   if (minimax)
     return {MinimaxOptions{.luck = true}, {.nodes = grown(nodes, max_nodes, kMostNodes)}};
-  // More search is worth more on more actions.
-  const double widened = considered * std::min(std::sqrt(std::sqrt(boost)), 2.0);
-  return {MctsOptions{.considered = std::min(static_cast<int>(widened), 10'000),
-                      .scale = static_cast<float>(scale),
-                      .exploration = static_cast<float>(exploration)},
+  // With the usual constants, most of the added simulations would only confirm the first guess.
+  const double widened = considered * std::sqrt(DepthOf(boost));
+  return {MctsOptions{
+              .considered = std::min(static_cast<int>(widened), 10'000),
+              .scale = static_cast<float>(scale),
+              .exploration = static_cast<float>(std::min(exploration * DepthOf(boost), 1000.0))},
           {.nodes = grown(sims, max_sims, kMostSims)}};
 }
 
@@ -201,9 +205,17 @@ double Recipe::CoresFed(int64_t games_so_far) const {
   return (minimax ? search / 2 : search) / (kIntakeCost + kSampleCost * reuse);
 }
 
-size_t Recipe::WindowPositions(int64_t positions_so_far) const {
-  return std::max(window_min,
-                  static_cast<int64_t>(window_share * static_cast<double>(positions_so_far)));
+float Recipe::Lambda(double boost) const {
+  return static_cast<float>(boost > 1 ? std::pow(lambda, DepthOf(boost)) : lambda);
+}
+
+double Recipe::AverageKeep(double boost) const {
+  return boost > 1 ? std::pow(average_keep, DepthOf(boost)) : average_keep;
+}
+
+size_t Recipe::WindowPositions(int64_t positions_so_far, double boost) const {
+  const double share = window_share / std::sqrt(DepthOf(boost));
+  return std::max(window_min, static_cast<int64_t>(share * static_cast<double>(positions_so_far)));
 }
 
 int64_t Recipe::MostWindowPositions(int64_t positions_so_far) const {

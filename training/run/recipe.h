@@ -94,7 +94,11 @@ struct Recipe {
   SearchAgentConfig Player(int64_t games_so_far, double boost = 1) const;
   // About how many cores that play so one core of a sparse net's learner keeps up with.
   double CoresFed(int64_t games_so_far) const;
-  size_t WindowPositions(int64_t positions_so_far) const;
+  // A boosted search's values deserve more trust. Its games also come from older models, so the
+  // window and the average must add less delay of their own.
+  float Lambda(double boost) const;
+  double AverageKeep(double boost) const;
+  size_t WindowPositions(int64_t positions_so_far, double boost = 1) const;
   // As above, and no more than could fit in the window's memory.
   int64_t MostWindowPositions(int64_t positions_so_far) const;
   size_t BatchSize(int64_t steps) const;
