@@ -13,6 +13,7 @@
 #include "alea/service/rpc/grpc_setup.h"
 #include "alea/service/rpc/limits.h"
 #include "alea/service/rpc/stop_after.h"
+#include "alea/service/rpc/timeouts.h"
 #include "alea/service/rpc/wire.h"
 #include "alea/v1/analysis_service.grpc.pb.h"
 #include "alea/v1/evaluation_service.grpc.pb.h"
@@ -37,11 +38,11 @@ std::shared_ptr<grpc::Channel> OpenChannel(const Address& address, const ClientS
   // Without this a new channel would inherit the old one's connection and back-off.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // Despite its name, how long one attempt to connect may take.
-  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 4000);
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, TimeoutMs(4));
   // A call to a node that has vanished ends within 15 s, whatever its deadline.
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 5000);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
-  arguments.SetInt("grpc.http2.ping_timeout_ms", 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, TimeoutMs(5));
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, TimeoutMs(10));
+  arguments.SetInt("grpc.http2.ping_timeout_ms", TimeoutMs(10));
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // A cluster's web proxy is not the way to its own nodes.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
@@ -126,7 +127,8 @@ std::string Client::Call(int limit_seconds, const std::stop_token& stop, Rpc rpc
   const std::shared_ptr<const Connection> connection = Connect();
   ClientContext context;
   if (limit_seconds != kNoLimit) {
-    context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(limit_seconds));
+    context.set_deadline(std::chrono::system_clock::now() +
+                         std::chrono::milliseconds(TimeoutMs(limit_seconds)));
   }
   if (!endpoint_.security.token.empty()) {
     context.AddMetadata("authorization", "Bearer " + endpoint_.security.token);

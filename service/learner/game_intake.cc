@@ -83,8 +83,10 @@ v1::FetchWorkResponse GameIntake::Assign(const v1::FetchWorkRequest& request, in
   // model, each make games at most a fiftieth of the run older.
   const int64_t per_call = std::clamp<int64_t>(so_far / 50 / workers, 1, kMostGamesPerCall);
   const int64_t threads = std::min<int64_t>(request.threads(), kMostThreads);
-  if (games == 0)
-    games = std::max(std::min(recipe_.GamesBetweenModels(so_far) / 2, per_call), threads);
+  if (games == 0) {
+    games =
+        std::max({std::min(recipe_.GamesBetweenModels(so_far) / 2, per_call), threads, int64_t{2}});
+  }
   v1::FetchWorkResponse work = NextGames(games, /*is_local=*/false);
   *work.mutable_rules() = ToProto(variant_.rules());
   work.set_run_id(run_id_);

@@ -12,6 +12,7 @@
 #include "alea/core/util/files.h"
 #include "alea/service/rpc/grpc_setup.h"
 #include "alea/service/rpc/stop_after.h"
+#include "alea/service/rpc/timeouts.h"
 #include "alea/service/server/generic_service.h"
 #include "alea/service/server/server_status.h"
 #include "alea/service/server/services.h"
@@ -58,8 +59,8 @@ void SetLimits(grpc::ServerBuilder& builder) {
   // Clients may ping as often as they like, and one that has vanished is dropped within a minute.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 30'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, TimeoutMs(30));
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, TimeoutMs(30));
 }
 
 }  // namespace

@@ -174,8 +174,11 @@ def test_a_run_from_a_book_goes_on_and_plays(alea):
     (alea.folder / "book.epd").write_text("4k3/8/8/8/8/8/8/R3K3 w - -\n")
     quick = ["--run", "run", "--minutes", 0.002]
     alea.run("learn", "--game", "book", "--set", "setup.file=book.epd", *quick)
-    (alea.folder / "run/records/00007.alea").write_bytes(bytes(100))
-    assert "not an Alea record file" in alea.run("learn", *quick).stderr
+    for name in ("00000.alea", "00007.alea"):
+        (alea.folder / "run/records" / name).write_bytes(bytes(100))
+    said = alea.run("learn", *quick).stderr
+    assert "00000.alea' is not an Alea record file" in said
+    assert "00007.alea' is not the run's own" in said
     assert alea.json("analyse", "--agent", "mcts:eval=run")["position"].startswith("4k3/8")
     (alea.folder / "run/checkpoint.safetensors").unlink()
     assert "is missing" in alea.refuses("learn", *quick)

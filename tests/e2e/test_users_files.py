@@ -26,7 +26,6 @@ PLAY = ["selfplay", "--agent", "random", *SHORT, "--games", 6]
         "selfplay --agent random --games 1 --out",
         "serve --server-file",
         "slurm learn --workers 1 --print --run",
-        "solve --cache",
         "study --out",
         "train --out a --data",
     ],

@@ -79,19 +79,22 @@ def last_progress(run: Path) -> Figures:
     """How the learner was doing at three quarters of the run."""
     lines = map(json.loads, (run / "metrics.jsonl").read_text().splitlines())
     progress = [line for line in lines if "reuse" in line]
-    late = next(p for p in progress if p["cpu_seconds"] >= 0.75 * progress[-1]["cpu_seconds"])
+    late: Figures = next(
+        (p for p in progress if p["cpu_seconds"] >= 0.75 * progress[-1]["cpu_seconds"]), {}
+    )
     return {key: late.get(key) for key in ("sims", "reuse", "games_in_flight", "queued_games")}
 
 
 def learn(options: argparse.Namespace, cluster: Cluster, run: Path) -> Figures:
     log = run.with_suffix(".log")
+    env = os.environ | {"ALEA_TIMEOUT_SCALE": str(min(cluster.workers * cluster.threads, 1000))}
     with ExitStack() as stack:
         errors = stack.enter_context(log.open("w"))
 
         def start(*arguments: object, niceness: int = 0) -> Process:
             words = ["nice", f"-n{niceness}", options.alea, *arguments, "--json"]
             process = subprocess.Popen(
-                list(map(str, words)), stdout=subprocess.PIPE, stderr=errors, text=True
+                list(map(str, words)), stdout=subprocess.PIPE, stderr=errors, text=True, env=env
             )
             stack.enter_context(process)
             stack.callback(process.kill)
