@@ -8,7 +8,6 @@
 
 #include <fmt/format.h>
 
-#include "alea/core/util/text.h"
 #include "alea/selfplay/study/axis.h"
 #include "alea/selfplay/study/plot.h"
 
@@ -57,9 +56,7 @@ Frame FrameOf(const CurvePlot& plot) {
   return {{0, right}, {low, high}};
 }
 
-std::string TickLabel(double value) {
-  return value >= 1000 ? WithCommas(std::llround(value)) : fmt::format("{:g}", value);
-}
+std::string TickLabel(double value) { return fmt::format("{:.10g}", value); }
 
 std::string Grid(const Frame& frame) {
   std::string svg;
