@@ -66,8 +66,8 @@ void Lineup::Fill(const Stage& stage, int count, bool is_local, v1::FetchWorkRes
   if (const MctsOptions* mcts = player.mcts()) {
     search.set_sims(player.search.budget.nodes);
     search.set_considered(mcts->considered);
-    search.set_scale(recipe_.scale);
-    search.set_exploration(recipe_.exploration);
+    search.set_scale(mcts->scale);
+    search.set_exploration(mcts->exploration);
   }
   work.set_seed(seed_);
   work.set_model_id(stage.model_id);

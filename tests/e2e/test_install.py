@@ -48,7 +48,8 @@ def prefix(tmp_path_factory):
 
 def unpack(tmp_path, *flags):
     archive, wheel = map(Path, call(ROOT / "dev", "package", *flags).splitlines())
-    assert wheel.name.startswith("alea-" + call(os.environ["ALEA"], "--version").split()[1])
+    version = call(os.environ["ALEA"], "--version").split()[1]
+    assert wheel.name.startswith(f"alea_selfplay-{version}-")
     call("tar", "-xf", archive, cwd=tmp_path)
     folder = tmp_path / archive.name.removesuffix(".tar.gz")
     return folder / "bin/alea", archive.stat().st_size

@@ -191,7 +191,6 @@ class Bench:
                 "training_thread_ms_per_game": 1000 * training,
                 "other_learner_threads_ms_per_game": 1000 * (learner - training),
                 "worker_ms_per_game": 1000 * playing,
-                "cores_fed": playing / training,
             }
 
     def new_run(self) -> Path:

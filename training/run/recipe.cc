@@ -189,11 +189,10 @@ SearchAgentConfig Recipe::Player(int64_t games_so_far, double boost) const {
   if (minimax)
     return {MinimaxOptions{.luck = true}, {.nodes = grown(nodes, max_nodes, kMostNodes)}};
   // With the usual constants, most of the added simulations would only confirm the first guess.
-  const double widened = considered * std::sqrt(DepthOf(boost));
-  return {MctsOptions{
-              .considered = std::min(static_cast<int>(widened), 10'000),
-              .scale = static_cast<float>(scale),
-              .exploration = static_cast<float>(std::min(exploration * DepthOf(boost), 1000.0))},
+  const double wider = std::sqrt(DepthOf(boost));
+  return {MctsOptions{.considered = std::min(static_cast<int>(considered * wider), 10'000),
+                      .scale = static_cast<float>(scale),
+                      .exploration = static_cast<float>(std::min(exploration * wider, 1000.0))},
           {.nodes = grown(sims, max_sims, kMostSims)}};
 }
 
