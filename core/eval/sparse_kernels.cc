@@ -55,9 +55,10 @@ int32_t ForwardBy(const int16_t* rows, const int16_t* bias, const int16_t* head,
 
 int32_t Forward(const int16_t* rows, const int16_t* bias, const int16_t* head, int width,
                 const uint16_t* features, size_t count, int16_t* hidden) {
-  return width % (kWideVectors * kLanes) == 0
-             ? ForwardBy<kWideVectors>(rows, bias, head, width, features, count, hidden)
-             : ForwardBy<kBlockVectors>(rows, bias, head, width, features, count, hidden);
+  if (width % (kWideVectors * kLanes) == 0) {
+    return ForwardBy<kWideVectors>(rows, bias, head, width, features, count, hidden);
+  }
+  return ForwardBy<kBlockVectors>(rows, bias, head, width, features, count, hidden);
 }
 
 bool Update(const int16_t* rows, int width, const uint16_t* added, size_t added_count,

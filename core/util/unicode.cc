@@ -19,8 +19,6 @@ void CheckIcu(UErrorCode status) {
   if (status > U_ZERO_ERROR) throw Error("cannot handle text: ICU reports {}", u_errorName(status));
 }
 
-int32_t LengthOf(std::string_view text) { return static_cast<int32_t>(text.size()); }
-
 // ICU calls this for the bytes that are not UTF-8.
 void ReadAsWindows1252(const void* /*context*/, UConverterToUnicodeArgs* args, const char* bytes,
                        int32_t length, UConverterCallbackReason reason, UErrorCode* status) {
@@ -41,7 +39,7 @@ TextDecoder::TextDecoder(std::string_view start) : converter_(std::make_unique<C
   UErrorCode status = U_ZERO_ERROR;
   const char* marked =
       start.empty() ? nullptr
-                    : ucnv_detectUnicodeSignature(start.data(), LengthOf(start), nullptr, &status);
+                    : ucnv_detectUnicodeSignature(start.data(), start.size(), nullptr, &status);
   // The marks of ICU's other encodings are also how some ordinary text starts.
   const std::string_view name = marked != nullptr ? marked : "";
   const bool is_wide = name.starts_with("UTF-16") || name.starts_with("UTF-32");
@@ -81,15 +79,15 @@ CharacterSet::CharacterSet(std::string_view pattern) : set_(std::make_unique<Set
 CharacterSet::~CharacterSet() = default;
 
 size_t CharacterSet::Find(std::string_view text) const {
-  return set_->icu.spanUTF8(text.data(), LengthOf(text), USET_SPAN_NOT_CONTAINED);
+  return set_->icu.spanUTF8(text.data(), text.size(), USET_SPAN_NOT_CONTAINED);
 }
 
 std::string_view CharacterSet::TrimStart(std::string_view text) const {
-  return text.substr(set_->icu.spanUTF8(text.data(), LengthOf(text), USET_SPAN_SIMPLE));
+  return text.substr(set_->icu.spanUTF8(text.data(), text.size(), USET_SPAN_SIMPLE));
 }
 
 std::string_view CharacterSet::TrimEnd(std::string_view text) const {
-  return text.substr(0, set_->icu.spanBackUTF8(text.data(), LengthOf(text), USET_SPAN_SIMPLE));
+  return text.substr(0, set_->icu.spanBackUTF8(text.data(), text.size(), USET_SPAN_SIMPLE));
 }
 
 std::string CharacterSet::Replace(std::string_view text, std::string_view replacement) const {

@@ -77,7 +77,8 @@ std::shared_ptr<const AgentOptions> ReadMcts(Settings& keys) {
 
 std::string SearchAgentConfig::Text() const {
   std::vector<std::string> keys;
-  const auto add = [&]<typename T>(const char* key, T value, std::type_identity_t<T> usual) {
+  const auto add = [&]<typename T>(const char* key, const T& value,
+                                   const std::type_identity_t<T>& usual) {
     if (value != usual) keys.push_back(fmt::format("{}={}", key, value));
   };
   const Budget budget = search.budget;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "alea/core/game/board_view.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -145,7 +147,7 @@ class UciAgent final : public Agent {
 // An option's name may hold dots, which `keys` takes for further levels.
 void ReadEngineOptions(Settings& keys, const std::string& key, EngineConfig& config) {
   for (const std::string& part : keys.Children(key)) {
-    const std::string child = key + '.' + part;
+    const std::string child = fmt::format("{}.{}", key, part);
     if (keys.Has(child)) config.options[child.substr(child.find('.') + 1)] = keys.Text(child, "");
     ReadEngineOptions(keys, child, config);
   }

@@ -56,7 +56,7 @@ class Tally {
     score_.low = score_.luck.raw.low;
     score_.high = score_.luck.raw.high;
     score_.interrupted = interrupted;
-    return std::move(score_);
+    return score_;
   }
 
  private:

@@ -51,7 +51,7 @@ std::optional<Rounds::Turn> Rounds::Next() {
   return Turn{*round, static_cast<uint64_t>(next_++ + index_offset_)};
 }
 
-void Rounds::Finish(v1::Game game, PackedGame packed) {
+void Rounds::Finish(v1::Game&& game, PackedGame&& packed) {
   const std::lock_guard turn(storing_);
   v1::GameBatch batch;
   std::vector<PackedGame> samples;

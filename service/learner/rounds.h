@@ -52,7 +52,7 @@ class Rounds {
   std::optional<Turn> Next();
   bool HasNext() const;
   // Whoever completes the oldest round stores it.
-  void Finish(v1::Game game, PackedGame packed);
+  void Finish(v1::Game&& game, PackedGame&& packed);
 
  private:
   GameIntake& intake_;

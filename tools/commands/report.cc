@@ -94,7 +94,8 @@ class ReportCommand final : public Command {
     for (const std::string& folder : runs_) {
       RunSummary run = RunSummary::Read(folder, checkpoints_);
       if (!seen.insert(fs::canonical(folder)).second) continue;
-      if ((models += run.points.size()) > kMaxRatedModels) {
+      models += run.points.size();
+      if (models > kMaxRatedModels) {
         throw InputError("a report rates at most {} models; give fewer runs or --checkpoints",
                          kMaxRatedModels);
       }

@@ -1,6 +1,7 @@
 #include "alea/core/eval/sparse_net.h"
 #include "alea/training/nets/net_kinds.h"
 #include "alea/training/nets/sparse_trainer.h"
+#include "alea/training/nets/torch_module.h"
 
 namespace alea {
 namespace {

@@ -83,7 +83,7 @@ std::string Drawn(const CurvePlot::Series& series, const char* colour, const Fra
   std::string outline;
   for (const auto& [x, y] : band) {
     mean += frame.At(x, y.value);
-    outline = frame.At(x, y.low) + outline + frame.At(x, y.high);
+    outline = fmt::format("{}{}{}", frame.At(x, y.low), outline, frame.At(x, y.high));
   }
   // The outline's stroke shows the interval of a lone point.
   std::string svg = fmt::format(

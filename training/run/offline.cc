@@ -72,7 +72,8 @@ Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop)
     const auto [count, is_new] =
         positions_by_rules.try_emplace(std::hash<std::string>()(variant.rules().toml));
     if (is_new && !PlayAlike(variant.rules(), survey.variant->rules())) survey.mixed = true;
-    if ((count->second += game->actions_size()) > most_positions) {
+    count->second += game->actions_size();
+    if (count->second > most_positions) {
       most_positions = count->second;
       survey.variant = reader.variant();
     }

@@ -33,10 +33,11 @@ TEST(PgnDialects, EverySpellingOfAGameEndsInTheSamePosition) {
            "01. e2–e4 a6 02. e5 d5 03. e:d6 e.p. ♞f6 04. d×c7 e6 05. c:b8/Q ♗e7 06. ♘f3 O‑O",
            "1) e4, a6 2) e5, d5 3) ed6, Nf6 4) dc7, e6 5) cb8=Q, Be7 6) Nf3, O-O White resigns",
            "1 e4 N a6 □ 2 e5 D d5 [#] 3 exd6± Nf6+- 4 dxc7 =/∞ e6 Δ 5 cxb8=Q$1 Be7 6 Nf3 O-O Z0",
-           "Club night, 2024\n=====\n\n1.\u00A0e4\u2009a6 2. e5 2… d5 3. exd6 (3. d4 Z0) 3. ... "
-           "Nf6\n"
-           "4. dxc7 {50\n% of games} e6 5. cxb8=Q {see\n[Event \"Club night\"]\n\n[Site \"?\"]\n}\n"
-           "Be7 6. Nf3 O-O ½:½\n\nThe end\n",
+           ("Club night, 2024\n=====\n\n1.\u00A0e4\u2009a6 2. e5 2… d5 3. exd6 (3. d4 Z0) 3. ... "
+            "Nf6\n"
+            "4. dxc7 {50\n% of games} e6 5. cxb8=Q {see\n[Event \"Club night\"]\n\n[Site "
+            "\"?\"]\n}\n"
+            "Be7 6. Nf3 O-O ½:½\n\nThe end\n"),
        }) {
     EXPECT_EQ(EndOf(pgn), end) << pgn;
   }

@@ -16,6 +16,7 @@ auto DuelInputs(const Variant& variant, char mover, const std::array<Tile, 3>& t
   LeafBatch leaf;
   position->Encode(leaf);
   std::vector<std::pair<int, int>> keys;
+  keys.reserve(leaf.keys.size());
   for (const PolicyKey key : leaf.keys) keys.emplace_back(key.slot, key.action_class);
   std::ranges::sort(leaf.features);
   std::ranges::sort(keys);
