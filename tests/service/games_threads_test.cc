@@ -124,7 +124,7 @@ TEST(Rounds, StoreGamesInTheirOrderWhoeverFinishesFirst) {
     while (const std::optional<Rounds::Turn> turn = rounds.Next()) {
       v1::Game game = played;
       game.set_index(turn->index);
-      rounds.Finish(game, intake.Pack(game));
+      rounds.Finish(v1::Game(game), intake.Pack(game));
     }
   });
   intake.records().Sync();
