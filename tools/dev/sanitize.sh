@@ -3,7 +3,7 @@
 
 sanitize() {
   use_preset sanitize
-  build {core,selfplay,service,training,fuzz}_tests
+  build {core,selfplay,service,training,autograd,fuzz}_tests
   # These three would take as long as all the others, whose code they run.
   run_tests --label-exclude e2e \
     --exclude-regex 'PawnTableAgrees|KnowsOrthodoxEndings|TheOriginalBotFinishes'
