@@ -9,7 +9,8 @@ configure_file(cluster/slurm_parts.h.in ${PROJECT_BINARY_DIR}/layers/alea_comman
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cc cluster/*.cc commands/*.cc uci/*.cc)
 add_library(alea_commands STATIC ${sources})
 alea_layer(alea_commands)
-alea_compile_quickly(alea_commands)
+# A command only reads flags and prints, so it can do with the least optimisation.
+target_compile_options(alea_commands PRIVATE $<$<CONFIG:Release>:-Og>)
 target_link_libraries(alea_commands
   PUBLIC alea_service nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 indicators::indicators)

@@ -148,5 +148,7 @@ enter_environment() {
   export CMAKE_PREFIX_PATH=$ENVIRONMENT
   export CMAKE_CXX_COMPILER_LAUNCHER=ccache
   export CCACHE_DIR=${CCACHE_DIR:-$CACHE/ccache} CCACHE_BASEDIR=$ROOT CCACHE_NOHASHDIR=1
+  # Otherwise ccache preprocesses each file that it has not seen, and then the compiler does again.
+  export CCACHE_DEPEND=1
   export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 }
