@@ -6,6 +6,11 @@ include(CMakePackageConfigHelpers)
 set(private lib/alea)
 set(system_libraries "^(/usr)?/lib")
 
+# ICU's run path ends in a slash, of which CMake warns unless it may normalise paths.
+if(POLICY CMP0207)
+  install(CODE "cmake_policy(SET CMP0207 NEW)" ALL_COMPONENTS)
+endif()
+
 # Replaces the run path, which names the folders of the build's libraries.
 function(alea_set_run_path component file path)
   install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${file}\"

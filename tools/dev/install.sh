@@ -21,6 +21,8 @@ install_into() {
   for component in "${@:2}"; do
     cmake --install "$BUILD" --prefix "$prefix" --component "$component" --strip >/dev/null
   done
+  # CMake strips only what it built, and this library is mostly debugging information.
+  strip --strip-debug "$prefix/lib/alea/libstdc++.so.6"
   mkdir -p "$prefix"/share/{bash-completion/completions,zsh/site-functions,fish/vendor_completions.d}
   "$prefix/bin/alea" completion bash >"$prefix/share/bash-completion/completions/alea"
   "$prefix/bin/alea" completion zsh >"$prefix/share/zsh/site-functions/_alea"
