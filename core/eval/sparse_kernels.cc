@@ -33,6 +33,12 @@ HWY_INLINE Shorts Load(const int16_t* from, int vector) {
   return hn::LoadU(kShorts, from + vector * kLanes);
 }
 
+// It saturates.
+HWY_INLINE Shorts UnsignedSum(Shorts a, Shorts b) {
+  return hn::BitCast(kShorts,
+                     hn::SaturatedAdd(hn::BitCast(kUnsigned, a), hn::BitCast(kUnsigned, b)));
+}
+
 template <int kVectors>
 int32_t ForwardBy(const int16_t* rows, const int16_t* bias, const int16_t* head, size_t width,
                   const uint16_t* features, size_t count, int16_t* hidden) {
@@ -61,43 +67,71 @@ int32_t Forward(const int16_t* rows, const int16_t* bias, const int16_t* head, i
   return ForwardBy<kBlockVectors>(rows, bias, head, width, features, count, hidden);
 }
 
-bool Update(const int16_t* rows, int width, const uint16_t* added, size_t added_count,
-            const uint16_t* removed, size_t removed_count, int16_t* accumulator) {
-  const size_t stride = width;
+// The sums and their sizes take turns, as the registers do not hold both.
+template <int kVectors>
+bool UpdateBy(const int16_t* rows, size_t width, const uint16_t* added, size_t added_count,
+              const uint16_t* removed, size_t removed_count, int16_t* accumulator) {
   Shorts tops = hn::Zero(kShorts);
-  for (size_t at = 0; at < stride; at += kSparseBlock) {
-    Shorts sums[kBlockVectors];
-    Shorts sizes[kBlockVectors];
-    for (int v = 0; v < kBlockVectors; ++v) {
-      sums[v] = Load(accumulator + at, v);
-      sizes[v] = Load(accumulator + stride + at, v);
-    }
+  for (size_t at = 0; at < width; at += kVectors * kLanes) {
+    Shorts sums[kVectors];
+    for (int v = 0; v < kVectors; ++v) sums[v] = Load(accumulator + at, v);
     for (size_t i = 0; i < removed_count; ++i) {
-      for (int v = 0; v < kBlockVectors; ++v) {
-        const Shorts weights = Load(rows + at + removed[i] * stride, v);
-        sums[v] -= weights;
-        sizes[v] -= hn::Abs(weights);
-      }
+      for (int v = 0; v < kVectors; ++v) sums[v] -= Load(rows + at + removed[i] * width, v);
     }
     for (size_t i = 0; i < added_count; ++i) {
-      for (int v = 0; v < kBlockVectors; ++v) {
-        const Shorts weights = Load(rows + at + added[i] * stride, v);
-        sums[v] += weights;
-        sizes[v] = hn::BitCast(kShorts, hn::SaturatedAdd(hn::BitCast(kUnsigned, sizes[v]),
-                                                         hn::BitCast(kUnsigned, hn::Abs(weights))));
-      }
+      for (int v = 0; v < kVectors; ++v) sums[v] += Load(rows + at + added[i] * width, v);
     }
-    for (int v = 0; v < kBlockVectors; ++v) {
-      hn::StoreU(sums[v], kShorts, accumulator + at + v * kLanes);
-      hn::StoreU(sizes[v], kShorts, accumulator + stride + at + v * kLanes);
+    for (int v = 0; v < kVectors; ++v) hn::StoreU(sums[v], kShorts, accumulator + at + v * kLanes);
+
+    Shorts sizes[kVectors];
+    for (int v = 0; v < kVectors; ++v) sizes[v] = Load(accumulator + width + at, v);
+    for (size_t i = 0; i < removed_count; ++i) {
+      const int16_t* row = rows + at + removed[i] * width;
+      for (int v = 0; v < kVectors; ++v) sizes[v] -= hn::Abs(Load(row, v));
+    }
+    for (size_t i = 0; i < added_count; ++i) {
+      const int16_t* row = rows + at + added[i] * width;
+      for (int v = 0; v < kVectors; ++v) sizes[v] = UnsignedSum(sizes[v], hn::Abs(Load(row, v)));
+    }
+    for (int v = 0; v < kVectors; ++v) {
+      hn::StoreU(sizes[v], kShorts, accumulator + width + at + v * kLanes);
       tops |= sizes[v];
     }
   }
   return hn::AllFalse(kShorts, hn::IsNegative(tops));
 }
 
+bool Update(const int16_t* rows, int width, const uint16_t* added, size_t added_count,
+            const uint16_t* removed, size_t removed_count, int16_t* accumulator) {
+  if (width % (kWideVectors * kLanes) == 0) {
+    return UpdateBy<kWideVectors>(rows, width, added, added_count, removed, removed_count,
+                                  accumulator);
+  }
+  return UpdateBy<kBlockVectors>(rows, width, added, added_count, removed, removed_count,
+                                 accumulator);
+}
+
+// For a hidden layer that the registers hold whole.
+void NarrowDots(const int16_t* rows, const int16_t* hidden, const PolicyKey* keys, size_t count,
+                int32_t* out) {
+  Shorts active[kWideVectors];
+  for (int v = 0; v < kWideVectors; ++v) active[v] = Load(hidden, v);
+  for (size_t i = 0; i < count; ++i) {
+    const int16_t* row = rows + size_t{keys[i].slot} * kWideVectors * kLanes;
+    Ints dot = hn::Zero(kInts);
+    for (int v = 0; v < kWideVectors; ++v) {
+      dot += hn::WidenMulPairwiseAdd(kInts, active[v], Load(row, v));
+    }
+    out[i] = hn::ReduceSum(kInts, dot);
+  }
+}
+
 void Dots(const int16_t* rows, const int16_t* hidden, int width, const PolicyKey* keys,
           size_t count, int32_t* out) {
+  if (width == kWideVectors * kLanes) {
+    NarrowDots(rows, hidden, keys, count, out);
+    return;
+  }
   for (size_t i = 0; i < count; ++i) {
     const int16_t* row = rows + size_t{keys[i].slot} * width;
     Ints dot = hn::Zero(kInts);
