@@ -25,6 +25,7 @@ using Floats = hn::Vec<decltype(kTag)>;
 constexpr size_t kFloats = hn::MaxLanes(kTag);
 // A dot product keeps this many partial sums, whatever the vectors hold.
 constexpr size_t kPartialSums = 16;
+constexpr size_t kDotRows = 4;
 
 template <int kVectors, bool kScaled>
 HWY_INLINE void AddBlock(const float* rows, size_t width, const uint16_t* indices,
@@ -77,22 +78,39 @@ HWY_INLINE float Total(Tag /*tag*/, hn::Vec<Tag> sums) {
   }
 }
 
-HWY_INLINE float Dot(const float* a, const float* b, size_t width) {
+// The dot products of `hidden` with several rows, which share the work of loading it.
+template <size_t kRows>
+HWY_INLINE void Dots(const float* rows, const uint16_t* indices, const float* hidden, size_t width,
+                     float* dots) {
   constexpr size_t kVectors = kPartialSums / kFloats;
-  Floats sums[kVectors];
-  for (Floats& sum : sums) sum = hn::Zero(kTag);
+  Floats sums[kRows][kVectors];
+  for (auto& row : sums) {
+    for (Floats& sum : row) sum = hn::Zero(kTag);
+  }
   for (size_t at = 0; at < width; at += 2 * kPartialSums) {
     for (size_t v = 0; v < kVectors; ++v) {
       const size_t low = at + v * kFloats;
       const size_t high = low + kPartialSums;
-      sums[v] += hn::LoadU(kTag, a + low) * hn::LoadU(kTag, b + low) +
-                 hn::LoadU(kTag, a + high) * hn::LoadU(kTag, b + high);
+      for (size_t r = 0; r < kRows; ++r) {
+        const float* row = rows + indices[r] * width;
+        sums[r][v] += hn::LoadU(kTag, row + low) * hn::LoadU(kTag, hidden + low) +
+                      hn::LoadU(kTag, row + high) * hn::LoadU(kTag, hidden + high);
+      }
     }
   }
-  for (size_t half = kVectors / 2; half > 0; half /= 2) {
-    for (size_t v = 0; v < half; ++v) sums[v] += sums[v + half];
+  for (size_t r = 0; r < kRows; ++r) {
+    for (size_t half = kVectors / 2; half > 0; half /= 2) {
+      for (size_t v = 0; v < half; ++v) sums[r][v] += sums[r][v + half];
+    }
+    dots[r] = Total(kTag, sums[r][0]);
   }
-  return Total(kTag, sums[0]);
+}
+
+HWY_INLINE float Dot(const float* row, const float* hidden, size_t width) {
+  constexpr uint16_t kFirst = 0;
+  float dot = 0;
+  Dots<1>(row, &kFirst, hidden, width, &dot);
+  return dot;
 }
 
 // Room for one sample's actions.
@@ -113,13 +131,16 @@ HWY_INLINE float PolicyHead(const SparseWeights& weights, std::span<const Policy
   }
   float* HWY_RESTRICT logits = scratch.logits.data();
   float* HWY_RESTRICT shares = scratch.shares.data();
+  // Slots beyond the keys are those of earlier samples, or 0, so they too have a row.
+  for (size_t i = 0; i < keys.size(); ++i) scratch.slots[i] = keys[i].slot;
+  for (size_t i = 0; i < keys.size(); i += kDotRows) {
+    Dots<kDotRows>(weights.policy, &scratch.slots[i], hidden, weights.width, logits + i);
+  }
   float top = -INFINITY;
   float target_sum = 0;
   float target_logit = 0;
   for (size_t i = 0; i < keys.size(); ++i) {
-    const size_t slot = scratch.slots[i] = keys[i].slot;
-    logits[i] = Dot(weights.policy + slot * weights.width, hidden, weights.width) +
-                (weights.policy_bias[slot] + weights.policy_class[keys[i].action_class]);
+    logits[i] += weights.policy_bias[keys[i].slot] + weights.policy_class[keys[i].action_class];
     top = std::max(top, logits[i]);
     target_sum += targets[i];
     target_logit += targets[i] * logits[i];
@@ -141,16 +162,19 @@ Losses Pass(const SparseWeights& weights, const Samples& samples, float value_sh
   const Floats zero = hn::Zero(kTag);
   PolicyScratch scratch;
   Losses sums;
+  // One matrix at a time, since the cache does not hold both.
   for (size_t leaf = 0; leaf < samples.size(); ++leaf) {
     float* const hidden = out.hidden + leaf * width;
-    float* const slopes = out.hidden_slopes + leaf * width;
     const std::span<const uint16_t> features = samples.leaves.FeaturesOf(leaf);
     SumRows<false>(weights.input, width, features.data(), nullptr, features.size(),
                    weights.input_bias, hidden);
     for (size_t at = 0; at < width; at += kFloats) {
       hn::StoreU(hn::Max(hn::LoadU(kTag, hidden + at), zero), kTag, hidden + at);
     }
-
+  }
+  for (size_t leaf = 0; leaf < samples.size(); ++leaf) {
+    const float* const hidden = out.hidden + leaf * width;
+    float* const slopes = out.hidden_slopes + leaf * width;
     const float value = Tanh(Dot(weights.value, hidden, width) + *weights.value_bias);
     const float error = value - samples.mover_values[leaf];
     const float slope = out.value_slopes[leaf] = value_share * 2 * error * (1 - value * value);

@@ -31,7 +31,7 @@ enum Parameter : uint8_t {
 static_assert(kShared == sparse::kTerms.size());
 
 // A part of a batch stays in one core's cache.
-constexpr size_t kMostPartSamples = 512;
+constexpr size_t kMostPartSamples = 256;
 constexpr size_t kLeastPartSamples = 64;
 constexpr size_t kRowsPerTask = 32;
 // The classes' slopes are summed in fixed point, where the order makes no difference.
@@ -69,6 +69,8 @@ class SparseTrainer final : public Trainer {
     }
     adam_.Add(kSharedRows, random({std::max<int64_t>(groups_, 1), options.width}, 0.03f));
     folded_.resize(adam_[kInput].weights.size());
+    input_gradients_.resize(adam_[kInput].weights.size());
+    slot_gradients_.resize(adam_[kPolicy].weights.size());
   }
 
   Losses Step(const Samples& batch, float learning_rate) override {
@@ -173,8 +175,7 @@ class SparseTrainer final : public Trainer {
 
   void Fold(size_t task) {
     for (const size_t row : input_tasks_[task]) {
-      const auto is_unused = [&](const Part& part) { return part.features.SamplesOf(row).empty(); };
-      if (std::ranges::all_of(parts_, is_unused)) continue;
+      if (!Uses(&Part::features, row)) continue;
       float* const folded = &folded_[row * width_];
       if (std::cmp_less(task, groups_)) {
         kernels_.add(adam_[kInput].Row(row), adam_[kShared].Row(task), width_, folded);
@@ -228,60 +229,70 @@ class SparseTrainer final : public Trainer {
     }
   }
 
-  // Gives `use` the gradient of each row that the last pass used, from any thread.
+  // Gives `use` the gradient of each row that the last pass used, from any thread. A thread takes
+  // its share of a matrix through one part after another, while that part is in its cache.
   void ForEachGradient(const auto& use) {
-    const size_t slot_tasks = (counts_.slots + kRowsPerTask - 1) / kRowsPerTask;
-    AlignedFloats slot_biases(adam_[kPolicyBias].columns);
-    Parallel(1 + input_tasks_.size() + slot_tasks, [&](size_t task) {
-      if (task == 0) return DenseGradients(use);
-      if (task <= input_tasks_.size()) return InputGradients(task - 1, use);
-      const size_t first = (task - 1 - input_tasks_.size()) * kRowsPerTask;
-      for (size_t slot = first; slot < std::min<size_t>(first + kRowsPerTask, counts_.slots);
-           ++slot) {
-        slot_biases[slot] = SlotGradient(slot, use);
-      }
+    const size_t shares = (threads_ + 1) / 2;
+    slot_biases_.assign(adam_[kPolicyBias].columns, 0);
+    Parallel(2 * shares + 1, [&](size_t task) {
+      if (task < shares) return InputGradients(task, shares, use);
+      if (task < 2 * shares) return SlotGradients(task - shares, shares, use);
+      DenseGradients(use);
     });
-    use(kPolicyBias, 0, slot_biases.data());
+    use(kPolicyBias, 0, slot_biases_.data());
   }
 
-  void InputGradients(size_t task, const auto& use) const {
-    alignas(64) Row gradient;
-    alignas(64) Row shared;
-    std::fill_n(shared.begin(), width_, 0.0f);
-    bool any = false;
-    for (const size_t row : input_tasks_[task]) {
-      bool used = false;
-      for (const Part& part : parts_) {
-        const std::span<const uint16_t> samples = part.features.SamplesOf(row);
-        if (samples.empty()) continue;
-        if (!std::exchange(used, true)) std::fill_n(gradient.begin(), width_, 0.0f);
-        kernels_.add_rows(hidden_slopes_.data(), width_, samples.data(), nullptr, samples.size(),
-                          gradient.data());
-      }
-      if (!used) continue;
-      any = true;
-      use(kInput, row, gradient.data());
-      kernels_.add(shared.data(), gradient.data(), width_, shared.data());
-    }
-    if (any && std::cmp_less(task, groups_)) use(kShared, task, shared.data());
+  bool Uses(RowIndex Part::* index, size_t row) const {
+    return std::ranges::any_of(
+        parts_, [&](const Part& part) { return !(part.*index).SamplesOf(row).empty(); });
   }
 
-  // Returns the gradient of the slot's bias.
-  float SlotGradient(size_t slot, const auto& use) const {
-    alignas(64) Row gradient;
-    float bias = 0;
-    bool used = false;
+  // This and `SlotGradients` leave their sums at 0, for the next step.
+  void InputGradients(size_t share, size_t shares, const auto& use) {
     for (const Part& part : parts_) {
-      const std::span<const uint16_t> samples = part.slots.SamplesOf(slot);
-      if (samples.empty()) continue;
-      if (!std::exchange(used, true)) std::fill_n(gradient.begin(), width_, 0.0f);
-      const float* slopes = &part.slot_slopes[part.slots.Start(slot)];
-      kernels_.add_rows(hidden_.data(), width_, samples.data(), slopes, samples.size(),
-                        gradient.data());
-      bias = std::accumulate(slopes, slopes + samples.size(), bias);
+      for (size_t task = share; task < input_tasks_.size(); task += shares) {
+        for (const size_t row : input_tasks_[task]) {
+          const std::span<const uint16_t> samples = part.features.SamplesOf(row);
+          if (samples.empty()) continue;
+          kernels_.add_rows(hidden_slopes_.data(), width_, samples.data(), nullptr, samples.size(),
+                            &input_gradients_[row * width_]);
+        }
+      }
     }
-    if (used) use(kPolicy, slot, gradient.data());
-    return bias;
+    for (size_t task = share; task < input_tasks_.size(); task += shares) {
+      alignas(64) Row shared;
+      std::fill_n(shared.begin(), width_, 0.0f);
+      bool any = false;
+      for (const size_t row : input_tasks_[task]) {
+        if (!Uses(&Part::features, row)) continue;
+        any = true;
+        float* const gradient = &input_gradients_[row * width_];
+        use(kInput, row, gradient);
+        kernels_.add(shared.data(), gradient, width_, shared.data());
+        std::fill_n(gradient, width_, 0.0f);
+      }
+      if (any && std::cmp_less(task, groups_)) use(kShared, task, shared.data());
+    }
+  }
+
+  void SlotGradients(size_t share, size_t shares, const auto& use) {
+    const size_t first = counts_.slots * share / shares;
+    const size_t end = counts_.slots * (share + 1) / shares;
+    for (const Part& part : parts_) {
+      for (size_t slot = first; slot < end; ++slot) {
+        const std::span<const uint16_t> samples = part.slots.SamplesOf(slot);
+        if (samples.empty()) continue;
+        const float* slopes = &part.slot_slopes[part.slots.Start(slot)];
+        kernels_.add_rows(hidden_.data(), width_, samples.data(), slopes, samples.size(),
+                          &slot_gradients_[slot * width_]);
+        slot_biases_[slot] = std::accumulate(slopes, slopes + samples.size(), slot_biases_[slot]);
+      }
+    }
+    for (size_t slot = first; slot < end; ++slot) {
+      if (!Uses(&Part::slots, slot)) continue;
+      use(kPolicy, slot, &slot_gradients_[slot * width_]);
+      std::fill_n(&slot_gradients_[slot * width_], width_, 0.0f);
+    }
   }
 
   // Those that every sample uses, and the classes.
@@ -323,6 +334,9 @@ class SparseTrainer final : public Trainer {
   AlignedFloats hidden_;
   AlignedFloats hidden_slopes_;
   std::vector<float> value_slopes_;
+  AlignedFloats input_gradients_;
+  AlignedFloats slot_gradients_;
+  AlignedFloats slot_biases_;
 };
 
 }  // namespace

@@ -85,19 +85,22 @@ void ReplayWindow::Trim(size_t max_positions, size_t max_bytes) {
 }
 
 SampleSource ReplayWindow::Draw(size_t count, Rng& rng) const {
-  std::vector<const uint16_t*> picks(count);
-  for (const uint16_t*& pick : picks) pick = positions_[rng.Below(positions_.size())];
+  std::vector<const uint16_t* const*> picks(count);
+  for (auto& pick : picks) pick = &positions_[rng.Below(positions_.size())];
   return [picks = std::move(picks)](size_t first, size_t size, Samples& part) {
     // Asking for later samples now lets their cache misses overlap.
     constexpr size_t kAhead = 8;
     constexpr size_t kUsualBytes = 384;
     constexpr size_t kCacheLine = 64;
+    // Nearly every pick is on another page, and short loops let their look-ups overlap too.
+    std::vector<const uint16_t*> places(size);
+    for (size_t i = 0; i < size; ++i) places[i] = *picks[first + i];
+    for (const uint16_t* place : places) __builtin_prefetch(place);
     part.Clear();
-    for (size_t i = first; i < first + size; ++i) {
-      const auto* later =
-          reinterpret_cast<const char*>(picks[std::min(i + kAhead, picks.size() - 1)]);
+    for (size_t i = 0; i < size; ++i) {
+      const auto* later = reinterpret_cast<const char*>(places[std::min(i + kAhead, size - 1)]);
       for (size_t at = 0; at < kUsualBytes; at += kCacheLine) __builtin_prefetch(later + at);
-      Unpack(picks[i], part);
+      Unpack(places[i], part);
     }
     for (float& share : part.policy) share *= 1 / kShareScale;
   };

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numeric>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
@@ -122,33 +124,65 @@ class Feeder {
   }
 
  private:
+  // Games that are replayed and encoded together, on all threads.
+  struct Lot {
+    std::vector<std::pair<std::shared_ptr<const Variant>, v1::Game>> games;
+    bool ends_files = false;
+  };
+  static constexpr int kLotPositions = 8192;
+
   // False at the end of the files.
   bool AddGame() {
-    if (!reader_) reader_ = std::make_unique<GameReader>(options_.files);
+    while (ready_.empty()) Encode();
+    std::optional<PackedGame>& game = ready_.front();
+    const bool is_game = game.has_value();
+    if (is_game) {
+      added_ += static_cast<int64_t>(game->size());
+      window_.Add(*std::move(game));
+    }
+    ready_.pop_front();
+    return is_game;
+  }
+
+  // One thread reads the next lot meanwhile.
+  void Encode() {
+    const Lot lot = std::exchange(next_, {});
+    ready_.resize(lot.games.size() + (lot.ends_files ? 1 : 0));
+    ParallelFor(1 + lot.games.size(), options_.threads, [&](size_t task) {
+      if (task == 0) return Read();
+      const auto& [variant, game] = lot.games[task - 1];
+      ready_[task - 1].emplace(
+          SamplesOf(*variant, game, static_cast<float>(options_.recipe.lambda)));
+    });
+  }
+
+  void Read() {
+    const bool starts_files = !reader_;
+    if (starts_files) reader_ = std::make_unique<GameReader>(options_.files);
+    int positions = 0;
     while (const v1::Game* game = reader_->Next()) {
       if (!IsUsable(*game) || IsHeldOut(*game, held_share_)) continue;
       if (!seen_.Add(reader_->variant()->rules(), *game)) continue;
-      window_.Add(
-          SamplesOf(*reader_->variant(), *game, static_cast<float>(options_.recipe.lambda)));
-      added_ += game->actions_size();
-      return true;
+      next_.games.emplace_back(reader_->variant(), *game);
+      positions += game->actions_size();
+      if (positions >= kLotPositions) return;
     }
+    if (starts_files && positions == 0) throw Error("the records lost their games during training");
+    next_.ends_files = true;
     reader_.reset();
     seen_ = {};
-    if (std::exchange(added_by_last_end_, added_) == added_) {
-      throw Error("the records lost their games during training");
-    }
-    return false;
   }
 
   const OfflineOptions& options_;
   const double held_share_;
   std::unique_ptr<GameReader> reader_;
   SeenGames seen_;
+  Lot next_;
+  // An empty one stands for the end of the files.
+  std::deque<std::optional<PackedGame>> ready_;
   ReplayWindow window_;
   bool holds_all_ = false;
   int64_t added_ = 0;
-  int64_t added_by_last_end_ = 0;
   int64_t drawn_ = 0;
 };
 
@@ -206,7 +240,7 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
   trainer_options.threads = options.threads;
   const std::unique_ptr<Trainer> trainer = MakeTrainer(trainer_options);
   Feeder feeder(options, survey.held_share);
-  feeder.Fill(stop);
+  WithThreads(options.threads, [&] { feeder.Fill(stop); });
 
   OfflineProgress state;
   const double cpu_before = ProcessCpuSeconds();
