@@ -179,6 +179,15 @@ def test_imported_games_stream_through_a_small_window(alea: Alea) -> None:
     assert report["positions"] > 2**20 / 128
 
 
+@pytest.mark.parametrize("memory_mb", [1, 100])
+def test_stored_games_give_one_model_on_any_number_of_threads(alea: Alea, memory_mb: int) -> None:
+    alea.run("selfplay", "--agent", "random", "--game", "chess", "--games", 90, "--out", "games")
+    train = ["train", "--data", "games", "--epochs", 2, *tune(window_memory_mb=memory_mb)]
+    for threads in (1, 2, 5):
+        alea.run(*train, "--threads", threads, "--out", f"net{threads}")
+    assert len({(alea.folder / f"net{threads}").read_bytes() for threads in (1, 2, 5)}) == 1
+
+
 def test_retention_bounds_the_disk_and_keeps_the_counts(alea: Alea) -> None:
     run = alea.folder / "run"
     learn = ["learn", "--run", "run", *SHORT_GAMES, "--threads", 1]

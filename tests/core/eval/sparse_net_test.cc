@@ -56,8 +56,16 @@ TEST(SparseNet, EveryVectorPathGivesTheSameNumbers) {
 
 TEST(SparseNet, AnAccumulatorGivesWhatAFreshSumDoesHoweverLargeTheWeights) {
   const auto variant = LoadVariant("shecs+wounds");
-  for (const float gain : {1.0f, 15.0f, 40.0f, 200.0f, 5000.0f}) {
-    Model model = test::RandomModel(*variant, 5, 128);
+  // The kernels take two blocks at a time where the width allows.
+  for (const auto& [gain, width] : {std::pair(1.0f, 128),
+                                    {1.0f, 192},
+                                    {15.0f, 128},
+                                    {40.0f, 64},
+                                    {40.0f, 128},
+                                    {40.0f, 256},
+                                    {200.0f, 128},
+                                    {5000.0f, 128}}) {
+    Model model = test::RandomModel(*variant, 5, width);
     for (float& value : model.weights[sparse::kInputWeight].values) value *= gain;
     for (float& value : model.weights[sparse::kValueWeight].values) value /= gain;
     for (const SparseKernels* kernels : AvailableSparseKernels()) {
@@ -73,7 +81,7 @@ TEST(SparseNet, AnAccumulatorGivesWhatAFreshSumDoesHoweverLargeTheWeights) {
         net->Evaluate(leaf, fresh);
         ASSERT_EQ(ValueFor(position->ToAct(), evaluator.WhiteValue(board.state())),
                   fresh.mover_values[0])
-            << kernels->name << ' ' << gain;
+            << kernels->name << ' ' << gain << ' ' << width;
       }
     }
   }
