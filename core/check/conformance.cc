@@ -88,8 +88,8 @@ void CheckInputs(const Encoding& encoding, const Position& position) {
   Require(batch.keys.size() == position.Actions().size() &&
               std::ranges::all_of(batch.keys,
                                   [&](PolicyKey key) {
-                                    return key.slot < encoding.slots &&
-                                           key.action_class < encoding.classes;
+                                    return std::max(key.slot, key.second_slot) < encoding.slots &&
+                                           std::max(key.action_class, key.second_class) < encoding.classes;
                                   }),
           "each action must have a slot and a class within the encoding", position);
 }

@@ -13,6 +13,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kFormat = "alea-model";
 constexpr std::string_view kExtension = ".safetensors";
+constexpr std::string_view kConstantPrefix = "search.";
 
 }  // namespace
 
@@ -31,11 +32,11 @@ void ModelInfo::CheckFits(const Variant& variant, bool transfer) const {
 }
 
 Model Model::For(const Variant& variant, std::string architecture, Tensors weights, int64_t steps,
-                 int64_t games) {
+                 int64_t games, int encoding_version) {
   ModelInfo info{.id = fmt::format("{:08}-{}", steps, Checksum(weights)),
                  .architecture = std::move(architecture),
                  .encoding = variant.encoding().name,
-                 .encoding_version = variant.encoding().version,
+                 .encoding_version = encoding_version > 0 ? encoding_version : variant.encoding().version,
                  .rules = variant.rules(),
                  .steps = steps,
                  .games = games};
@@ -58,13 +59,22 @@ Model Model::Parse(std::string_view bytes, std::string_view source) {
     throw InputError("{} has model format {}, and this release reads {}; upgrade Alea", source,
                      text("format_version"), kModelFormatVersion);
   }
+  std::map<std::string, float> constants;
+  for (const auto& [key, value] : file.metadata) {
+    if (!key.starts_with(kConstantPrefix)) continue;
+    const auto constant = ParseNumber<float>(value);
+    if (!constant) throw InputError("the metadata {} of {} is not a number", Quoted(key), source);
+    constants[key.substr(kConstantPrefix.size())] = *constant;
+  }
   return {{.id = text("id"),
            .architecture = text("architecture"),
            .encoding = text("encoding"),
            .encoding_version = static_cast<int>(number("encoding_version")),
            .rules = {text("game"), text("setup"), text("combat"), text("rules")},
            .steps = number("steps"),
-           .games = number("games")},
+           .games = number("games"),
+           .search = file.metadata["search"],
+           .constants = std::move(constants)},
           std::move(file.tensors)};
 }
 
@@ -86,7 +96,7 @@ Model Model::Load(const fs::path& path) {
 }
 
 std::string Model::Serialize() const {
-  return SerializeTensors({{{"format", std::string(kFormat)},
+  TensorFile file = {{{"format", std::string(kFormat)},
                             {"format_version", std::to_string(kModelFormatVersion)},
                             {"id", info.id},
                             {"architecture", info.architecture},
@@ -98,7 +108,12 @@ std::string Model::Serialize() const {
                             {"rules", info.rules.toml},
                             {"steps", std::to_string(info.steps)},
                             {"games", std::to_string(info.games)}},
-                           weights});
+                           weights};
+  if (!info.search.empty()) file.metadata["search"] = info.search;
+  for (const auto& [key, value] : info.constants) {
+    file.metadata[std::string(kConstantPrefix) + key] = fmt::format("{}", value);
+  }
+  return SerializeTensors(file);
 }
 
 fs::path ModelPathIn(const fs::path& run, std::string_view id) {

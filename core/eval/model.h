@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -24,9 +25,13 @@ struct ModelInfo {
   // Training steps, and games played for them.
   int64_t steps = 0;
   int64_t games = 0;
+  // The kind of search that plays it best, if that has been measured: "minimax" or "mcts".
+  std::string search;
+  // The constants that have been tuned for it, under keys such as "mcts.exploration".
+  std::map<std::string, float> constants;
 
   bool Reads(const Encoding& inputs) const {
-    return encoding == inputs.name && encoding_version == inputs.version;
+    return encoding == inputs.name && inputs.OfVersion(encoding_version) != nullptr;
   }
   // Throws `InputError` unless the model reads `variant`'s inputs and learned its combat rule.
   // `transfer` allows another combat rule.
@@ -38,8 +43,9 @@ struct Model {
   ModelInfo info;
   Tensors weights;
 
+  // It reads `encoding_version` of the variant's inputs, or with 0 the newest.
   static Model For(const Variant& variant, std::string architecture, Tensors weights, int64_t steps,
-                   int64_t games);
+                   int64_t games, int encoding_version = 0);
 
   // Both throw `InputError`. `source` names the bytes in messages.
   static Model Parse(std::string_view bytes, std::string_view source);

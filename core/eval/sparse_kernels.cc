@@ -41,7 +41,7 @@ HWY_INLINE Shorts UnsignedSum(Shorts a, Shorts b) {
 
 template <int kVectors>
 int32_t ForwardBy(const int16_t* rows, const int16_t* bias, const int16_t* head, size_t width,
-                  const uint16_t* features, size_t count, int16_t* hidden) {
+                  int16_t ceiling, const uint16_t* features, size_t count, int16_t* hidden) {
   Ints dot = hn::Zero(kInts);
   for (size_t at = 0; at < width; at += kVectors * kLanes) {
     Shorts sums[kVectors];
@@ -51,7 +51,11 @@ int32_t ForwardBy(const int16_t* rows, const int16_t* bias, const int16_t* head,
       for (int v = 0; v < kVectors; ++v) sums[v] = hn::SaturatedAdd(sums[v], Load(row, v));
     }
     for (int v = 0; v < kVectors; ++v) {
-      const Shorts active = hn::Max(sums[v], hn::Zero(kShorts));
+      Shorts active = hn::Max(sums[v], hn::Zero(kShorts));
+      if (ceiling > 0) {
+        active = hn::ShiftLeft<3>(hn::Min(active, hn::Set(kShorts, ceiling)));
+        active = hn::MulHigh(active, active);
+      }
       hn::StoreU(active, kShorts, hidden + at + v * kLanes);
       dot += hn::WidenMulPairwiseAdd(kInts, active, Load(head + at, v));
     }
@@ -60,11 +64,11 @@ int32_t ForwardBy(const int16_t* rows, const int16_t* bias, const int16_t* head,
 }
 
 int32_t Forward(const int16_t* rows, const int16_t* bias, const int16_t* head, int width,
-                const uint16_t* features, size_t count, int16_t* hidden) {
+                int16_t ceiling, const uint16_t* features, size_t count, int16_t* hidden) {
   if (width % (kWideVectors * kLanes) == 0) {
-    return ForwardBy<kWideVectors>(rows, bias, head, width, features, count, hidden);
+    return ForwardBy<kWideVectors>(rows, bias, head, width, ceiling, features, count, hidden);
   }
-  return ForwardBy<kBlockVectors>(rows, bias, head, width, features, count, hidden);
+  return ForwardBy<kBlockVectors>(rows, bias, head, width, ceiling, features, count, hidden);
 }
 
 // The sums and their sizes take turns, as the registers do not hold both.
@@ -111,37 +115,42 @@ bool Update(const int16_t* rows, int width, const uint16_t* added, size_t added_
                                  accumulator);
 }
 
-// For a hidden layer that the registers hold whole.
-void NarrowDots(const int16_t* rows, const int16_t* hidden, const PolicyKey* keys, size_t count,
-                int32_t* out) {
-  Shorts active[kWideVectors];
-  for (int v = 0; v < kWideVectors; ++v) active[v] = Load(hidden, v);
-  for (size_t i = 0; i < count; ++i) {
-    const int16_t* row = rows + size_t{keys[i].slot} * kWideVectors * kLanes;
-    Ints dot = hn::Zero(kInts);
-    for (int v = 0; v < kWideVectors; ++v) {
-      dot += hn::WidenMulPairwiseAdd(kInts, active[v], Load(row, v));
+// Several rows share the work of loading `hidden`.
+template <size_t kRows>
+HWY_INLINE void DotsOf(const int16_t* rows, const int16_t* hidden, size_t width,
+                       const uint16_t* picks, int32_t* out) {
+  Ints dots[kRows];
+  for (Ints& dot : dots) dot = hn::Zero(kInts);
+  for (size_t at = 0; at < width; at += kSparseBlock) {
+    for (int v = 0; v < kBlockVectors; ++v) {
+      const Shorts active = Load(hidden + at, v);
+      for (size_t r = 0; r < kRows; ++r) {
+        dots[r] += hn::WidenMulPairwiseAdd(kInts, active, Load(rows + picks[r] * width + at, v));
+      }
     }
-    out[i] = hn::ReduceSum(kInts, dot);
+  }
+  if constexpr (kRows == 4) {
+    // After two rounds of pairwise sums, each block of four lanes has a partial sum of each row.
+    const auto pairs = [](auto tag, auto a, auto b) HWY_ATTR {
+      return hn::InterleaveLower(tag, a, b) + hn::InterleaveUpper(tag, a, b);
+    };
+    const Ints sums = pairs(kInts, pairs(kInts, dots[0], dots[2]), pairs(kInts, dots[1], dots[3]));
+    HWY_ALIGN int32_t lanes[hn::MaxLanes(kInts)];
+    hn::Store(sums, kInts, lanes);
+    constexpr hn::FixedTag<int32_t, 4> kFour;
+    auto total = hn::Load(kFour, lanes);
+    for (size_t at = 4; at < hn::MaxLanes(kInts); at += 4) total += hn::Load(kFour, lanes + at);
+    hn::StoreU(total, kFour, out);
+  } else {
+    *out = hn::ReduceSum(kInts, dots[0]);
   }
 }
 
-void Dots(const int16_t* rows, const int16_t* hidden, int width, const PolicyKey* keys,
+void Dots(const int16_t* rows, const int16_t* hidden, int width, const uint16_t* picks,
           size_t count, int32_t* out) {
-  if (width == kWideVectors * kLanes) {
-    NarrowDots(rows, hidden, keys, count, out);
-    return;
-  }
-  for (size_t i = 0; i < count; ++i) {
-    const int16_t* row = rows + size_t{keys[i].slot} * width;
-    Ints dot = hn::Zero(kInts);
-    for (int at = 0; at < width; at += kSparseBlock) {
-      for (int v = 0; v < kBlockVectors; ++v) {
-        dot += hn::WidenMulPairwiseAdd(kInts, Load(hidden + at, v), Load(row + at, v));
-      }
-    }
-    out[i] = hn::ReduceSum(kInts, dot);
-  }
+  size_t i = 0;
+  for (; i + 4 <= count; i += 4) DotsOf<4>(rows, hidden, width, picks + i, out + i);
+  for (; i < count; ++i) DotsOf<1>(rows, hidden, width, picks + i, out + i);
 }
 
 constexpr const char* kName = HWY_TARGET == HWY_AVX3   ? "avx512"

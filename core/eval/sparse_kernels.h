@@ -7,8 +7,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "alea/core/game/encoding.h"
-
 namespace alea {
 
 // Rows are padded to a multiple of this many weights, and start on a cache line.
@@ -16,17 +14,18 @@ inline constexpr int kSparseBlock = 64;
 
 struct SparseKernels {
   const char* name;
-  // hidden = max(0, bias + the rows that `features` pick), with sums that saturate. Returns its
-  // dot product with `head`.
+  // hidden = the activation of `bias` plus the rows that `features` pick, with sums that saturate.
+  // That is max(0, sum) if `ceiling` is 0, and else clamp(sum, 0, ceiling)² / 1024, rounded down.
+  // Returns its dot product with `head`.
   int32_t (*forward)(const int16_t* rows, const int16_t* bias, const int16_t* head, int width,
-                     const uint16_t* features, size_t count, int16_t* hidden);
+                     int16_t ceiling, const uint16_t* features, size_t count, int16_t* hidden);
   // Takes the rows `removed` off an accumulator, and adds the rows `added`. It has `width` sums,
   // and then as many sums of magnitudes. False if one of those is so large that `forward` might
   // have saturated on its way to the same sum; the accumulator is then of no further use.
   bool (*update)(const int16_t* rows, int width, const uint16_t* added, size_t added_count,
                  const uint16_t* removed, size_t removed_count, int16_t* accumulator);
-  // The dot product of `hidden` with the row of each key's slot.
-  void (*dots)(const int16_t* rows, const int16_t* hidden, int width, const PolicyKey* keys,
+  // The dot product of `hidden` with each row that `picks` names.
+  void (*dots)(const int16_t* rows, const int16_t* hidden, int width, const uint16_t* picks,
                size_t count, int32_t* out);
 };
 

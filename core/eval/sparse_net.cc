@@ -1,49 +1,33 @@
 #include "alea/core/eval/sparse_net.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "alea/core/util/error.h"
-#include "alea/core/util/text.h"
 
 namespace alea {
 namespace {
 
-// An index has 16 bits.
-constexpr int64_t kMaxRows = 1 << 16;
 // Far above what training reaches. A logit's sum must stay finite.
 constexpr float kMaxBias = 1e9;
 
-int64_t RowsOf(const Model& model, const char* tensor) {
-  const auto found = model.weights.find(tensor);
-  return found == model.weights.end() || found->second.shape.empty() ? 0 : found->second.shape[0];
+int Padded(int64_t width) {
+  return static_cast<int>((width + kSparseBlock - 1) / kSparseBlock * kSparseBlock);
 }
 
-// Throws unless the model has the tensors of `sparse::kTerms`, within the limits.
-IndexCounts CheckedCounts(const Model& model) {
-  const std::string& id = model.info.id;
-  if (model.info.architecture != sparse::kArchitecture) {
-    throw InputError("model {} has the architecture {}, not '{}'", id,
-                     Quoted(model.info.architecture), sparse::kArchitecture);
+// The value's weights for each bucket.
+Tensor ValueRows(const Tensors& weights) {
+  const Tensor& common = weights.at(sparse::kValueWeight);
+  if (!weights.contains(sparse::kValueBucket)) return common;
+  Tensor rows = weights.at(sparse::kValueBucket);
+  for (size_t i = 0; i < rows.values.size(); ++i) {
+    rows.values[i] += common.values[i % common.values.size()];
   }
-  const IndexCounts counts = {RowsOf(model, sparse::kInputWeight),
-                              RowsOf(model, sparse::kPolicyWeight),
-                              RowsOf(model, sparse::kPolicyClass)};
-  const int64_t width = RowsOf(model, sparse::kInputBias);
-  if (width > sparse::kMaxWidth) {
-    throw InputError("model {} is {} wide; the limit is {}", id, width, sparse::kMaxWidth);
-  }
-  if (std::max(counts.features, counts.slots) > kMaxRows) {
-    throw InputError("model {} has more than the limit of {} inputs or slots", id,
-                     WithCommas(kMaxRows));
-  }
-  for (const sparse::Term& term : sparse::kTerms) {
-    const auto found = model.weights.find(term.tensor);
-    if (found == model.weights.end() || found->second.shape != term.Shape(counts, width)) {
-      throw InputError("model {} lacks tensor '{}', or has it in the wrong shape", id, term.tensor);
-    }
-  }
-  return counts;
+  return rows;
 }
 
 }  // namespace
@@ -65,16 +49,29 @@ SparseNet::Matrix::Matrix(const Tensor& tensor, int width, float scale) {
 }
 
 SparseNet::SparseNet(const Model& model, const SparseKernels& kernels)
-    : Net(model.info, CheckedCounts(model)), kernels_(kernels) {
+    : SparseNet(model, sparse::Shape::Of(model), kernels) {}
+
+SparseNet::SparseNet(const Model& model, const sparse::Shape& shape, const SparseKernels& kernels)
+    : Net(model.info, shape.counts),
+      kernels_(kernels),
+      shape_(shape),
+      width_(Padded(shape.width)),
+      policy_width_(Padded(shape.PolicyWidth())),
+      ceiling_(static_cast<int16_t>(std::ceil(shape.ceiling * kInputScale))) {
   const Tensors& weights = model.weights;
-  width_ = static_cast<int>((RowsOf(model, sparse::kInputBias) + kSparseBlock - 1) / kSparseBlock *
-                            kSparseBlock);
   input_ = Matrix(weights.at(sparse::kInputWeight), width_, kInputScale);
   bias_ = Matrix(weights.at(sparse::kInputBias), width_, kInputScale);
   empty_accumulator_.assign(bias_.data(), bias_.data() + width_);
   for (int i = 0; i < width_; ++i) empty_accumulator_.push_back(std::abs(bias_.data()[i]));
-  value_ = Matrix(weights.at(sparse::kValueWeight), width_, kHeadScale);
-  policy_ = Matrix(weights.at(sparse::kPolicyWeight), width_, kHeadScale);
+  value_ = Matrix(ValueRows(weights), width_, kHeadScale);
+  if (shape.inner_width > 0) {
+    inner_ = Matrix(weights.at(sparse::kInnerWeight), width_, kHeadScale);
+    for (const float bias : weights.at(sparse::kInnerBias).values) {
+      const float scaled = std::clamp(bias * kInputScale, -32767.0f, 32767.0f);
+      inner_bias_.push_back(static_cast<int32_t>(std::nearbyint(scaled)));
+    }
+  }
+  policy_ = Matrix(weights.at(sparse::kPolicyWeight), policy_width_, kHeadScale);
   value_bias_ = weights.at(sparse::kValueBias).values[0];
   slot_bias_ = weights.at(sparse::kPolicyBias).values;
   class_bias_ = weights.at(sparse::kPolicyClass).values;
@@ -84,17 +81,42 @@ SparseNet::SparseNet(const Model& model, const SparseKernels& kernels)
   }
 }
 
+void SparseNet::Inner(const int16_t* hidden, int16_t* inner) const {
+  static constexpr auto kUnits = [] {
+    std::array<uint16_t, sparse::kMaxWidth> units{};
+    std::iota(units.begin(), units.end(), 0);
+    return units;
+  }();
+  constexpr int kHeadBits = std::bit_width(static_cast<unsigned>(kHeadScale)) - 1;
+  int32_t dots[sparse::kMaxWidth];
+  kernels_.dots(inner_.data(), hidden, width_, kUnits.data(), inner_bias_.size(), dots);
+  for (size_t i = 0; i < inner_bias_.size(); ++i) {
+    inner[i] = static_cast<int16_t>(std::clamp((dots[i] >> kHeadBits) + inner_bias_[i], 0, 32767));
+  }
+  std::fill(inner + inner_bias_.size(), inner + policy_width_, 0);
+}
+
 void SparseNet::Logits(const int16_t* hidden, std::span<const PolicyKey> keys,
                        float* logits) const {
+  alignas(64) int16_t inner[sparse::kMaxWidth];
+  if (shape_.inner_width > 0) Inner(std::exchange(hidden, inner), inner);
   constexpr size_t kChunk = 128;
-  int32_t dots[kChunk];
+  uint16_t slots[2 * kChunk];
+  uint16_t second_places[kChunk];
+  int32_t dots[2 * kChunk];
   for (size_t start = 0; start < keys.size(); start += kChunk) {
-    const size_t count = std::min(kChunk, keys.size() - start);
-    kernels_.dots(policy_.data(), hidden, width_, &keys[start], count, dots);
-    for (size_t i = 0; i < count; ++i) {
-      const PolicyKey key = keys[start + i];
-      logits[start + i] = static_cast<float>(dots[i]) * kDotScale + slot_bias_[key.slot] +
-                          class_bias_[key.action_class];
+    const auto chunk = keys.subspan(start, std::min(kChunk, keys.size() - start));
+    const size_t count = sparse::ListSlots(shape_.counts, chunk, slots, second_places);
+    kernels_.dots(policy_.data(), hidden, policy_width_, slots, count, dots);
+    const auto term = [&](size_t place) {
+      return static_cast<float>(dots[place]) * kDotScale + slot_bias_[slots[place]];
+    };
+    for (size_t i = 0; i < chunk.size(); ++i) {
+      const PolicyKey key = KnownPart(shape_.counts, chunk[i]);
+      float logit = term(i) + class_bias_[key.action_class];
+      if (key.second_slot != 0) logit += term(second_places[i]);
+      if (key.second_class != 0) logit += class_bias_[key.second_class];
+      logits[start + i] = logit;
     }
   }
 }
@@ -103,8 +125,10 @@ void SparseNet::Evaluate(const LeafBatch& leaves, Predictions& predictions) cons
   predictions.mover_values.resize(leaves.size());
   predictions.logits.resize(leaves.keys.size());
   alignas(64) int16_t hidden[sparse::kMaxWidth];
+  std::vector<uint16_t> features;
   for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
-    predictions.mover_values[leaf] = MoverValue(leaves.FeaturesOf(leaf), hidden);
+    features.assign(leaves.FeaturesOf(leaf).begin(), leaves.FeaturesOf(leaf).end());
+    predictions.mover_values[leaf] = MoverValue(features, hidden);
     Logits(hidden, leaves.KeysOf(leaf), predictions.logits.data() + leaves.key_starts[leaf]);
   }
 }

@@ -22,9 +22,11 @@ class SparseNet final : public Net {
 
   // How many numbers the hidden layer takes, padding included.
   int width() const { return width_; }
+  const sparse::Shape& shape() const { return shape_; }
 
-  // Fills `hidden`, and returns the value for the player to act.
-  float MoverValue(std::span<const uint16_t> features, int16_t* hidden) const {
+  // Fills `hidden`, and returns the value for the player to act. It drops from `features` those
+  // that it does not know.
+  float MoverValue(std::span<uint16_t> features, int16_t* hidden) const {
     return MoverValue(bias_.data(), features, hidden);
   }
 
@@ -36,9 +38,11 @@ class SparseNet final : public Net {
     return kernels_.update(input_.data(), width_, added.data(), added.size(), removed.data(),
                            removed.size(), accumulator);
   }
-  float MoverValue(const int16_t* sums, std::span<const uint16_t> features, int16_t* hidden) const {
-    const int32_t dot = kernels_.forward(input_.data(), sums, value_.data(), width_,
-                                         features.data(), features.size(), hidden);
+  float MoverValue(const int16_t* sums, std::span<uint16_t> features, int16_t* hidden) const {
+    const size_t count = KeepKnown(shape_.counts, features, features.data());
+    const int bucket = count > 0 ? shape_.BucketOf(features[count - 1]) : 0;
+    const int32_t dot = kernels_.forward(input_.data(), sums, value_.data() + bucket * width_, width_,
+                                         ceiling_, features.data(), count, hidden);
     return Tanh(static_cast<float>(dot) * kDotScale + value_bias_);
   }
 
@@ -69,12 +73,22 @@ class SparseNet final : public Net {
   static constexpr float kHeadScale = 2048;
   static constexpr float kDotScale = 1 / (kInputScale * kHeadScale);
 
+  SparseNet(const Model& model, const sparse::Shape& shape, const SparseKernels& kernels);
+
+  void Inner(const int16_t* hidden, int16_t* inner) const;
+
   const SparseKernels& kernels_;
-  int width_;
+  const sparse::Shape shape_;
+  const int width_;
+  const int policy_width_;
+  const int16_t ceiling_;
   Matrix input_;
   Matrix bias_;
   std::vector<int16_t> empty_accumulator_;
+  // A row for each bucket.
   Matrix value_;
+  Matrix inner_;
+  std::vector<int32_t> inner_bias_;
   Matrix policy_;
   float value_bias_;
   std::vector<float> slot_bias_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -14,6 +15,10 @@ struct PolicyKey {
   uint16_t slot;
   // Picks a learned constant: on the board, the kind of exchange, check or escape.
   uint16_t action_class;
+  // A further row and a further constant, which are added to those; 0 for none. On the board they
+  // are the piece with its origin, and what the move wins, risks and threatens.
+  uint16_t second_slot;
+  uint16_t second_class;
 };
 
 // How many there are of each kind of index.
@@ -39,19 +44,13 @@ struct GridLayout {
   std::vector<std::optional<Spot>> slots;
 };
 
-// A released version of an encoding, as data. For each index of today it gives the index that
-// meant the same, or -1 if none did, so that a sparse model of that version keeps its values.
-struct EarlierEncoding {
-  int version = 1;
-  std::vector<int> features;
-  std::vector<int> slots;
-  std::vector<int> classes;
-};
-
 // How a family of games presents itself to a net.
+//
+// A net knows the first so many indices of each kind, and ignores any later feature, second slot
+// and second class. So a new version that only adds such indices keeps every older model working.
 struct Encoding {
   std::string name;
-  // Any change to the meaning of an index needs a new version, and the old one in `earlier`.
+  // Any change to the indices needs a new version.
   int version = 1;
   int features = 0;
   int slots = 0;
@@ -62,10 +61,41 @@ struct Encoding {
   std::vector<int16_t> groups;
   // Without one there is a single cell, which makes a resnet a residual MLP.
   std::optional<GridLayout> grid;
-  std::vector<EarlierEncoding> earlier;
+  // The versions that this one only adds to. Their models still play, and their runs go on.
+  std::vector<Encoding> earlier;
+  // If positive, a net with little data to learn from knows only this many features.
+  int lean_features = 0;
+  // Where a position's last feature is one of the `buckets` from `first_bucket` on, it tells the
+  // stage of the game, and a net may have a value head for each.
+  int first_bucket = 0;
+  int buckets = 0;
 
   IndexCounts Counts() const { return {features, slots, classes}; }
+
+  // This, or one of `earlier`. Null if there is no such version.
+  const Encoding* OfVersion(int number) const {
+    if (number == version) return this;
+    const auto found = std::ranges::find(earlier, number, &Encoding::version);
+    return found == earlier.end() ? nullptr : &*found;
+  }
 };
+
+// Drops the features that a net of `known` indices ignores, and returns how many are left.
+inline size_t KeepKnown(const IndexCounts& known, std::span<const uint16_t> features,
+                        uint16_t* kept) {
+  size_t count = 0;
+  for (const uint16_t feature : features) {
+    kept[count] = feature;
+    count += feature < known.features ? 1 : 0;
+  }
+  return count;
+}
+
+// The key as such a net reads it.
+inline PolicyKey KnownPart(const IndexCounts& known, PolicyKey key) {
+  return {key.slot, key.action_class, key.second_slot < known.slots ? key.second_slot : uint16_t{0},
+          key.second_class < known.classes ? key.second_class : uint16_t{0}};
+}
 
 // Encoded positions, end to end. Evaluators and trainers see only this, so they serve every game.
 struct LeafBatch {

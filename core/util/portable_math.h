@@ -49,6 +49,20 @@ inline bool AllFinite(std::span<const float> values) {
   return highest != kExponent;
 }
 
+// The logarithm of the sum of their exponentials. There must be at least one.
+inline float LogSumExp(std::span<const float> values) {
+  float top = values[0];
+  for (const float value : values) top = std::max(top, value);
+  // Four sums in a fixed order, so that the compiler may use a vector.
+  float sums[4] = {};
+  size_t i = 0;
+  for (; i + 4 <= values.size(); i += 4) {
+    for (size_t lane = 0; lane < 4; ++lane) sums[lane] += Exp(values[i + lane] - top);
+  }
+  for (; i < values.size(); ++i) sums[0] += Exp(values[i] - top);
+  return top + Log(sums[0] + sums[1] + sums[2] + sums[3]);
+}
+
 // Turns logits into probabilities, in place.
 inline void Softmax(std::span<float> values) {
   float top = values[0];

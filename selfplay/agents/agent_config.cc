@@ -24,6 +24,7 @@ struct RandomOptions final : AgentOptions {
 
 std::vector<AgentKind>& AgentKinds() {
   static std::vector<AgentKind> kinds = {{"random", RandomOptions::Read},
+                                         {"best", ReadBest},
                                          {"minimax", ReadMinimax},
                                          {"mcts", ReadMcts},
                                          {"uci", ReadUci}};

@@ -41,7 +41,7 @@ struct AgentKind {
   std::shared_ptr<const AgentOptions> (*read)(Settings& keys);
 };
 
-// Adds a kind beside `random`, `minimax`, `mcts` and `uci`. Call it before any thread parses.
+// Adds a kind beside `random`, `best`, `minimax`, `mcts` and `uci`. Call it before any thread parses.
 void RegisterAgentKind(AgentKind kind);
 
 // An agent as the user described it, for no game in particular. `MakeAgent` loads it for one.
@@ -56,7 +56,7 @@ class AgentConfig {
   // For people and records: as it was typed, or else as it could have been.
   const std::string& Text() const { return text_; }
   const AgentOptions& options() const { return *options_; }
-  // Null unless it is `minimax` or `mcts`.
+  // Null unless it is `best`, `minimax` or `mcts`.
   const SearchAgentConfig* Search() const;
 
  private:

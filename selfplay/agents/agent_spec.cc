@@ -6,9 +6,11 @@
 namespace alea {
 
 std::string AgentSpec::Title() const {
-  const SearchAgentConfig* search = config.Search();
-  const bool is_named =
-      evaluator.empty() || (search != nullptr && Lower(search->eval) == evaluator);
+  const SearchAgentConfig* asked = config.Search();
+  if (asked != nullptr && asked->picks_search) {
+    return fmt::format("{} ({}, {})", text, search, evaluator);
+  }
+  const bool is_named = evaluator.empty() || (asked != nullptr && Lower(asked->eval) == evaluator);
   return is_named ? text : text + " (" + evaluator + ")";
 }
 

@@ -52,8 +52,11 @@ struct AgentSpec {
   // does.
   std::string evaluator;
   AgentConfig config;
+  // For a search in this process: its net, if it has one, and "minimax" or "mcts".
+  std::shared_ptr<const Net> net;
+  std::string search;
 
-  // The text, followed by the evaluator unless the text names it.
+  // The text, followed by the search and the evaluator unless the text names them.
   std::string Title() const;
 };
 

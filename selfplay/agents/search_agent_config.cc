@@ -1,4 +1,4 @@
-// The keys of `minimax` and `mcts` agents.
+// The keys of `minimax`, `mcts` and `best` agents.
 
 #include "alea/selfplay/agents/search_agent_config.h"
 
@@ -10,13 +10,16 @@
 
 #include <fmt/ranges.h>
 
+#include "alea/core/search/constants.h"
 #include "alea/selfplay/agents/agent_keys.h"
+#include "alea/selfplay/agents/best_search.h"
 
 namespace alea {
 namespace {
 
 constexpr int64_t kMaxNodes = int64_t{1} << 40;
 constexpr int kDefaultSimulations = 200;
+constexpr int kDefaultBestNodes = 10'000;
 constexpr std::array<std::string_view, 3> kPolicyNames = {"gumbel", "puct", "uct"};
 
 int DefaultDepth(Budget budget) { return budget.nodes > 0 || budget.seconds > 0 ? kMaxDepth : 3; }
@@ -34,11 +37,23 @@ size_t ReadMemory(Settings& keys, size_t default_bytes) {
   return keys.Int("memory_mb", static_cast<int64_t>(default_bytes >> 20), 1, 65'536) << 20;
 }
 
+void ReadConstants(Settings& keys, SearchAgentConfig& config) {
+  const auto read = [&](const auto& options) {
+    for (const auto& constant : ConstantsOf(options)) {
+      if (!keys.Has(constant.key)) continue;
+      const double value = keys.Real(constant.key, 0, constant.least, kMostConstant);
+      config.SetConstant(constant.key, static_cast<float>(value));
+    }
+  };
+  std::visit(read, config.search.algorithm);
+}
+
 std::shared_ptr<const AgentOptions> WithEvaluatorKeys(SearchAgentConfig config, Settings& keys) {
+  if (!config.picks_search) ReadConstants(keys, config);
   config.eval = keys.Text("eval", "");
   if (keys.Has("eval") && config.eval.empty()) keys.Fail("eval", "is empty");
   config.transfer = keys.Bool("transfer", false);
-  if (config.mcts() != nullptr) config.device = keys.Text("device", "");
+  if (config.mcts() != nullptr || config.picks_search) config.device = keys.Text("device", "");
   return std::make_shared<SearchAgentConfig>(std::move(config));
 }
 
@@ -67,12 +82,39 @@ std::shared_ptr<const AgentOptions> ReadMcts(Settings& keys) {
   options.reuse = keys.Bool("reuse", options.reuse);
   options.batch = static_cast<int>(keys.Int("batch", options.batch, 1, 4096));
   options.considered = static_cast<int>(keys.Int("considered", options.considered, 1, 10'000));
-  options.scale = static_cast<float>(keys.Real("scale", options.scale, 0, 1000));
-  options.exploration =
-      static_cast<float>(keys.Real("exploration", DefaultExploration(options.policy), 0, 1000));
+  options.exploration = DefaultExploration(options.policy);
   options.noise = static_cast<float>(keys.Real("noise", options.noise, 0, 1000));
   options.memory_bytes = ReadMemory(keys, options.memory_bytes);
   return WithEvaluatorKeys({options, budget}, keys);
+}
+
+std::shared_ptr<const AgentOptions> ReadBest(Settings& keys) {
+  Budget budget = ReadBudget(keys);
+  if (budget.nodes == 0 && budget.seconds == 0) budget.nodes = kDefaultBestNodes;
+  MinimaxOptions options;
+  options.threads = static_cast<int>(keys.Int("threads", options.threads, 1, 256));
+  options.luck = keys.Bool("luck", options.luck);
+  options.memory_bytes = ReadMemory(keys, options.memory_bytes);
+  SearchAgentConfig config(options, budget);
+  config.picks_search = true;
+  return WithEvaluatorKeys(std::move(config), keys);
+}
+
+bool SearchAgentConfig::SetConstant(std::string_view key, float value) {
+  const auto set = [&](auto& options) {
+    for (const auto& constant : ConstantsOf(options)) {
+      if (constant.key != key) continue;
+      options.*constant.value = std::clamp(value, constant.least, kMostConstant);
+      given.emplace(key);
+      return true;
+    }
+    return false;
+  };
+  return std::visit(set, search.algorithm);
+}
+
+std::string_view SearchAgentConfig::Kind() const {
+  return picks_search ? kBest : mcts() != nullptr ? kMcts : kMinimax;
 }
 
 std::string SearchAgentConfig::Text() const {
@@ -81,15 +123,21 @@ std::string SearchAgentConfig::Text() const {
                                    const std::type_identity_t<T>& usual) {
     if (value != usual) keys.push_back(fmt::format("{}={}", key, value));
   };
+  const auto add_constants = [&](const auto& options, const auto& usual) {
+    for (const auto& constant : ConstantsOf(options)) {
+      const float value = options.*constant.value;
+      if (value == usual.*constant.value && !given.contains(constant.key)) continue;
+      keys.push_back(fmt::format("{}={}", constant.key, value));
+    }
+  };
   const Budget budget = search.budget;
   add(mcts() != nullptr ? "sims" : "nodes", budget.nodes, 0);
   add("ms", static_cast<float>(budget.seconds * 1000), 0);
   if (const MctsOptions* options = mcts()) {
-    const MctsOptions usual;
+    const MctsOptions usual = {.exploration = DefaultExploration(options->policy)};
     add("policy", kPolicyNames[static_cast<int>(options->policy)], kPolicyNames[0]);
     add("considered", options->considered, usual.considered);
-    add("scale", options->scale, usual.scale);
-    add("exploration", options->exploration, DefaultExploration(options->policy));
+    add_constants(*options, usual);
     add("noise", options->noise, usual.noise);
     add("reuse", options->reuse, usual.reuse);
     add("batch", options->batch, usual.batch);
@@ -98,6 +146,7 @@ std::string SearchAgentConfig::Text() const {
     const auto& own = std::get<MinimaxOptions>(search.algorithm);
     const MinimaxOptions usual;
     add("depth", own.depth, keys.empty() ? 0 : kMaxDepth);
+    add_constants(own, usual);
     add("plain", own.plain, usual.plain);
     add("prune", own.prune, usual.prune);
     add("luck", own.luck, usual.luck);
@@ -107,7 +156,7 @@ std::string SearchAgentConfig::Text() const {
   add("transfer", transfer, false);
   add("device", KeyValue(device), "");
   add("eval", KeyValue(eval), "");
-  return fmt::format("{}:{}", mcts() != nullptr ? "mcts" : "minimax", fmt::join(keys, ","));
+  return fmt::format("{}:{}", Kind(), fmt::join(keys, ","));
 }
 
 AgentConfig WithLuck(const AgentConfig& config) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <variant>
@@ -12,7 +13,7 @@
 
 namespace alea {
 
-// A `minimax` or `mcts` agent.
+// A `minimax`, `mcts` or `best` agent.
 struct SearchAgentConfig final : AgentOptions {
   SearchAgentConfig() = default;
   SearchAgentConfig(std::variant<MinimaxOptions, MctsOptions> algorithm, Budget budget)
@@ -26,6 +27,18 @@ struct SearchAgentConfig final : AgentOptions {
   bool transfer = false;
   // Where a net that needs libtorch runs. Empty to leave that open.
   std::string device;
+  // The keys of the constants that it sets itself. The others are its model's, where that has any.
+  std::set<std::string, std::less<>> given;
+  // It is `best`, and its algorithm stands in until its model is known.
+  bool picks_search = false;
+
+  // False, with nothing changed, if its search has no such constant.
+  bool SetConstant(std::string_view key, float value);
+  // The same agent with its search picked and its model's constants filled in. `net` may be null.
+  SearchAgentConfig For(const Net* net, const Variant& variant) const;
+  // The same budget and evaluator with this kind of search, set up for its strongest play.
+  SearchAgentConfig WithSearch(std::string_view kind) const;
+  std::string_view Kind() const;
 
   const MctsOptions* mcts() const { return std::get_if<MctsOptions>(&search.algorithm); }
   // As `AgentConfig::Parse` reads it, without the keys that have their defaults.
@@ -48,6 +61,7 @@ struct SearchAgentConfig final : AgentOptions {
 
 std::shared_ptr<const AgentOptions> ReadMinimax(Settings& keys);
 std::shared_ptr<const AgentOptions> ReadMcts(Settings& keys);
+std::shared_ptr<const AgentOptions> ReadBest(Settings& keys);
 
 // The same agent, but a minimax also values the outcomes of its rolls, as training needs.
 AgentConfig WithLuck(const AgentConfig& config);

@@ -4,12 +4,12 @@
 #include <utility>
 #include <vector>
 
-#include "alea/core/eval/migration.h"
 #include "alea/core/eval/model_choice.h"
 #include "alea/core/games/shipped_nets.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_spec.h"
+#include "alea/selfplay/agents/best_search.h"
 #include "alea/selfplay/agents/search_agent_config.h"
 
 namespace alea {
@@ -52,7 +52,8 @@ std::shared_ptr<const Net> FindNet(const SearchAgentConfig& config, const Varian
     if (!context.connect) throw InputError("eval cannot name a server here");
     const std::shared_ptr<const RemoteModel> remote = context.connect(server->address);
     remote->info().CheckFits(variant, config.transfer);
-    if (config.mcts() == nullptr) return remote->Download();
+    const bool is_sparse = remote->info().architecture == sparse::kArchitecture;
+    if (config.picks_search ? is_sparse : config.mcts() == nullptr) return remote->Download();
     return std::make_shared<DelegatingNet>(remote->info(), variant.encoding(),
                                            [remote](const LeafBatch& leaves, Predictions& answers) {
                                              remote->Evaluate(leaves, answers);
@@ -64,7 +65,7 @@ std::shared_ptr<const Net> FindNet(const SearchAgentConfig& config, const Varian
     throw InputError("eval names no model file or run's folder, and is an {}",
                      UnknownName("evaluator", config.eval, names));
   }
-  const Model model = Migrated(Model::Load(config.eval), variant.encoding());
+  const Model model = Model::Load(config.eval);
   return context.load_net ? context.load_net(model, config.device)
                           : std::make_shared<SparseNet>(model);
 }
@@ -84,7 +85,7 @@ std::optional<std::filesystem::path> SearchAgentConfig::ModelPath(const Variant&
 std::optional<size_t> SearchAgentConfig::DefaultModel(std::span<const ModelInfo> models,
                                                       const Variant& variant) const {
   if (!eval.empty() || RollsOut(*this)) return std::nullopt;
-  return alea::DefaultModel(models, variant, /*only_sparse=*/mcts() == nullptr);
+  return alea::DefaultModel(models, variant, /*only_sparse=*/Kind() == kMinimax);
 }
 
 std::string SearchAgentConfig::Heuristic(const Variant& variant) const {
@@ -97,16 +98,46 @@ std::optional<AgentOptions::Server> SearchAgentConfig::RemoteServer() const {
   return Server{eval.substr(kRemotePrefix.size())};
 }
 
+SearchAgentConfig SearchAgentConfig::WithSearch(std::string_view kind) const {
+  SearchAgentConfig config = *this;
+  config.picks_search = false;
+  if (kind == kMinimax) return config;
+  MctsOptions options{.noise = 0};
+  const size_t memory_bytes = std::get<MinimaxOptions>(search.algorithm).memory_bytes;
+  if (memory_bytes != MinimaxOptions().memory_bytes) options.memory_bytes = memory_bytes;
+  config.search.algorithm = options;
+  return config;
+}
+
+SearchAgentConfig SearchAgentConfig::For(const Net* net, const Variant& variant) const {
+  // Without a policy to guide it, MCTS is far behind.
+  if (net == nullptr) return picks_search ? WithSearch(kMinimax) : *this;
+  const ModelInfo& model = net->info();
+  const bool is_sparse = dynamic_cast<const SparseNet*>(net) != nullptr;
+  SearchAgentConfig config =
+      picks_search ? WithSearch(is_sparse ? BestSearchFor(model, variant) : kMcts) : *this;
+  // A model's constants are tuned for the usual way of searching.
+  if (RollsOut(config)) return config;
+  const std::string prefix = fmt::format("{}.", config.Kind());
+  for (const auto& [key, value] : model.constants) {
+    const std::string_view name = std::string_view(key).substr(std::min(prefix.size(), key.size()));
+    if (key.starts_with(prefix) && !given.contains(name)) config.SetConstant(name, value);
+  }
+  return config;
+}
+
 AgentSpec SearchAgentConfig::Make(const Variant& variant, const AgentContext& context) const {
-  AgentSpec spec;
-  SearchConfig own = search;
-  if (const std::shared_ptr<const Net> net = FindNet(*this, variant, context)) {
+  const std::shared_ptr<const Net> net = FindNet(*this, variant, context);
+  const SearchAgentConfig settled = For(net.get(), variant);
+  AgentSpec spec{.net = net, .search = std::string(settled.Kind())};
+  SearchConfig own = settled.search;
+  if (net) {
     net->CheckFits(variant, transfer);
     spec.model_id = net->info().id;
     spec.evaluator = NetName(spec.model_id);
     own.net = AsSparse(net);
     if (!own.net) spec.batch_evaluator = net;
-    if (!own.net && mcts() == nullptr) {
+    if (!own.net && settled.mcts() == nullptr) {
       throw InputError("model {} is a {}, which only mcts can play", spec.model_id,
                        net->info().architecture);
     }

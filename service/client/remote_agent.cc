@@ -183,12 +183,12 @@ struct RemoteOptions final : AgentOptions {
     if (options->server.address.empty()) {
       throw InputError("a remote agent needs its server: remote:server=HOST:PORT");
     }
-    constexpr std::array<std::string_view, 3> kKinds = {"mcts", "minimax", "random"};
+    constexpr std::array<std::string_view, 4> kKinds = {"mcts", "minimax", "best", "random"};
     const std::string_view kind = kKinds[keys.Choice("kind", 0, kKinds)];
     if (kind == "random" || (!keys.Has("kind") && !HasRequestKeys(keys))) {
       options->agent = AgentConfig::Parse(kind == "random" ? kind : kDefaultRequestAgent);
     } else {
-      const auto search = kind == "mcts" ? ReadMcts(keys) : ReadMinimax(keys);
+      const auto search = kind == "mcts" ? ReadMcts(keys) : kind == "best" ? ReadBest(keys) : ReadMinimax(keys);
       options->agent = AgentConfig(static_cast<const SearchAgentConfig&>(*search));
     }
     return options;

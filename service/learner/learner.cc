@@ -11,6 +11,7 @@ namespace alea {
 
 Learner::Learner(const Options& options, const RunFolder& folder, const std::stop_token& stop)
     : variant_(options.variant),
+      encoding_(options.trainer.encoding),
       folder_(folder),
       recipe_(options.recipe),
       lineup_(options.lineup),
@@ -156,7 +157,7 @@ Model Learner::AverageModel() const {
     }
   }
   return Model::For(variant_, recipe_.architecture, std::move(weights),
-                    resumed_.init_steps + steps_, resumed_.init_games + games_);
+                    resumed_.init_steps + steps_, resumed_.init_games + games_, encoding_.version);
 }
 
 }  // namespace alea

@@ -99,6 +99,7 @@ class Learner {
   Model AverageModel() const;
 
   const Variant& variant_;
+  const Encoding& encoding_;
   const RunFolder& folder_;
   const Recipe& recipe_;
   const Lineup& lineup_;

@@ -21,7 +21,7 @@ std::filesystem::path Learner::Save(const RunClock& clock, uint64_t metrics_byte
                           .init_games = resumed_.init_games,
                           .seed = lineup_.seed(),
                           .book = book_,
-                          .encoding = NameAndVersionOf(variant_.encoding()),
+                          .encoding = NameAndVersionOf(encoding_),
                           .trainer = trainer_->Save(),
                           .kept = Kept()});
   return folder_.SaveModel(models_.Newest()->Stored(), recipe_.keep_models);
@@ -51,7 +51,7 @@ void Learner::Resume(const KeptModels& kept, const std::stop_token& stop) {
   models.reserve(kept.entries.size());
   for (const auto& [steps, games, weights] : kept.entries) {
     models.push_back(
-        models_.Prepare(Model::For(variant_, recipe_.architecture, weights, steps, games)));
+        models_.Prepare(Model::For(variant_, recipe_.architecture, weights, steps, games, encoding_.version)));
   }
   for (const size_t place : kept.past) past_.Offer(models[place]);
   if (ResumeRounds(kept, models, stop)) return;

@@ -5,7 +5,6 @@
 #include <optional>
 #include <thread>
 
-#include "alea/core/eval/migration.h"
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/stopwatch.h"
 #include "alea/selfplay/agents/search_agent_config.h"
@@ -15,6 +14,7 @@
 #include "alea/service/rpc/stop_after.h"
 #include "alea/service/server/free_port.h"
 #include "alea/service/server/server.h"
+#include "alea/training/run/capacity.h"
 #include "alea/training/run/run_check.h"
 #include "alea/training/run/run_recipes.h"
 
@@ -39,10 +39,19 @@ RunClock BeginBudget(RunClock clock, int64_t games, const LearnOptions& options)
 // Null unless the run is new and has a model to start from.
 std::unique_ptr<Model> StartingModel(const LearnOptions& options) {
   if (options.init.empty() || RunFolder::HasCheckpoint(options.run)) return nullptr;
-  return std::make_unique<Model>(Migrated(Model::Load(options.init), options.variant.encoding()));
+  return std::make_unique<Model>(Model::Load(options.init));
 }
 
-Settings SettingsOf(const LearnOptions& options) {
+// What a run's budget is likely to give. Nobody knows how many workers will come.
+double PositionsOf(const LearnOptions& options) {
+  constexpr int kLikelyWorkerCores = 16;
+  if (options.games > 0) return PositionsOfGames(static_cast<double>(options.games));
+  const int cores = options.plays ? options.threads : kLikelyWorkerCores;
+  return PositionsOfCpuSeconds(options.cpu_seconds > 0 ? options.cpu_seconds
+                                                       : options.seconds * cores);
+}
+
+Settings SettingsOf(const LearnOptions& options, const Model* start) {
   Settings settings =
       RunFolder::RulesFileOf(options.run) ? StoredRecipeOf(options.run) : Settings();
   // The usual number of random plies depends on the search.
@@ -52,27 +61,39 @@ Settings SettingsOf(const LearnOptions& options) {
     settings.Take("search.random_plies");
   }
   settings.Merge(options.recipe);
+  if (!RunFolder::HasCheckpoint(options.run)) {
+    ChooseNet(PositionsOf(options), options.variant.encoding(), start, settings);
+    ChoosePlayer(options.variant, settings);
+  }
   const std::string opponent = TomlString(TextbookAgent(options.variant, 2).Text());
   settings.MergeBeneath(
       ParseToml(fmt::format("metrics.opponents = ['random', {}]", opponent), "the default recipe"));
   return settings;
 }
 
-uint64_t SeedOf(const LearnOptions& options) {
-  if (options.seed) return *options.seed;
-  return ReadCheckpoint(options.run).value_or(Checkpoint()).seed.value_or(1);
-}
+// What a run keeps from its first start.
+struct Origin {
+  explicit Origin(const LearnOptions& options) {
+    const std::optional<Checkpoint> saved = RunFolder::Check(options.run, options.variant.rules());
+    seed = options.seed.value_or(saved ? saved->seed.value_or(1) : 1);
+    if (saved) encoding = &EncodingOf(*saved, options.variant.encoding());
+  }
+
+  uint64_t seed;
+  const Encoding* encoding = nullptr;
+};
 
 // What the options come to. Making one checks them, and writes nothing.
 struct Plan {
   explicit Plan(const LearnOptions& options)
-      : settings(SettingsOf(options)),
-        seed(SeedOf(options)),
-        start(StartingModel(options)),
-        recipe(Recipe::Read(settings, start.get())),
-        trainer(recipe.TrainerFor(options.variant, seed, options.device, start.get())),
-        lineup(options.variant, recipe, seed, options.agents),
-        probe(options.variant, recipe, seed, options.plays ? options.threads : 1),
+      : start(StartingModel(options)),
+        settings(SettingsOf(options, start.get())),
+        origin(options),
+        recipe(Recipe::Read(settings)),
+        trainer(recipe.TrainerFor(options.variant, origin.seed, options.device, start.get(),
+                                  origin.encoding)),
+        lineup(options.variant, recipe, origin.seed, options.agents),
+        probe(options.variant, recipe, origin.seed, options.plays ? options.threads : 1),
         notices(CheckRun(options.run, options.variant, settings, recipe, trainer)) {
     // Idle threads help a sparse net's steps. A resnet has libtorch's own.
     if (!recipe.IsBatched()) trainer.threads = options.threads;
@@ -83,9 +104,9 @@ struct Plan {
     }
   }
 
-  Settings settings;
-  const uint64_t seed;
   const std::unique_ptr<Model> start;
+  Settings settings;
+  const Origin origin;
   const Recipe recipe;
   TrainerOptions trainer;
   const Lineup lineup;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "alea/core/eval/migration.h"
 #include "alea/core/util/text.h"
 #include "alea/service/rpc/request_agent.h"
 
@@ -37,7 +36,7 @@ Lineup::Lineup(const Variant& variant, const Recipe& recipe, uint64_t seed,
         if (MayTravel(without_file.Text(), variant) && !agent.batch_evaluator) {
           opponent.set_agent(without_file.Text());
           opponent.set_model_id(
-              models_.emplace_back(Migrated(Model::Load(*file), variant.encoding())).info.id);
+              models_.emplace_back(Model::Load(*file)).info.id);
         }
       }
       if (MayTravel(opponent.agent(), variant)) continue;

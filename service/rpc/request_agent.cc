@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "alea/core/games/shipped_nets.h"
+#include "alea/core/search/constants.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
@@ -16,12 +17,19 @@
 namespace alea {
 namespace {
 
-constexpr std::array<std::string_view, 3> kKinds = {"mcts", "minimax", "random"};
+constexpr std::array<std::string_view, 4> kKinds = {"best", "mcts", "minimax", "random"};
 // A key that is not listed is refused, so a new one that takes a path, or spends the server's
 // threads or memory, is safe until someone adds it here.
-constexpr std::array<std::string_view, 16> kKeys = {
-    "depth",       "nodes", "sims",  "ms",     "eval",  "transfer", "plain",      "prune",
-    "exploration", "scale", "noise", "policy", "reuse", "batch",    "considered", "luck"};
+std::vector<std::string_view> RequestKeys() {
+  std::vector<std::string_view> keys = {"depth", "nodes", "sims",   "ms",    "eval",  "transfer", "plain",
+                                        "prune", "noise", "policy", "reuse", "batch", "considered", "luck"};
+  const auto add_constants = [&](const auto& options) {
+    for (const auto& constant : ConstantsOf(options)) keys.push_back(constant.key);
+  };
+  add_constants(MinimaxOptions());
+  add_constants(MctsOptions());
+  return keys;
+}
 
 void CheckAmong(std::string_view what, std::string_view name,
                 std::span<const std::string_view> names) {
@@ -43,7 +51,7 @@ void CheckBudget(Settings& keys, std::string_view key, double limit) {
 }  // namespace
 
 bool HasRequestKeys(Settings& keys) {
-  return std::ranges::any_of(kKeys, [&](std::string_view key) { return keys.Has(key); });
+  return std::ranges::any_of(RequestKeys(), [&](std::string_view key) { return keys.Has(key); });
 }
 
 AgentConfig ReadRequestAgent(std::string_view text, const Variant& variant, const Limits& limits) {
@@ -55,7 +63,7 @@ AgentConfig ReadRequestAgent(std::string_view text, const Variant& variant, cons
   }
   CheckAmong("an agent", KindOf(text), kKinds);
   Settings keys = ReadKeys(text);
-  for (const std::string_view key : kKeys) keys.Text(key, "");
+  for (const std::string_view key : RequestKeys()) keys.Text(key, "");
   keys.RejectUnread("an agent in a request");
   if (keys.Has("eval")) {
     std::vector<std::string_view> evaluators = variant.Heuristics();

@@ -10,7 +10,7 @@
 namespace alea {
 
 // For a request that names none.
-inline constexpr std::string_view kDefaultRequestAgent = "mcts:sims=800,noise=0";
+inline constexpr std::string_view kDefaultRequestAgent = "best:nodes=800";
 
 // Whether `keys` has any that a request's agent may.
 bool HasRequestKeys(Settings& keys);

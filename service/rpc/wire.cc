@@ -41,6 +41,8 @@ v1::ModelInfo ToProto(const ModelInfo& info) {
   message.set_combat(info.rules.combat);
   message.set_steps(info.steps);
   message.set_games(info.games);
+  message.set_search(info.search);
+  message.mutable_constants()->insert(info.constants.begin(), info.constants.end());
   return message;
 }
 
@@ -51,7 +53,9 @@ ModelInfo FromProto(const v1::ModelInfo& info) {
           .encoding_version = static_cast<int>(info.encoding_version()),
           .rules = {info.rules().name(), info.setup(), info.combat(), info.rules().toml()},
           .steps = static_cast<int64_t>(info.steps()),
-          .games = static_cast<int64_t>(info.games())};
+          .games = static_cast<int64_t>(info.games()),
+          .search = info.search(),
+          .constants = {info.constants().begin(), info.constants().end()}};
 }
 
 void ToProto(const LeafBatch& leaves, v1::EncodedLeaves& message) {
@@ -60,11 +64,14 @@ void ToProto(const LeafBatch& leaves, v1::EncodedLeaves& message) {
     message.add_action_counts(leaves.KeysOf(leaf).size());
   }
   message.mutable_features()->Add(leaves.features.begin(), leaves.features.end());
-  message.mutable_slots()->Resize(static_cast<int>(leaves.keys.size()), 0);
-  message.mutable_classes()->Resize(static_cast<int>(leaves.keys.size()), 0);
-  std::ranges::transform(leaves.keys, message.mutable_slots()->mutable_data(), &PolicyKey::slot);
-  std::ranges::transform(leaves.keys, message.mutable_classes()->mutable_data(),
-                         &PolicyKey::action_class);
+  const auto write = [&](uint16_t PolicyKey::* index, auto* field) {
+    field->Resize(static_cast<int>(leaves.keys.size()), 0);
+    std::ranges::transform(leaves.keys, field->mutable_data(), index);
+  };
+  write(&PolicyKey::slot, message.mutable_slots());
+  write(&PolicyKey::action_class, message.mutable_classes());
+  write(&PolicyKey::second_slot, message.mutable_second_slots());
+  write(&PolicyKey::second_class, message.mutable_second_classes());
 }
 
 LeafBatch FromProto(const v1::EncodedLeaves& message) {
@@ -81,10 +88,16 @@ LeafBatch FromProto(const v1::EncodedLeaves& message) {
   leaves.features.resize(message.features_size());
   std::ranges::transform(message.features(), leaves.features.begin(), Narrow);
   leaves.keys.resize(message.slots_size());
-  std::ranges::transform(message.slots(), message.classes(), leaves.keys.begin(),
-                         [](uint32_t slot, uint32_t action_class) {
-                           return PolicyKey{Narrow(slot), Narrow(action_class)};
-                         });
+  const auto read = [&](const auto& field, uint16_t PolicyKey::* index) {
+    if (!field.empty() && field.size() != message.slots_size()) {
+      throw InputError("second slots and second classes must be one for each action, or none");
+    }
+    for (int i = 0; i < field.size(); ++i) leaves.keys[i].*index = Narrow(field[i]);
+  };
+  read(message.slots(), &PolicyKey::slot);
+  read(message.classes(), &PolicyKey::action_class);
+  read(message.second_slots(), &PolicyKey::second_slot);
+  read(message.second_classes(), &PolicyKey::second_class);
   return leaves;
 }
 

@@ -73,6 +73,17 @@ std::shared_ptr<const Variant> GameCatalog::Find(const v1::GameSpec& spec) const
   v1::GameSpec resolved = spec;
   resolved.DiscardUnknownFields();
   const bool is_own = Resolve(resolved);
+  return Compiled(resolved, is_own);
+}
+
+std::shared_ptr<const Variant> GameCatalog::Of(const ModelInfo& model) const {
+  v1::GameSpec spec;
+  spec.set_toml(model.rules.toml);
+  return Compiled(spec, /*is_own=*/true);
+}
+
+std::shared_ptr<const Variant> GameCatalog::Compiled(const v1::GameSpec& resolved,
+                                                     bool is_own) const {
   std::string key = resolved.SerializeAsString();
   {
     const std::lock_guard lock(mutex_);

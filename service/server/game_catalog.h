@@ -25,12 +25,15 @@ class GameCatalog {
 
   // Throws `InputError`.
   std::shared_ptr<const Variant> Find(const v1::GameSpec& spec) const;
+  // The game that a model learned.
+  std::shared_ptr<const Variant> Of(const ModelInfo& model) const;
   v1::ListGamesResponse List() const;
   const ModelRegistry& models() const { return models_; }
 
  private:
   // Replaces the name of a model's game with its rules. True if the rules are then a model's.
   bool Resolve(v1::GameSpec& spec) const;
+  std::shared_ptr<const Variant> Compiled(const v1::GameSpec& resolved, bool is_own) const;
 
   const ModelRegistry& models_;
   mutable std::mutex mutex_;

@@ -70,7 +70,8 @@ Response Evaluate(Backend& backend, const Request& request, const Caller& caller
   // A learner's workers ask every model in turn, and never again.
   if (request.model_id().empty() && backend.intake == nullptr) backend.models.Pin(model);
   const LeafBatch leaves = FromProto(request.leaves());
-  if (!model->evaluator->Accepts(leaves)) {
+  if (!model->evaluator->Accepts(leaves) &&
+      !model->evaluator->Accepts(leaves, backend.games.Of(model->info())->encoding())) {
     throw InputError("a feature, slot or class is out of range for model {}", model->info().id);
   }
   Predictions answers;

@@ -107,7 +107,7 @@ class AnalyseCommand final : public Command {
   PositionFlags positions_;
   Request request_;
   std::vector<Line> lines_;
-  std::string agent_ = "minimax:ms=1000";
+  std::string agent_ = "best:ms=1000";
 };
 
 const bool analyse_registered = Register<AnalyseCommand>(

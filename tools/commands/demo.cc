@@ -138,9 +138,9 @@ class DemoCommand final : public Command {
     PrintText("\n{}\nRecords: {}\nModel:   {}\n", FormatTable(rows), (run / "records").string(),
               last.model.string());
     PrintText(
-        "\nTry next:\n  {0} analyse --agent {1}\n  {0} records stats {2}\n"
+        "\nTry next:\n  {0} play --agent {1}\n  {0} records stats {2}\n"
         "  {0} learn --run {2} --minutes 2\n",
-        OwnCommand(), ShellWord("mcts:sims=10000,eval=" + KeyValue(run.string())),
+        OwnCommand(), ShellWord("best:ms=200,eval=" + KeyValue(run.string())),
         ShellWord(run.string()));
   }
 

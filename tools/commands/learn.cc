@@ -56,7 +56,7 @@ class LearnCommand final : public Command {
         .Range(0.001, 1e9)
         .Excludes("--minutes")
         .Excludes("--games");
-    flags.Add("--agent AGENT", agent_, "Who plays the games: mcts or minimax, without eval");
+    flags.Add("--agent AGENT", agent_, "Who plays the games: best, mcts or minimax, without eval");
     flags.Add(
         "--opponent AGENT", opponents_,
         "Plays the learner in a share of the games; `past` is its earlier models. May be repeated");
@@ -171,10 +171,12 @@ class LearnCommand final : public Command {
                         {"workers", WorkersJson(status.workers)}});
     }
     if (HasRemoteWorkers(status.workers)) PrintText("{}", WorkersTable(status.workers));
-    PrintText("{} games, {} positions and {} steps\nModel: {}\nTry: {} match {} minimax:depth=2\n",
+    PrintText("{0} games, {1} positions and {2} steps\nModel: {3}\nPlay it: {4} play --agent {5}\n"
+              "Rate it: {4} match {6} minimax:depth=2\n",
               WithCommas(status.games), WithCommas(status.positions), WithCommas(status.steps),
               status.model.string(), ProgramName(),
-              ShellWord("mcts:sims=200,eval=" + KeyValue(run_)));
+              ShellWord("best:ms=200,eval=" + KeyValue(run_)),
+              ShellWord("best:nodes=1000,eval=" + KeyValue(run_)));
   }
 
   CommonFlags common_;

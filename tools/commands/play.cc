@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kDefaultOpponent = "minimax:depth=3";
+constexpr const char* kDefaultOpponent = "best:ms=200";
 
 class PlayCommand final : public Command {
  public:

@@ -35,9 +35,8 @@ class TrainCommand final : public Command {
   }
 
   int Run() override {
-    Settings settings = recipe_.Read();
+    options_.recipe = recipe_.Read();
     const auto start = recipe_.init ? std::make_unique<Model>(Model::Load(*recipe_.init)) : nullptr;
-    options_.recipe = Recipe::Read(settings, start.get());
     options_.start = start.get();
     options_.device = recipe_.ReadDevice();
     options_.threads = common_.threads;

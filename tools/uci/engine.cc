@@ -15,18 +15,18 @@
 namespace alea::uci {
 namespace {
 
-constexpr Budget kDefaultBudget = {.seconds = 1};
+constexpr const char* kDefaultAgent = "best:ms=1000";
 
 // `asked` is the agent's spec, if there is one.
 std::shared_ptr<const Variant> LoadEngineGame(cli::CommonFlags flags,
                                               const std::optional<std::string>& asked) {
   const bool has_model = asked && ModelPathOf(*asked, *LoadVariant("chess"));
   if (!flags.game && !has_model) flags.game = "chess";
-  return flags.LoadGame({asked.value_or("minimax")});
+  return flags.LoadGame({asked.value_or(kDefaultAgent)});
 }
 
-AgentConfig DefaultEngineAgent(const Variant& variant) {
-  SearchAgentConfig config(MinimaxOptions(), kDefaultBudget);
+AgentConfig MateSolver(const Variant& variant) {
+  SearchAgentConfig config(MinimaxOptions(), {.seconds = 1});
   if (variant.As<BoardView>() != nullptr) config.eval = variant.Heuristics().front();
   return AgentConfig(config);
 }
@@ -35,7 +35,7 @@ AgentConfig DefaultEngineAgent(const Variant& variant) {
 bool SolvesMates(const AgentConfig& config) {
   const SearchAgentConfig* search = config.Search();
   const auto* minimax = search ? std::get_if<MinimaxOptions>(&search->search.algorithm) : nullptr;
-  return minimax != nullptr && !minimax->plain && minimax->prune;
+  return minimax != nullptr && !search->picks_search && !minimax->plain && minimax->prune;
 }
 
 }  // namespace
@@ -53,8 +53,8 @@ Engine::Engine(const EngineDefaults& defaults, EngineOptions options)
   const auto load = [&](const AgentConfig& config) {
     return WithRequest(cli::LoadAgent(WithResources(config), *variant_), request_);
   };
-  const AgentConfig config = asked ? AgentConfig::Parse(*asked) : DefaultEngineAgent(*variant_);
-  if (!SolvesMates(config)) mate_solver_.emplace(load(DefaultEngineAgent(*variant_)));
+  const AgentConfig config = AgentConfig::Parse(asked.value_or(kDefaultAgent));
+  if (!SolvesMates(config)) mate_solver_.emplace(load(MateSolver(*variant_)));
   searcher_.emplace(load(config));
   NewGame();
 }

@@ -91,6 +91,7 @@ Tensors LazyAdam::Save() const {
   };
   Tensors state = {{"steps", {{1}, {counted(steps_)}}}};
   for (const Parameter& parameter : parameters_) {
+    if (parameter.weights.empty()) continue;
     for (const auto& [prefix, values] : ArraysOf(parameter)) {
       state[prefix + parameter.name] = parameter.TensorOf(*values);
     }
@@ -113,6 +114,10 @@ void LazyAdam::Restore(const Tensors& state) {
   };
   steps_ = count(find("steps", {1})[0]);
   for (Parameter& parameter : parameters_) {
+    if (parameter.weights.empty()) {
+      if (state.contains("weights." + parameter.name)) throw CheckpointOfAnotherNet();
+      continue;
+    }
     for (const auto& [prefix, values] : ArraysOf(parameter)) {
       std::ranges::copy(find(prefix + parameter.name, parameter.shape), values->begin());
     }

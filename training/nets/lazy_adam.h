@@ -37,7 +37,7 @@ class LazyAdam {
 
   explicit LazyAdam(const AdamOptions& options) : options_(options) {}
 
-  // A matrix keeps its rows, and a vector is one row.
+  // A matrix keeps its rows, and a vector is one row. An empty tensor only holds its place.
   void Add(std::string name, const Tensor& start);
   const Parameter& operator[](size_t index) const { return parameters_[index]; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string_view>
 #include <vector>
 
@@ -113,83 +114,173 @@ HWY_INLINE float Dot(const float* row, const float* hidden, size_t width) {
   return dot;
 }
 
-// Room for one sample's actions.
-struct PolicyScratch {
-  std::vector<uint16_t> slots;
-  std::vector<float> logits;
-  std::vector<float> shares;
+// Of the rows that `indices` pick. It may read and write up to `kDotRows` places beyond `count`.
+HWY_INLINE void DotsOfRows(const float* rows, const uint16_t* indices, size_t count,
+                           const float* layer, size_t width, float* dots) {
+  for (size_t i = 0; i < count; i += kDotRows) {
+    Dots<kDotRows>(rows, indices + i, layer, width, dots + i);
+  }
+}
+
+void BeginUses(RowUses& uses) {
+  uses.rows.clear();
+  uses.slopes.clear();
+  uses.starts.assign(1, 0);
+}
+
+void AddUses(const uint16_t* rows, const float* slopes, size_t count, RowUses& uses) {
+  uses.rows.insert(uses.rows.end(), rows, rows + count);
+  uses.slopes.insert(uses.slopes.end(), slopes, slopes + count);
+  uses.starts.push_back(static_cast<uint32_t>(uses.rows.size()));
+}
+
+// The policy's forward and backward pass, for one sample after another.
+class PolicyHead {
+ public:
+  PolicyHead(const SparseWeights& weights, float share, const Activations& out)
+      : weights_(weights),
+        width_(weights.shape.width),
+        inner_width_(weights.shape.inner_width),
+        share_(share),
+        out_(out),
+        units_(inner_width_),
+        inner_slopes_(inner_width_) {}
+
+  // Returns the cross-entropy, and adds the slopes that it gives the hidden layer.
+  float Pass(const Samples& samples, size_t leaf, const float* hidden, float* hidden_slopes) {
+    if (inner_width_ == 0) return Logits(samples, leaf, hidden, width_, hidden_slopes);
+    float* const inner = out_.inner + leaf * inner_width_;
+    std::iota(units_.begin(), units_.end(), 0);
+    DotsOfRows(weights_.inner, units_.data(), inner_width_, hidden, width_, inner);
+    for (size_t i = 0; i < inner_width_; ++i) {
+      inner[i] = std::max(inner[i] + weights_.inner_bias[i], 0.0f);
+      inner_slopes_[i] = 0;
+    }
+    const float loss = Logits(samples, leaf, inner, inner_width_, inner_slopes_.data());
+    size_t active = 0;
+    for (size_t i = 0; i < inner_width_; ++i) {
+      units_[active] = static_cast<uint16_t>(i);
+      inner_slopes_[active] = inner_slopes_[i];
+      active += inner[i] > 0 ? 1 : 0;
+    }
+    SumRows<true>(weights_.inner, width_, units_.data(), inner_slopes_.data(), active,
+                  hidden_slopes, hidden_slopes);
+    AddUses(units_.data(), inner_slopes_.data(), active, out_.units);
+    return loss;
+  }
+
+ private:
+  float Logits(const Samples& samples, size_t leaf, const float* layer, size_t width,
+               float* layer_slopes) {
+    const std::span<const PolicyKey> keys = samples.leaves.KeysOf(leaf);
+    const float* const targets = samples.PolicyOf(leaf).data();
+    const size_t padded = (keys.size() + kPartialSums - 1) / kPartialSums * kPartialSums;
+    // Slots beyond those listed are of earlier samples, or 0, so they too have a row.
+    if (slots_.size() < 2 * padded + kDotRows) {
+      for (auto* indices : {&slots_, &second_places_}) indices->resize(2 * padded + kDotRows);
+      for (auto* numbers : {&logits_, &shares_}) numbers->resize(slots_.size());
+    }
+    float* HWY_RESTRICT logits = logits_.data();
+    float* HWY_RESTRICT shares = shares_.data();
+    const size_t count =
+        sparse::ListSlots(weights_.shape.counts, keys, slots_.data(), second_places_.data());
+    DotsOfRows(weights_.policy, slots_.data(), count, layer, width, logits);
+    for (size_t i = 0; i < count; ++i) logits[i] += weights_.policy_bias[slots_[i]];
+    float top = -INFINITY;
+    float target_sum = 0;
+    float target_logit = 0;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      logits[i] += weights_.policy_class[keys[i].action_class];
+      if (keys[i].second_slot != 0) logits[i] += logits[second_places_[i]];
+      if (keys[i].second_class != 0) logits[i] += weights_.policy_class[keys[i].second_class];
+      top = std::max(top, logits[i]);
+      target_sum += targets[i];
+      target_logit += targets[i] * logits[i];
+    }
+    // The floor keeps denormal numbers, which are slow, out of the gradients.
+    for (size_t i = 0; i < padded; ++i) shares[i] = Exp(std::max(logits[i] - top, -30.0f));
+    float sum = 0;
+    for (size_t i = 0; i < keys.size(); ++i) sum += shares[i];
+    const float scale = target_sum / sum;
+    // From here on, `shares` holds the slope of each slot.
+    for (size_t i = 0; i < keys.size(); ++i) shares[i] = share_ * (shares[i] * scale - targets[i]);
+    std::fill(shares + keys.size(), shares + count, 0.0f);
+    for (size_t i = 0; i < keys.size(); ++i) {
+      if (keys[i].second_slot != 0) shares[second_places_[i]] += shares[i];
+    }
+    std::copy_n(shares, keys.size(), out_.logit_slopes + samples.leaves.key_starts[leaf]);
+    SumRows<true>(weights_.policy, width, slots_.data(), shares, count, layer_slopes, layer_slopes);
+    AddUses(slots_.data(), shares, count, out_.slots);
+    return keys.empty() ? 0 : target_sum * (top + Log(sum)) - target_logit;
+  }
+
+  const SparseWeights& weights_;
+  const size_t width_;
+  const size_t inner_width_;
+  const float share_;
+  const Activations& out_;
+  // Room for one sample.
+  std::vector<uint16_t> units_;
+  std::vector<float> inner_slopes_;
+  std::vector<uint16_t> slots_;
+  std::vector<uint16_t> second_places_;
+  std::vector<float> logits_;
+  std::vector<float> shares_;
 };
 
-// Returns the cross-entropy, and adds the slopes that it gives the hidden layer.
-HWY_INLINE float PolicyHead(const SparseWeights& weights, std::span<const PolicyKey> keys,
-                            const float* targets, float share, const float* hidden,
-                            PolicyScratch& scratch, float* slopes, float* hidden_slopes) {
-  const size_t padded = (keys.size() + kPartialSums - 1) / kPartialSums * kPartialSums;
-  if (scratch.logits.size() < padded) {
-    scratch = {std::vector<uint16_t>(padded), std::vector<float>(padded),
-               std::vector<float>(padded)};
+// Replaces the sums with their activations, and writes the slope of the activation at each.
+HWY_INLINE void Activate(float ceiling, size_t width, float* hidden, float* steepness) {
+  const Floats zero = hn::Zero(kTag);
+  const Floats top = hn::Set(kTag, ceiling);
+  for (size_t at = 0; at < width; at += kFloats) {
+    const Floats sum = hn::Max(hn::LoadU(kTag, hidden + at), zero);
+    const Floats clipped = hn::Min(sum, top);
+    hn::StoreU(ceiling > 0 ? clipped * clipped : sum, kTag, hidden + at);
+    hn::StoreU(ceiling > 0 ? hn::IfThenElseZero(sum < top, sum + sum)
+                           : hn::IfThenElseZero(sum > zero, hn::Set(kTag, 1)),
+               kTag, steepness + at);
   }
-  float* HWY_RESTRICT logits = scratch.logits.data();
-  float* HWY_RESTRICT shares = scratch.shares.data();
-  // Slots beyond the keys are those of earlier samples, or 0, so they too have a row.
-  for (size_t i = 0; i < keys.size(); ++i) scratch.slots[i] = keys[i].slot;
-  for (size_t i = 0; i < keys.size(); i += kDotRows) {
-    Dots<kDotRows>(weights.policy, &scratch.slots[i], hidden, weights.width, logits + i);
-  }
-  float top = -INFINITY;
-  float target_sum = 0;
-  float target_logit = 0;
-  for (size_t i = 0; i < keys.size(); ++i) {
-    logits[i] += weights.policy_bias[keys[i].slot] + weights.policy_class[keys[i].action_class];
-    top = std::max(top, logits[i]);
-    target_sum += targets[i];
-    target_logit += targets[i] * logits[i];
-  }
-  // The floor keeps denormal numbers, which are slow, out of the gradients.
-  for (size_t i = 0; i < padded; ++i) shares[i] = Exp(std::max(logits[i] - top, -30.0f));
-  float sum = 0;
-  for (size_t i = 0; i < keys.size(); ++i) sum += shares[i];
-  const float scale = target_sum / sum;
-  for (size_t i = 0; i < keys.size(); ++i) slopes[i] = share * (shares[i] * scale - targets[i]);
-  SumRows<true>(weights.policy, weights.width, scratch.slots.data(), slopes, keys.size(),
-                hidden_slopes, hidden_slopes);
-  return keys.empty() ? 0 : target_sum * (top + Log(sum)) - target_logit;
 }
 
 Losses Pass(const SparseWeights& weights, const Samples& samples, float value_share,
             float policy_share, const Activations& out) {
-  const size_t width = weights.width;
-  const Floats zero = hn::Zero(kTag);
-  PolicyScratch scratch;
-  Losses sums;
+  static const float kTail = std::getenv("ALEA_TAIL") ? std::atof(std::getenv("ALEA_TAIL")) : 0;
+  const sparse::Shape& shape = weights.shape;
+  const size_t width = shape.width;
+  for (RowUses* uses : {&out.buckets, &out.units, &out.slots}) BeginUses(*uses);
   // One matrix at a time, since the cache does not hold both.
   for (size_t leaf = 0; leaf < samples.size(); ++leaf) {
-    float* const hidden = out.hidden + leaf * width;
     const std::span<const uint16_t> features = samples.leaves.FeaturesOf(leaf);
     SumRows<false>(weights.input, width, features.data(), nullptr, features.size(),
-                   weights.input_bias, hidden);
-    for (size_t at = 0; at < width; at += kFloats) {
-      hn::StoreU(hn::Max(hn::LoadU(kTag, hidden + at), zero), kTag, hidden + at);
-    }
+                   weights.input_bias, out.hidden + leaf * width);
   }
+  PolicyHead policy(weights, policy_share, out);
+  Losses sums;
   for (size_t leaf = 0; leaf < samples.size(); ++leaf) {
-    const float* const hidden = out.hidden + leaf * width;
+    float* const hidden = out.hidden + leaf * width;
     float* const slopes = out.hidden_slopes + leaf * width;
-    const float value = Tanh(Dot(weights.value, hidden, width) + *weights.value_bias);
+    HWY_ALIGN float steepness[sparse::kMaxWidth];
+    Activate(shape.ceiling, width, hidden, steepness);
+
+    const std::span<const uint16_t> features = samples.leaves.FeaturesOf(leaf);
+    const auto bucket = static_cast<uint16_t>(features.empty() ? 0 : shape.BucketOf(features.back()));
+    const float* head = weights.value;
+    if (shape.buckets > 0) {
+      AddArrays(weights.value, weights.value_bucket + bucket * width, width, slopes);
+      head = slopes;
+    }
+    const float value = Tanh(Dot(head, hidden, width) + *weights.value_bias);
     const float error = value - samples.mover_values[leaf];
-    const float slope = out.value_slopes[leaf] = value_share * 2 * error * (1 - value * value);
+    const float slope = out.value_slopes[leaf] = value_share * 2 * error * (1 - (1 - kTail) * value * value);
     sums.value += error * error;
+    if (shape.buckets > 0) AddUses(&bucket, &slope, 1, out.buckets);
     for (size_t at = 0; at < width; at += kFloats) {
-      hn::StoreU(hn::LoadU(kTag, weights.value + at) * hn::Set(kTag, slope), kTag, slopes + at);
+      hn::StoreU(hn::LoadU(kTag, head + at) * hn::Set(kTag, slope), kTag, slopes + at);
     }
 
-    const size_t first_key = samples.leaves.key_starts[leaf];
-    sums.policy +=
-        PolicyHead(weights, samples.leaves.KeysOf(leaf), samples.policy.data() + first_key,
-                   policy_share, hidden, scratch, out.logit_slopes + first_key, slopes);
+    sums.policy += policy.Pass(samples, leaf, hidden, slopes);
     for (size_t at = 0; at < width; at += kFloats) {
-      const auto active = hn::LoadU(kTag, hidden + at) > zero;
-      hn::StoreU(hn::IfThenElseZero(active, hn::LoadU(kTag, slopes + at)), kTag, slopes + at);
+      hn::StoreU(hn::LoadU(kTag, slopes + at) * hn::Load(kTag, steepness + at), kTag, slopes + at);
     }
   }
   return sums;

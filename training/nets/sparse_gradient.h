@@ -5,32 +5,50 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
+#include "alea/core/eval/sparse_layers.h"
 #include "alea/training/nets/trainer.h"
 
 namespace alea {
 
 // The tensors of a sparse model, in the order of `sparse::kTerms`.
 struct SparseWeights {
+  const sparse::Shape& shape;
   const float* input;
   const float* input_bias;
   const float* value;
+  const float* value_bucket;
   const float* value_bias;
+  const float* inner;
+  const float* inner_bias;
   const float* policy;
   const float* policy_bias;
   const float* policy_class;
-  size_t width;
 };
 
-// What a pass over samples leaves for the gradient. A slope is a derivative of the loss.
+// The rows of a matrix that each of some samples uses, end to end, and the slope of each use. A
+// slope is a derivative of the loss.
+struct RowUses {
+  std::vector<uint16_t> rows;
+  std::vector<float> slopes;
+  // Sample i has those from starts[i] up to starts[i + 1].
+  std::vector<uint32_t> starts;
+};
+
+// What a pass over samples leaves for the gradient.
 struct Activations {
-  // A row for each sample: the hidden layer, and the slopes of its sums.
+  // A row for each sample: the hidden layer, the slopes of its sums, and any inner layer.
   float* hidden;
   float* hidden_slopes;
+  float* inner;
   // One for each sample, before the tanh.
   float* value_slopes;
   // One for each key.
   float* logit_slopes;
+  RowUses& buckets;
+  RowUses& units;
+  RowUses& slots;
 };
 
 // One update of AdamW:
@@ -51,6 +69,7 @@ struct AdamUpdate {
 struct GradientKernels {
   // Forward and backward as far as the hidden layer. The loss is `value_share` times each squared
   // error, plus `policy_share` times each cross-entropy. Returns the sums of those, unweighted.
+  // The samples must hold only indices that the net knows.
   Losses (*pass)(const SparseWeights& weights, const Samples& samples, float value_share,
                  float policy_share, const Activations& out);
   // Adds the rows that `indices` pick to `sum`, in order, each times its scale if there are any.

@@ -7,8 +7,7 @@ namespace alea {
 namespace {
 
 NetKind::Size SizeOfSparse(const Model& model) {
-  const SparseNet checked(model);
-  return {static_cast<int>(model.weights.at(sparse::kInputBias).shape[0])};
+  return {static_cast<int>(SparseNet(model).shape().width)};
 }
 
 std::shared_ptr<const Net> LoadSparse(const Model& model, Device device) {

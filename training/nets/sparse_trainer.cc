@@ -5,14 +5,17 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <ranges>
 #include <utility>
 #include <vector>
 
 #include "alea/core/dice/rng.h"
 #include "alea/core/eval/sparse_net.h"
 #include "alea/selfplay/play/threads.h"
+#include "alea/training/nets/head_gradient.h"
 #include "alea/training/nets/lazy_adam.h"
 #include "alea/training/nets/row_index.h"
+#include "alea/training/nets/sparse_start.h"
 
 namespace alea {
 namespace {
@@ -22,7 +25,10 @@ enum Parameter : uint8_t {
   kInput,
   kInputBias,
   kValue,
+  kValueBucket,
   kValueBias,
+  kInner,
+  kInnerBias,
   kPolicy,
   kPolicyBias,
   kPolicyClass,
@@ -44,33 +50,19 @@ class SparseTrainer final : public Trainer {
   explicit SparseTrainer(const TrainerOptions& options)
       : value_weight_(options.value_weight),
         threads_(options.threads),
-        width_(options.width),
-        counts_(options.encoding.Counts()),
+        shape_(SparseShapeOf(options)),
+        width_(shape_.width),
+        counts_(shape_.counts),
         adam_(options.adam) {
     ListTasks(options.encoding);
-    Rng rng = Rng::For(options.seed, 0, Stream::kTraining);
-    const auto random = [&](std::vector<int64_t> shape, float spread) {
-      Tensor tensor = Tensor::Of(std::move(shape));
-      if (options.start != nullptr) return tensor;
-      for (float& value : tensor.values) value = spread * (2 * rng.UniformFloat() - 1);
-      return tensor;
-    };
-    for (const sparse::Term& term : sparse::kTerms) {
-      Tensor tensor = random(term.Shape(counts_, options.width), term.spread);
-      if (options.start != nullptr) {
-        const auto found = options.start->find(term.tensor);
-        if (found == options.start->end() || found->second.shape != tensor.shape) {
-          throw InputError("the tensor '{}' of the model to start from does not fit", term.tensor);
-        }
-        tensor = found->second;
-      }
-      for (float& value : tensor.values) value /= GainOf(term);
-      adam_.Add(term.tensor, tensor);
-    }
-    adam_.Add(kSharedRows, random({std::max<int64_t>(groups_, 1), options.width}, 0.03f));
+    Tensors start = StartingWeights(options, shape_, groups_);
+    for (float& value : start[sparse::kPolicyClass].values) value /= kClassGain;
+    for (const sparse::Term& term : sparse::kTerms) adam_.Add(term.tensor, start[term.tensor]);
+    adam_.Add(kSharedRows, start[kSharedRows]);
     folded_.resize(adam_[kInput].weights.size());
-    input_gradients_.resize(adam_[kInput].weights.size());
-    slot_gradients_.resize(adam_[kPolicy].weights.size());
+    for (const Parameter matrix : {kInput, kValueBucket, kInner, kPolicy}) {
+      gradients_[matrix].resize(adam_[matrix].weights.size());
+    }
   }
 
   Losses Step(const Samples& batch, float learning_rate) override {
@@ -96,7 +88,9 @@ class SparseTrainer final : public Trainer {
       std::copy_n(gradient, columns, &all[parameter][row * columns]);
     });
     Tensors named;
-    for (size_t i = 0; i < all.size(); ++i) named[adam_[i].name] = adam_[i].TensorOf(all[i]);
+    for (size_t i = 0; i < all.size(); ++i) {
+      if (!all[i].empty()) named[adam_[i].name] = adam_[i].TensorOf(all[i]);
+    }
     return named;
   }
 
@@ -104,7 +98,10 @@ class SparseTrainer final : public Trainer {
 
   Tensors Export() const override {
     Tensors model;
-    for (size_t i = 0; i < kShared; ++i) model[adam_[i].name] = adam_[i].TensorOf(adam_[i].average);
+    shape_.Describe(model);
+    for (size_t i = 0; i < kShared; ++i) {
+      if (!adam_[i].average.empty()) model[adam_[i].name] = adam_[i].TensorOf(adam_[i].average);
+    }
     for (float& value : model[sparse::kPolicyClass].values) value *= kClassGain;
     float* const input = model[sparse::kInputWeight].values.data();
     for (int group = 0; group < groups_; ++group) {
@@ -129,23 +126,22 @@ class SparseTrainer final : public Trainer {
     size_t first = 0;
     Samples samples;
     RowIndex features;
-    RowIndex slots;
-    // By key, and by place in `slots`.
+    HeadGradient buckets;
+    HeadGradient units;
+    HeadGradient slots;
+    // By key.
     std::vector<float> logit_slopes;
-    std::vector<float> slot_slopes;
     std::vector<int64_t> class_slopes;
     Losses sums;
   };
 
-  static float GainOf(const sparse::Term& term) {
-    return term.axis == sparse::Axis::kClass ? kClassGain : 1;
-  }
-
   // A task for each group of inputs, and then for runs of the others.
   void ListTasks(const Encoding& encoding) {
-    groups_ = encoding.groups.empty() ? 0 : std::max(std::ranges::max(encoding.groups) + 1, 0);
+    for (const int group : encoding.groups | std::views::take(counts_.features)) {
+      groups_ = std::max(groups_, group + 1);
+    }
     input_tasks_.resize(groups_);
-    for (int row = 0; row < encoding.features; ++row) {
+    for (int row = 0; row < counts_.features; ++row) {
       const int group = row < std::ssize(encoding.groups) ? encoding.groups[row] : -1;
       if (group < 0 &&
           (std::ssize(input_tasks_) == groups_ || input_tasks_.back().size() == kRowsPerTask)) {
@@ -167,15 +163,25 @@ class SparseTrainer final : public Trainer {
       Part& part = parts_[i];
       part.first = size * i / parts_.size();
       source(part.first, size * (i + 1) / parts_.size() - part.first, part.samples);
-      const LeafBatch& leaves = part.samples.leaves;
-      part.features.Count(counts_.features, leaves.features, std::identity());
-      part.slots.Count(counts_.slots, leaves.keys, std::mem_fn(&PolicyKey::slot));
+      DropUnknownIndices(part.samples.leaves);
+      part.features.Count(counts_.features, part.samples.leaves.features, std::identity());
     });
+  }
+
+  void DropUnknownIndices(LeafBatch& leaves) const {
+    for (PolicyKey& key : leaves.keys) key = KnownPart(counts_, key);
+    uint32_t kept = 0;
+    for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+      const std::span<const uint16_t> features = leaves.FeaturesOf(leaf);
+      leaves.feature_starts[leaf] = kept;
+      kept += KeepKnown(counts_, features, leaves.features.data() + kept);
+    }
+    leaves.features.resize(leaves.feature_starts.back() = kept);
   }
 
   void Fold(size_t task) {
     for (const size_t row : input_tasks_[task]) {
-      if (!Uses(&Part::features, row)) continue;
+      if (!UsesFeature(row)) continue;
       float* const folded = &folded_[row * width_];
       if (std::cmp_less(task, groups_)) {
         kernels_.add(adam_[kInput].Row(row), adam_[kShared].Row(task), width_, folded);
@@ -190,13 +196,14 @@ class SparseTrainer final : public Trainer {
     Parallel(input_tasks_.size(), [&](size_t task) { Fold(task); });
     hidden_.resize(size * width_);
     hidden_slopes_.resize(size * width_);
+    inner_.resize(size * shape_.inner_width);
     value_slopes_.resize(size);
     AlignedFloats classes = adam_[kPolicyClass].weights;
     for (float& value : classes) value *= kClassGain;
-    const SparseWeights weights = {folded_.data(),        adam_[kInputBias].Row(0),
-                                   adam_[kValue].Row(0),  adam_[kValueBias].Row(0),
-                                   adam_[kPolicy].Row(0), adam_[kPolicyBias].Row(0),
-                                   classes.data(),        width_};
+    const auto at = [&](Parameter parameter) { return adam_[parameter].Row(0); };
+    const SparseWeights weights = {shape_,         folded_.data(), at(kInputBias), at(kValue),
+                                   at(kValueBucket), at(kValueBias), at(kInner), at(kInnerBias),
+                                   at(kPolicy), at(kPolicyBias), classes.data()};
     const float share = 1 / static_cast<float>(size);
     Parallel(parts_.size(), [&](size_t i) {
       Part& part = parts_[i];
@@ -204,7 +211,9 @@ class SparseTrainer final : public Trainer {
       part.sums =
           kernels_.pass(weights, part.samples, share * value_weight_, share,
                         {&hidden_[part.first * width_], &hidden_slopes_[part.first * width_],
-                         &value_slopes_[part.first], part.logit_slopes.data()});
+                         inner_.data() + part.first * shape_.inner_width,
+                         &value_slopes_[part.first], part.logit_slopes.data(),
+                         part.buckets.uses(), part.units.uses(), part.slots.uses()});
       if (std::isfinite(part.sums.policy)) Index(part);
     });
     Losses losses;
@@ -216,16 +225,19 @@ class SparseTrainer final : public Trainer {
 
   void Index(Part& part) const {
     const LeafBatch& leaves = part.samples.leaves;
-    part.slot_slopes.resize(leaves.keys.size());
-    part.class_slopes.assign(counts_.classes, 0);
-    const float* slope = part.logit_slopes.data();
+    part.buckets.Index(shape_.buckets, part.first);
+    part.units.Index(shape_.inner_width, part.first);
+    part.slots.Index(counts_.slots, part.first);
     for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
       const auto sample = static_cast<uint16_t>(part.first + leaf);
       for (const uint16_t feature : leaves.FeaturesOf(leaf)) part.features.Place(feature, sample);
-      for (const PolicyKey key : leaves.KeysOf(leaf)) {
-        part.slot_slopes[part.slots.Place(key.slot, sample)] = *slope;
-        part.class_slopes[key.action_class] += static_cast<int64_t>(*slope++ * kFixedPoint);
-      }
+    }
+    part.class_slopes.assign(counts_.classes, 0);
+    for (size_t i = 0; i < leaves.keys.size(); ++i) {
+      const auto slope = static_cast<int64_t>(part.logit_slopes[i] * kFixedPoint);
+      const PolicyKey key = leaves.keys[i];
+      part.class_slopes[key.action_class] += slope;
+      if (key.second_class != 0) part.class_slopes[key.second_class] += slope;
     }
   }
 
@@ -233,21 +245,29 @@ class SparseTrainer final : public Trainer {
   // its share of a matrix through one part after another, while that part is in its cache.
   void ForEachGradient(const auto& use) {
     const size_t shares = (threads_ + 1) / 2;
-    slot_biases_.assign(adam_[kPolicyBias].columns, 0);
+    for (const Parameter bias : {kInnerBias, kPolicyBias}) {
+      gradients_[bias].assign(adam_[bias].columns, 0);
+    }
+    const AlignedFloats& policy_layer = shape_.inner_width > 0 ? inner_ : hidden_;
     Parallel(2 * shares + 1, [&](size_t task) {
       if (task < shares) return InputGradients(task, shares, use);
-      if (task < 2 * shares) return SlotGradients(task - shares, shares, use);
-      DenseGradients(use);
+      if (task == 2 * shares) return DenseGradients(use);
+      const Share share = {task - shares, shares};
+      HeadGradients(&Part::slots, kPolicy, gradients_[kPolicyBias].data(), policy_layer, share, use);
+      HeadGradients(&Part::units, kInner, gradients_[kInnerBias].data(), hidden_, share, use);
+      std::vector<float> no_bias(shape_.buckets);
+      HeadGradients(&Part::buckets, kValueBucket, no_bias.data(), hidden_, share, use);
     });
-    use(kPolicyBias, 0, slot_biases_.data());
+    use(kPolicyBias, 0, gradients_[kPolicyBias].data());
+    if (shape_.inner_width > 0) use(kInnerBias, 0, gradients_[kInnerBias].data());
   }
 
-  bool Uses(RowIndex Part::* index, size_t row) const {
+  bool UsesFeature(size_t row) const {
     return std::ranges::any_of(
-        parts_, [&](const Part& part) { return !(part.*index).SamplesOf(row).empty(); });
+        parts_, [&](const Part& part) { return !part.features.SamplesOf(row).empty(); });
   }
 
-  // This and `SlotGradients` leave their sums at 0, for the next step.
+  // This and `HeadGradients` leave their sums at 0, for the next step.
   void InputGradients(size_t share, size_t shares, const auto& use) {
     for (const Part& part : parts_) {
       for (size_t task = share; task < input_tasks_.size(); task += shares) {
@@ -255,7 +275,7 @@ class SparseTrainer final : public Trainer {
           const std::span<const uint16_t> samples = part.features.SamplesOf(row);
           if (samples.empty()) continue;
           kernels_.add_rows(hidden_slopes_.data(), width_, samples.data(), nullptr, samples.size(),
-                            &input_gradients_[row * width_]);
+                            &gradients_[kInput][row * width_]);
         }
       }
     }
@@ -264,9 +284,9 @@ class SparseTrainer final : public Trainer {
       std::fill_n(shared.begin(), width_, 0.0f);
       bool any = false;
       for (const size_t row : input_tasks_[task]) {
-        if (!Uses(&Part::features, row)) continue;
+        if (!UsesFeature(row)) continue;
         any = true;
-        float* const gradient = &input_gradients_[row * width_];
+        float* const gradient = &gradients_[kInput][row * width_];
         use(kInput, row, gradient);
         kernels_.add(shared.data(), gradient, width_, shared.data());
         std::fill_n(gradient, width_, 0.0f);
@@ -275,23 +295,27 @@ class SparseTrainer final : public Trainer {
     }
   }
 
-  void SlotGradients(size_t share, size_t shares, const auto& use) {
-    const size_t first = counts_.slots * share / shares;
-    const size_t end = counts_.slots * (share + 1) / shares;
+  struct Share {
+    size_t number;
+    size_t count;
+  };
+
+  void HeadGradients(HeadGradient Part::* head, Parameter matrix, float* biases,
+                     const AlignedFloats& layer, Share share, const auto& use) {
+    const size_t width = adam_[matrix].columns;
+    const size_t first = adam_[matrix].rows() * share.number / share.count;
+    const size_t end = adam_[matrix].rows() * (share.number + 1) / share.count;
+    float* const sums = gradients_[matrix].data();
     for (const Part& part : parts_) {
-      for (size_t slot = first; slot < end; ++slot) {
-        const std::span<const uint16_t> samples = part.slots.SamplesOf(slot);
-        if (samples.empty()) continue;
-        const float* slopes = &part.slot_slopes[part.slots.Start(slot)];
-        kernels_.add_rows(hidden_.data(), width_, samples.data(), slopes, samples.size(),
-                          &slot_gradients_[slot * width_]);
-        slot_biases_[slot] = std::accumulate(slopes, slopes + samples.size(), slot_biases_[slot]);
+      for (size_t row = first; row < end; ++row) {
+        (part.*head).AddTo(kernels_, layer.data(), width, row, sums + row * width, biases[row]);
       }
     }
-    for (size_t slot = first; slot < end; ++slot) {
-      if (!Uses(&Part::slots, slot)) continue;
-      use(kPolicy, slot, &slot_gradients_[slot * width_]);
-      std::fill_n(&slot_gradients_[slot * width_], width_, 0.0f);
+    for (size_t row = first; row < end; ++row) {
+      const auto uses = [&](const Part& part) { return (part.*head).Uses(row); };
+      if (std::ranges::none_of(parts_, uses)) continue;
+      use(matrix, row, sums + row * width);
+      std::fill_n(sums + row * width, width, 0.0f);
     }
   }
 
@@ -321,6 +345,7 @@ class SparseTrainer final : public Trainer {
 
   const float value_weight_;
   const int threads_;
+  const sparse::Shape shape_;
   const size_t width_;
   const IndexCounts counts_;
   const GradientKernels& kernels_ = DefaultGradientKernels();
@@ -334,9 +359,9 @@ class SparseTrainer final : public Trainer {
   AlignedFloats hidden_;
   AlignedFloats hidden_slopes_;
   std::vector<float> value_slopes_;
-  AlignedFloats input_gradients_;
-  AlignedFloats slot_gradients_;
-  AlignedFloats slot_biases_;
+  AlignedFloats inner_;
+  // Only of the matrices, and of the heads' biases.
+  std::array<AlignedFloats, kShared> gradients_;
 };
 
 }  // namespace

@@ -6,9 +6,6 @@
 
 namespace alea {
 
-// The rows that groups of inputs share in training, beside the tensors of a model.
-inline constexpr const char* kSharedRows = "input.shared";
-
 // A step has four phases, each parallel within the caller's TBB arena: draw the samples, fold the
 // shared rows into those that they use, pass the samples through the net, and update those rows.
 // Its result is the same to the bit on any number of threads.

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "alea/core/eval/safetensors.h"
 #include "alea/core/game/encoding.h"
@@ -20,7 +22,7 @@ class Diverged : public Error {
 
 inline InputError CheckpointOfAnotherNet() {
   return InputError(
-      "the checkpoint is of another net; a run cannot change net.kind, net.width or net.blocks");
+      "the checkpoint is of another net; a run cannot change the recipe's net keys");
 }
 
 // The classes of action carry most of a young policy. A model's constants for them are this times
@@ -44,6 +46,22 @@ struct AdamOptions {
   double weight_decay = 0.01;
 };
 
+// As a recipe names them: by `lean`, and by `squared`.
+inline constexpr std::array<std::string_view, 2> kInputNames = {"all", "lean"};
+inline constexpr std::array<std::string_view, 2> kActivationNames = {"relu", "screlu"};
+
+// What a sparse net may have beyond its width. The defaults suit the least data.
+struct SparseOptions {
+  // It knows only the encoding's lean features.
+  bool lean = true;
+  // The hidden layer is clipped and squared (SCReLU), in place of ReLU.
+  bool squared = false;
+  // It has a value head for each of the encoding's buckets.
+  bool buckets = false;
+  // Of a layer of the policy's own: 0, or a multiple of `TrainerOptions::kWidthStep`.
+  int policy_width = 0;
+};
+
 struct TrainerOptions {
   const Encoding& encoding;
   // The name of a `NetKind`.
@@ -51,6 +69,7 @@ struct TrainerOptions {
   // For a sparse net, a multiple of `kWidthStep`.
   int width = 64;
   int blocks = 6;
+  SparseOptions sparse;
   // A model's tensors to start from, in place of random ones.
   const Tensors* start = nullptr;
   uint64_t seed = 0;

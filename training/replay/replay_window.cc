@@ -90,7 +90,7 @@ SampleSource ReplayWindow::Draw(size_t count, Rng& rng) const {
   return [picks = std::move(picks)](size_t first, size_t size, Samples& part) {
     // Asking for later samples now lets their cache misses overlap.
     constexpr size_t kAhead = 8;
-    constexpr size_t kUsualBytes = 384;
+    constexpr size_t kUsualBytes = 512;
     constexpr size_t kCacheLine = 64;
     // Nearly every pick is on another page, and short loops let their look-ups overlap too.
     std::vector<const uint16_t*> places(size);

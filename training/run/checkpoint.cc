@@ -115,6 +115,15 @@ std::string NameAndVersionOf(const Encoding& encoding) {
   return fmt::format("{} {}", encoding.name, encoding.version);
 }
 
+const Encoding& EncodingOf(const Checkpoint& checkpoint, const Encoding& now) {
+  if (checkpoint.encoding == NameAndVersionOf(now)) return now;
+  const auto found = std::ranges::find(now.earlier, checkpoint.encoding, NameAndVersionOf);
+  if (found != now.earlier.end()) return *found;
+  throw InputError(
+      "the run's net reads the inputs {}, and this game now gives {}; choose a new folder",
+      Quoted(checkpoint.encoding), Quoted(NameAndVersionOf(now)));
+}
+
 fs::path CheckpointIn(const fs::path& run) { return run / "checkpoint.safetensors"; }
 
 std::optional<Checkpoint> ReadCheckpoint(const fs::path& run) {

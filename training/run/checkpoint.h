@@ -77,6 +77,8 @@ struct Checkpoint {
 
 // For `Checkpoint::encoding`.
 std::string NameAndVersionOf(const Encoding& encoding);
+// The version of `now` that a run began with, and goes on with. Throws `InputError` if there is none.
+const Encoding& EncodingOf(const Checkpoint& checkpoint, const Encoding& now);
 
 std::filesystem::path CheckpointIn(const std::filesystem::path& run);
 // Nothing if the run has not saved yet. Throws `InputError` if its checkpoint is damaged or gone.

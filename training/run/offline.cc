@@ -16,6 +16,7 @@
 #include "alea/selfplay/records/seen_games.h"
 #include "alea/training/nets/net_kinds.h"
 #include "alea/training/replay/replay_window.h"
+#include "alea/training/run/capacity.h"
 #include "alea/training/targets/targets.h"
 
 namespace alea {
@@ -105,11 +106,11 @@ Survey SurveyRecords(const OfflineOptions& options, const std::stop_token& stop)
 // Keeps the window full of games. If they do not all fit, it goes round the files again and again.
 class Feeder {
  public:
-  Feeder(const OfflineOptions& options, double held_share)
-      : options_(options), held_share_(held_share) {}
+  Feeder(const OfflineOptions& options, const Recipe& recipe, double held_share)
+      : options_(options), recipe_(recipe), held_share_(held_share) {}
 
   void Fill(const std::stop_token& stop) {
-    while (window_.bytes() < options_.recipe.window_bytes && !stop.stop_requested()) {
+    while (window_.bytes() < recipe_.window_bytes && !stop.stop_requested()) {
       holds_all_ = !AddGame();
       if (holds_all_) break;
     }
@@ -118,9 +119,9 @@ class Feeder {
 
   // First brings in about as many new positions as are drawn.
   SampleSource Draw(Rng& rng) {
-    for (drawn_ += options_.recipe.first_batch; !holds_all_ && added_ < drawn_;) AddGame();
-    if (!holds_all_) window_.Trim(SIZE_MAX, options_.recipe.window_bytes);
-    return window_.Draw(options_.recipe.first_batch, rng);
+    for (drawn_ += recipe_.first_batch; !holds_all_ && added_ < drawn_;) AddGame();
+    if (!holds_all_) window_.Trim(SIZE_MAX, recipe_.window_bytes);
+    return window_.Draw(recipe_.first_batch, rng);
   }
 
  private:
@@ -152,7 +153,7 @@ class Feeder {
       if (task == 0) return Read();
       const auto& [variant, game] = lot.games[task - 1];
       ready_[task - 1].emplace(
-          SamplesOf(*variant, game, static_cast<float>(options_.recipe.lambda)));
+          SamplesOf(*variant, game, static_cast<float>(recipe_.lambda)));
     });
   }
 
@@ -174,6 +175,7 @@ class Feeder {
   }
 
   const OfflineOptions& options_;
+  const Recipe& recipe_;
   const double held_share_;
   std::unique_ptr<GameReader> reader_;
   SeenGames seen_;
@@ -202,7 +204,7 @@ void AddLosses(const Samples& game, const Predictions& predictions, Losses& sums
 }
 
 // Scores the model as agents will run it.
-Validation Validate(const Model& model, const OfflineOptions& options, double held_share,
+Validation Validate(const Model& model, const OfflineOptions& options, const Recipe& recipe, double held_share,
                     const std::stop_token& stop) {
   const std::shared_ptr<const Net> evaluator = LoadNet(model, options.device);
   Validation validation;
@@ -214,7 +216,7 @@ Validation Validate(const Model& model, const OfflineOptions& options, double he
     if (!IsUsable(*game) || !IsHeldOut(*game, held_share)) continue;
     if (!seen.Add(reader.variant()->rules(), *game)) continue;
     const Samples samples =
-        SamplesOf(*reader.variant(), *game, static_cast<float>(options.recipe.lambda));
+        SamplesOf(*reader.variant(), *game, static_cast<float>(recipe.lambda));
     evaluator->Evaluate(samples.leaves, predictions);
     AddLosses(samples, predictions, sums);
     ++validation.games;
@@ -225,13 +227,21 @@ Validation Validate(const Model& model, const OfflineOptions& options, double he
   return validation;
 }
 
+Recipe RecipeOf(const OfflineOptions& options, double positions, const Encoding& encoding) {
+  Settings settings = options.recipe;
+  ChooseNet(positions, encoding, options.start, settings);
+  return Recipe::Read(settings);
+}
+
 }  // namespace
 
 OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token& stop,
                            const std::function<void(const OfflineProgress&)>& progress) {
+  // A bad key must not wait for the survey.
+  RecipeOf(options, 0, {});
   const Survey survey = SurveyRecords(options, stop);
-  const Recipe& recipe = options.recipe;
   const auto positions = static_cast<double>(survey.positions - survey.held.positions);
+  const Recipe recipe = RecipeOf(options, positions, survey.variant->encoding());
   const double steps = options.steps > 0
                            ? static_cast<double>(options.steps)
                            : std::ceil(options.epochs * positions / recipe.first_batch);
@@ -239,7 +249,7 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
       recipe.TrainerFor(*survey.variant, options.seed, options.device, options.start);
   trainer_options.threads = options.threads;
   const std::unique_ptr<Trainer> trainer = MakeTrainer(trainer_options);
-  Feeder feeder(options, survey.held_share);
+  Feeder feeder(options, recipe, survey.held_share);
   WithThreads(options.threads, [&] { feeder.Fill(stop); });
 
   OfflineProgress state;
@@ -262,7 +272,7 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
   const ModelInfo start = options.start != nullptr ? options.start->info : ModelInfo();
   OfflineResult result{.model = Model::For(*survey.variant, recipe.architecture, trainer->Export(),
                                            start.steps + state.steps,
-                                           start.games + survey.games - survey.held.games),
+                                           start.games + survey.games - survey.held.games, trainer_options.encoding.version),
                        .games = survey.games,
                        .positions = survey.positions,
                        .copies = survey.copies,
@@ -273,7 +283,7 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
                        .samples_per_second = speed,
                        .damage = survey.damage};
   if (survey.held.games > 0) {
-    result.validation = Validate(result.model, options, survey.held_share, stop);
+    result.validation = Validate(result.model, options, recipe, survey.held_share, stop);
   }
   return result;
 }

@@ -16,7 +16,8 @@ namespace alea {
 
 struct OfflineOptions {
   std::vector<std::filesystem::path> files;
-  Recipe recipe;
+  // The keys of `Recipe`. The net that they leave open is chosen by the number of positions.
+  Settings recipe;
   // How often each position is trained on, on average.
   double epochs = 4;
   // If positive, this many steps are taken instead.

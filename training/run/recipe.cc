@@ -6,15 +6,21 @@
 
 #include <fmt/format.h>
 
+#include "alea/core/eval/model_choice.h"
+#include "alea/core/games/shipped_nets.h"
+#include "alea/core/search/constants.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
+#include "alea/selfplay/agents/best_search.h"
 #include "alea/training/nets/net_kinds.h"
 
 namespace alea {
 namespace {
 
 constexpr int64_t kMany = 1'000'000'000;
-constexpr std::array<std::string_view, 2> kSearchKinds = {"mcts", "minimax"};
+constexpr std::array<std::string_view, 2> kSearchKinds = {kMcts, kMinimax};
+constexpr std::array<std::string_view, 5> kMctsKeys = {
+    "search.sims", "search.max_sims", "search.considered", "search.scale", "search.exploration"};
 // A game of this much search takes a minute or two, and its tree fits in an agent's memory.
 constexpr int kMostSims = 100'000;
 constexpr int kMostNodes = 2'000'000;
@@ -37,18 +43,15 @@ Recipe DefaultsFor(const NetKind& kind) {
   return recipe;
 }
 
-void TakeNetOf(const Model& model, Settings& settings) {
-  const auto take = [&](const char* key, const std::string& value) {
-    if (!settings.Add(key, {.text = value, .origin = "model " + model.info.id}) &&
-        settings.Text(key, "") != value) {
-      settings.Fail(key, fmt::format("must be {}, as in the model to start from", value));
-    }
-  };
-  const NetKind& kind = FindNetKind(model.info.architecture);
-  const NetKind::Size size = kind.size_of(model);
-  take("net.kind", model.info.architecture);
-  take("net.width", std::to_string(size.width));
-  if (kind.most.blocks > 0) take("net.blocks", std::to_string(size.blocks));
+void ReadSparseNet(Settings& settings, SparseOptions& net) {
+  net.lean = settings.Choice("net.inputs", net.lean ? 1 : 0, kInputNames) == 1;
+  net.squared = settings.Choice("net.activation", net.squared ? 1 : 0, kActivationNames) == 1;
+  net.buckets = settings.Bool("net.buckets", net.buckets);
+  net.policy_width = settings.Int("net.policy_width", net.policy_width, 0, sparse::kMaxWidth);
+  if (net.policy_width % TrainerOptions::kWidthStep != 0) {
+    settings.Fail("net.policy_width",
+                  fmt::format("must be a multiple of {}", TrainerOptions::kWidthStep));
+  }
 }
 
 Recipe ReadNet(Settings& settings) {
@@ -65,6 +68,7 @@ Recipe ReadNet(Settings& settings) {
   } else if (settings.Has("net.blocks")) {
     settings.Fail("net.blocks", "needs --net resnet");
   }
+  if (kind.name == sparse::kArchitecture) ReadSparseNet(settings, recipe.sparse);
   return recipe;
 }
 
@@ -80,6 +84,16 @@ void ReadPlayers(Settings& settings, Recipe& recipe) {
   recipe.max_sims = settings.Int("search.max_sims", recipe.max_sims, 2, kMostSims);
   recipe.nodes = settings.Int("search.nodes", recipe.nodes, 2, kMostNodes);
   recipe.max_nodes = settings.Int("search.max_nodes", recipe.max_nodes, 2, kMostNodes);
+  const auto read_constants = [&](const auto& usual) {
+    for (const auto& constant : ConstantsOf(usual)) {
+      const std::string key = fmt::format("search.{}", constant.key);
+      if (!settings.Has(key)) continue;
+      recipe.constants[std::string(constant.key)] =
+          static_cast<float>(settings.Real(key, 0, constant.least, kMostConstant));
+    }
+  };
+  read_constants(MinimaxOptions());
+  read_constants(MctsOptions());
   recipe.growth_games = settings.Int("search.growth_games", recipe.growth_games, 1, kMany);
   // Minimax has no noise of its own, and would play few different games.
   recipe.random_plies = settings.Int("search.random_plies", recipe.minimax ? 8 : 0, 0, 100);
@@ -95,8 +109,9 @@ void ReadPlayers(Settings& settings, Recipe& recipe) {
 void SetPlayer(std::string_view agent, Settings& recipe) {
   const AgentConfig config = AgentConfig::Parse(agent);
   if (config.Search() == nullptr) {
-    throw InputError("--agent must be mcts or minimax, not {}", Quoted(agent));
+    throw InputError("--agent must be best, mcts or minimax, not {}", Quoted(agent));
   }
+  if (config.Search()->picks_search) return ReadKeys(agent).RejectUnread("best, as the agent of a run");
   const bool is_mcts = config.Search()->mcts() != nullptr;
   recipe.Set("search.kind", {.text = KindOf(agent), .origin = "--agent"});
   Settings keys = ReadKeys(agent);
@@ -104,7 +119,9 @@ void SetPlayer(std::string_view agent, Settings& recipe) {
   for (const char* key : {"depth", "ms"}) {
     if (keys.Has(key)) keys.Fail(key, "cannot grow with the run or repeat; give nodes or sims");
   }
-  for (const std::string_view key : {"nodes", "sims", "considered", "scale", "exploration"}) {
+  std::vector<std::string> names = {"nodes", "sims", "considered"};
+  names.insert(names.end(), config.Search()->given.begin(), config.Search()->given.end());
+  for (const std::string& key : names) {
     if (!keys.Has(key)) continue;
     recipe.Set(fmt::format("search.{}", is_mcts && key == "nodes" ? "sims" : key),
                {.text = keys.Text(key, ""), .origin = "--agent"});
@@ -112,8 +129,18 @@ void SetPlayer(std::string_view agent, Settings& recipe) {
   keys.RejectUnread("the agent of a run");
 }
 
-Recipe Recipe::Read(Settings& settings, const Model* start) {
-  if (start != nullptr) TakeNetOf(*start, settings);
+void ChoosePlayer(const Variant& variant, Settings& recipe) {
+  Settings given = recipe;
+  const bool wants_mcts =
+      Lower(given.Text("net.kind", sparse::kArchitecture)) != sparse::kArchitecture ||
+      std::ranges::any_of(kMctsKeys, [&](std::string_view key) { return given.Has(key); });
+  const std::optional<size_t> shipped = DefaultModel(ShippedModelInfos(), variant);
+  const ModelInfo model = shipped ? ShippedModelInfos()[*shipped] : ModelInfo();
+  const std::string_view kind = wants_mcts ? kMcts : BestSearchFor(model, variant);
+  recipe.Add("search.kind", {.text = std::string(kind), .origin = "the game"});
+}
+
+Recipe Recipe::Read(Settings& settings) {
   Recipe recipe = ReadNet(settings);
   ReadPlayers(settings, recipe);
   const auto whole = [&]<typename T>(const char* key, T& value, int64_t min, int64_t max) {
@@ -165,12 +192,17 @@ Recipe Recipe::Read(Settings& settings, const Model* start) {
 }
 
 TrainerOptions Recipe::TrainerFor(const Variant& variant, uint64_t seed, Device device,
-                                  const Model* start) const {
+                                  const Model* start, const Encoding* encoding) const {
   if (start != nullptr) start->info.CheckFits(variant, /*transfer=*/true);
-  return {.encoding = variant.encoding(),
+  // Only the sparse net can take on more inputs.
+  if (start != nullptr && IsBatched()) {
+    encoding = variant.encoding().OfVersion(start->info.encoding_version);
+  }
+  return {.encoding = encoding != nullptr ? *encoding : variant.encoding(),
           .architecture = architecture,
           .width = width,
           .blocks = blocks,
+          .sparse = sparse,
           .start = start != nullptr ? &start->weights : nullptr,
           .seed = seed,
           .value_weight = static_cast<float>(value_weight),
@@ -186,14 +218,19 @@ SearchAgentConfig Recipe::Player(int64_t games_so_far, double boost) const {
     const double scheduled = std::max(first, std::min(first * std::sqrt(age), last));
     return static_cast<uint64_t>(std::min(scheduled * boost, most));
   };
-  if (minimax)
-    return {MinimaxOptions{.luck = true}, {.nodes = grown(nodes, max_nodes, kMostNodes)}};
+  SearchAgentConfig player =
+      minimax ? SearchAgentConfig(MinimaxOptions{.luck = true},
+                                  {.nodes = grown(nodes, max_nodes, kMostNodes)})
+              : SearchAgentConfig(MctsOptions(), {.nodes = grown(sims, max_sims, kMostSims)});
+  for (const auto& [key, value] : constants) player.SetConstant(key, value);
+  if (minimax) return player;
   // With the usual constants, most of the added simulations would only confirm the first guess.
   const double wider = std::sqrt(DepthOf(boost));
-  return {MctsOptions{.considered = std::min(static_cast<int>(considered * wider), 10'000),
-                      .scale = static_cast<float>(scale),
-                      .exploration = static_cast<float>(std::min(exploration * wider, 1000.0))},
-          {.nodes = grown(sims, max_sims, kMostSims)}};
+  std::get<MctsOptions>(player.search.algorithm).considered =
+      std::min(static_cast<int>(considered * wider), 10'000);
+  player.SetConstant("scale", static_cast<float>(scale));
+  player.SetConstant("exploration", static_cast<float>(std::min(exploration * wider, 1000.0)));
+  return player;
 }
 
 double Recipe::CoresFed(int64_t games_so_far) const {

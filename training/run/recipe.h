@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ inline constexpr std::string_view kPastOpponent = "past";
 // Sets the recipe's `search` keys to those of an agent such as "minimax:nodes=1000".
 void SetPlayer(std::string_view agent, Settings& recipe);
 
+// For a new run whose recipe names no search: the one that plays the game best.
+void ChoosePlayer(const Variant& variant, Settings& recipe);
+
 // How to learn. Early on the net changes fast, so it trains on few, fresh games and is published
 // often; the window, the batch and the time between models then grow with the run.
 // docs/training.md explains each key.
@@ -26,6 +30,7 @@ struct Recipe {
   std::string architecture = "sparse";
   int width = 128;
   int blocks = 6;
+  SparseOptions sparse;
 
   // search.*: the agent that plays the games. `nodes` are for minimax, and the rest for MCTS.
   bool minimax = false;
@@ -35,6 +40,8 @@ struct Recipe {
   int considered = 8;
   double scale = 2;
   double exploration = 0.7;
+  // Those of the search's other constants that are given, by key.
+  std::map<std::string, float> constants;
   int max_sims = 128;
   int64_t growth_games = 20'000;
   // A game starts after up to this many random plies.
@@ -82,12 +89,13 @@ struct Recipe {
   int64_t keep_models = 0;
   uint64_t keep_record_bytes = 0;
 
-  // Reads the keys above, and refuses any other. With a model to `start` from, the net is its.
-  static Recipe Read(Settings& settings, const Model* start = nullptr);
+  // Reads the keys above, and refuses any other. For a new net, call `ChooseNet` first.
+  static Recipe Read(Settings& settings);
 
   // Throws `InputError` if `start`, which may be null, reads other inputs than `variant` gives.
+  // `encoding` is that of a run which has begun.
   TrainerOptions TrainerFor(const Variant& variant, uint64_t seed, Device device,
-                            const Model* start) const;
+                            const Model* start, const Encoding* encoding = nullptr) const;
 
   bool IsBatched() const;
   // Who plays the games, with `boost` times the search.

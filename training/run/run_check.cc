@@ -41,11 +41,6 @@ std::vector<std::string> CheckRun(const fs::path& run, const Variant& variant,
   trainer.device = Device::kCpu;
   const std::unique_ptr<Trainer> net = MakeTrainer(trainer);
   if (!checkpoint) return {};
-  if (const std::string now = NameAndVersionOf(variant.encoding()); checkpoint->encoding != now) {
-    throw InputError(
-        "the run's net reads the inputs {}, and this game now gives {}; choose a new folder",
-        Quoted(checkpoint->encoding), Quoted(now));
-  }
   net->Restore(checkpoint->trainer);
 
   std::vector<std::string> notices =

@@ -1,5 +1,6 @@
 #include "alea/training/targets/sample_file.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -62,12 +63,11 @@ void SampleFile::Add(const Variant& variant, const v1::Game& game) {
 
 std::string SampleFile::Serialize() const {
   const LeafBatch& leaves = samples_.leaves;
-  std::vector<uint16_t> slots;
-  std::vector<uint16_t> classes;
-  for (const PolicyKey key : leaves.keys) {
-    slots.push_back(key.slot);
-    classes.push_back(key.action_class);
-  }
+  const auto column = [&](uint16_t PolicyKey::* index) {
+    std::vector<uint16_t> indices(leaves.keys.size());
+    std::ranges::transform(leaves.keys, indices.begin(), index);
+    return indices;
+  };
   ColumnFile file({{"format", "alea-samples"},
                    {"format_version", std::to_string(kSampleFormatVersion)},
                    {"encoding", encoding_.name},
@@ -88,8 +88,10 @@ std::string SampleFile::Serialize() const {
   file.Add("mover_results", "F32", mover_results_);
   file.Add("policy", "F32", samples_.policy);
   file.Add("features", "U16", leaves.features);
-  file.Add("slots", "U16", slots);
-  file.Add("classes", "U16", classes);
+  file.Add("slots", "U16", column(&PolicyKey::slot));
+  file.Add("classes", "U16", column(&PolicyKey::action_class));
+  file.Add("second_slots", "U16", column(&PolicyKey::second_slot));
+  file.Add("second_classes", "U16", column(&PolicyKey::second_class));
   file.Add("white_to_act", "BOOL", white_to_act_);
   return file.Serialize();
 }

@@ -111,9 +111,12 @@ class Lane {
     const int64_t outputs = format_.shape.Outputs();
     for (size_t leaf = first; leaf < end; ++leaf, row += outputs + 1) {
       predictions.mover_values[leaf] = std::clamp(row[outputs], -kMostValue, kMostValue);
-      for (size_t at = leaves.key_starts[leaf]; const PolicyKey key : leaves.KeysOf(leaf)) {
+      for (size_t at = leaves.key_starts[leaf]; const PolicyKey whole : leaves.KeysOf(leaf)) {
+        const PolicyKey key = model.layout.KnownPartOf(whole);
         predictions.logits[at++] =
-            row[model.layout.OutputOf(key)] + model.classes[key.action_class];
+            row[model.layout.OutputOf(key.slot)] + model.classes[key.action_class] +
+            (key.second_slot != 0 ? row[model.layout.OutputOf(key.second_slot)] : 0) +
+            (key.second_class != 0 ? model.classes[key.second_class] : 0);
       }
     }
   }

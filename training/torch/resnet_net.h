@@ -35,7 +35,8 @@ inline at::ScalarType TrunkTypeOf(const ResnetSetup& setup) {
 class Layout {
  public:
   explicit Layout(const ResnetSetup& setup)
-      : inputs_(setup.shape.Inputs()),
+      : known_{setup.shape.features, setup.shape.slots, setup.shape.classes},
+        inputs_(setup.shape.Inputs()),
         features_(Indices(setup.weights.at(kFeaturePlaces))),
         slots_(Indices(setup.weights.at(kSlotPlaces))) {}
 
@@ -43,17 +44,21 @@ class Layout {
   void Count(const LeafBatch& leaves, size_t first, size_t end, uint8_t* counts) const {
     std::fill_n(counts, (end - first) * inputs_, 0);
     for (size_t leaf = first; leaf < end; ++leaf, counts += inputs_) {
-      for (const uint16_t feature : leaves.FeaturesOf(leaf)) ++counts[features_[feature]];
+      for (const uint16_t feature : leaves.FeaturesOf(leaf)) {
+        if (feature < known_.features) ++counts[features_[feature]];
+      }
     }
   }
 
-  int32_t OutputOf(PolicyKey key) const { return slots_[key.slot]; }
+  PolicyKey KnownPartOf(PolicyKey key) const { return KnownPart(known_, key); }
+  int32_t OutputOf(uint16_t slot) const { return slots_[slot]; }
 
  private:
   static std::vector<int32_t> Indices(const Tensor& places) {
     return {places.values.begin(), places.values.end()};
   }
 
+  IndexCounts known_;
   size_t inputs_;
   std::vector<int32_t> features_;
   std::vector<int32_t> slots_;

@@ -24,13 +24,20 @@ struct PaddedKeys {
     }
     // Few lengths, so that the allocator can use its blocks again.
     length = (length / 16 + 1) * 16;
-    outputs.resize(leaves.size() * length);
-    classes.resize(outputs.size());
-    masks.resize(outputs.size(), -1e9f);
+    masks.resize(leaves.size() * length, -1e9f);
+    for (auto* indices : {&outputs, &classes, &second_outputs, &second_classes}) {
+      indices->resize(masks.size());
+    }
+    has_second_slot = has_second_class = std::vector<float>(masks.size());
     for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
-      for (size_t at = leaf * length; const PolicyKey key : leaves.KeysOf(leaf)) {
-        outputs[at] = layout.OutputOf(key);
+      for (size_t at = leaf * length; const PolicyKey whole : leaves.KeysOf(leaf)) {
+        const PolicyKey key = layout.KnownPartOf(whole);
+        outputs[at] = layout.OutputOf(key.slot);
         classes[at] = key.action_class;
+        second_outputs[at] = layout.OutputOf(key.second_slot);
+        second_classes[at] = key.second_class;
+        has_second_slot[at] = key.second_slot != 0 ? 1 : 0;
+        has_second_class[at] = key.second_class != 0 ? 1 : 0;
         masks[at] = 0;
         used.push_back(at++);
       }
@@ -40,6 +47,11 @@ struct PaddedKeys {
   size_t length = 0;
   std::vector<int64_t> outputs;
   std::vector<int64_t> classes;
+  std::vector<int64_t> second_outputs;
+  std::vector<int64_t> second_classes;
+  // 1 or 0, as factors.
+  std::vector<float> has_second_slot;
+  std::vector<float> has_second_class;
   // Added to the logits, to rule the padding out.
   std::vector<float> masks;
   // Where each of the batch's keys went.
@@ -146,9 +158,16 @@ class ResnetTrainer final : public Trainer {
   at::Tensor LogitsOf(const resnet::Outputs& outputs, const resnet::Weights& weights,
                       const PaddedKeys& keys) const {
     const std::vector<int64_t> sizes = {-1, static_cast<int64_t>(keys.length)};
-    const at::Tensor constants = weights.at(kClasses).index_select(0, Upload(keys.classes));
-    return outputs.logits.gather(1, Upload(keys.outputs).view(sizes)) +
-           (constants + Upload(keys.masks)).view(sizes);
+    const auto placed = [&](const std::vector<int64_t>& places) {
+      return outputs.logits.gather(1, Upload(places).view(sizes)).flatten();
+    };
+    const auto constant = [&](const std::vector<int64_t>& classes) {
+      return weights.at(kClasses).index_select(0, Upload(classes));
+    };
+    return (placed(keys.outputs) + placed(keys.second_outputs) * Upload(keys.has_second_slot) +
+            constant(keys.classes) + constant(keys.second_classes) * Upload(keys.has_second_class) +
+            Upload(keys.masks))
+        .view(sizes);
   }
 
   // The value's target fixes only the win's chance less the loss's, so the draw's chance has a

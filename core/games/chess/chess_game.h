@@ -16,6 +16,7 @@
 #include "alea/core/games/chess/movegen.h"
 #include "alea/core/games/chess/notation.h"
 #include "alea/core/games/chess/play.h"
+#include "alea/core/games/chess/policy_keys.h"
 #include "alea/core/games/chess/random_action.h"
 #include "alea/core/games/chess/setups.h"
 #include "alea/core/games/chess/tactics.h"
@@ -30,7 +31,7 @@ class ChessGame {
   static constexpr int kMaxActions = kMaxBoardActions;
   static constexpr int kMaxFeatures = kMaxBoardFeatures;
 
-  ChessGame(const Rules& rules, StartSampler starts) : rules_(rules), starts_(std::move(starts)) {}
+  ChessGame(const Rules& rules, StartSampler starts) : rules_(rules), odds_(rules), starts_(std::move(starts)) {}
 
   const Rules& rules() const { return rules_; }
 
@@ -81,6 +82,9 @@ class ChessGame {
     GenerateAttacksAndPromotions(rules_, state, actions);
   }
   static bool TryPass(State& state) { return chess::TryPass(state); }
+  static uint64_t StructureHash(const State& state) {
+    return Mix(state.Of(Player::kWhite, kPawn) + Mix(state.Of(Player::kBlack, kPawn)));
+  }
   // Captures run out by themselves, but attacks that miss do not, and a pool of dice has up to
   // seven outcomes.
   int QuiescenceDepth() const {
@@ -109,7 +113,7 @@ class ChessGame {
 
   static const Encoding& encoding() { return BoardEncoding(); }
   int Features(const State& state, uint16_t* features) const {
-    return EncodeFeatures(rules_, state, features);
+    return EncodeFeatures(rules_, odds_, state, features);
   }
   using Placement = chess::Placement;
   static constexpr int kViews = kBoardViews;
@@ -119,10 +123,10 @@ class ChessGame {
     chess::UpdatePlacement(state, seen, added, removed);
   }
   int OtherFeatures(const State& state, uint16_t* features) const {
-    return EncodeOtherFeatures(rules_, state, features);
+    return EncodeOtherFeatures(rules_, odds_, state, features);
   }
-  static void PolicyKeys(const State& state, std::span<const Action> actions, PolicyKey* keys) {
-    EncodeActions(state, actions, keys);
+  void PolicyKeys(const State& state, std::span<const Action> actions, PolicyKey* keys) const {
+    EncodeActions(rules_, state, actions, keys);
   }
 
   State ParseState(std::string_view text) const { return ParseFen(rules_, text); }
@@ -137,6 +141,7 @@ class ChessGame {
 
  private:
   Rules rules_;
+  OddsSketch odds_;
   StartSampler starts_;
 };
 

@@ -24,6 +24,8 @@ struct DamageOdds {
   // For each damage from 0.
   std::vector<Fraction> Chances() const;
   Fraction Mean() const;
+
+  friend bool operator==(const DamageOdds&, const DamageOdds&) = default;
 };
 
 // Damage 1 with the given chance, else 0.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdlib>
 
 #include "alea/core/games/dungeon/attack.h"
@@ -36,7 +37,19 @@ constexpr int kBlock = kPack + kMaxPack;
 
 constexpr int kClock = kMen * kBlock;       // mover, tenths of the battle's length
 constexpr int kTeamSize = kClock + 2 * 10;  // side, 1 to 8
-constexpr int kFeatures = kTeamSize + 4 * 8;
+constexpr int kFeaturesOfVersion1 = kTeamSize + 4 * 8;
+constexpr int kBuckets = 4;
+constexpr int kBucket = kFeaturesOfVersion1;  // monsters, in pairs
+constexpr int kLeanFeatures = kBucket + kBuckets;
+
+// The rest are planes of tiles.
+constexpr int kUnitPlane = 0;                        // side, a hero or a boss
+constexpr int kMenacedPlane = kUnitPlane + 4 * 2;    // side, on its last HP
+constexpr int kWoundedPlane = kMenacedPlane + 4 * 2;  // side
+constexpr int kItemPlane = kWoundedPlane + 4;        // mover
+constexpr int kWallPlane = kItemPlane + 2;
+constexpr int kPlanes = kWallPlane + 1;
+constexpr int kFeatures = kLeanFeatures + kPlanes * kTiles;
 
 // What an action does: one of these, or `kEffect` plus the kind of its effect.
 enum Deed : uint8_t { kWalk, kPickUp, kHurt, kKill, kHurtHero, kWait, kEffect };
@@ -46,20 +59,62 @@ constexpr int kSlotsPerRole = kDeeds + 20;
 // A class is team, hero or not, deed, danger before and after, what it then threatens (nothing, an
 // enemy, a hero or several), and whether it comes nearer, stays as near or goes further.
 constexpr int kClassesPerDeed = 4 * 3 * 3;
-constexpr int kClasses = 2 * 2 * kDeeds * kClassesPerDeed;
+constexpr int kSlotsOfVersion1 = 2 * kRoles * kSlotsPerRole;
+constexpr int kClassesOfVersion1 = 2 * 2 * kDeeds * kClassesPerDeed;
 
-// The inputs tell of units by their role and never by their tile, so the cells are the men: a row
-// for each side, and a column for each role.
-GridLayout BattleGrid() {
-  GridLayout grid = {kMen / kRoles, kRoles, {kFeatures, std::nullopt}};
+// A second slot is the team and the action's target. A second class is the means, and the way there
+// from the actor, wrapped around the room. Together they tell every action from every other.
+constexpr int kSlots = kSlotsOfVersion1 + 2 * kTiles;
+constexpr int kMeans = 2 + kMaxPack + kMaxSpells;
+constexpr int kClasses = kClassesOfVersion1 + kMeans * kTiles;
+
+// Its inputs name no tiles, so the cells are the men: a row for each side, and a column for each
+// role.
+Encoding Version1() {
+  Encoding encoding = {"dungeon", 1, kFeaturesOfVersion1, kSlotsOfVersion1, kClassesOfVersion1};
+  GridLayout& grid = encoding.grid.emplace(kMen / kRoles, kRoles);
+  grid.features.resize(encoding.features);
   for (int i = 0; i < kMen * kBlock; ++i) grid.features[i] = {i % kBlock, i / kBlock};
-  for (int slot = 0; slot < 2 * kRoles * kSlotsPerRole; ++slot) {
+  for (int slot = 0; slot < encoding.slots; ++slot) {
     // The team that acts is the mover's: the first row, or the last.
     const int actor = slot / kSlotsPerRole;
     grid.slots.emplace_back(
         GridLayout::Spot{slot % kSlotsPerRole, actor < kRoles ? actor : actor + 2 * kRoles});
   }
-  return grid;
+  // Every unit has exactly one place, so those rows share what the man as such is worth. Its other
+  // rows are shared with the same rows of the side's other roles, but for the hero.
+  encoding.groups.resize(encoding.features, -1);
+  for (int man = 0; man < kMen; ++man) {
+    for (int row = 0; row < kBlock; ++row) {
+      const int shared = man % kRoles == kHero ? -1 : kMen + man / kRoles * kBlock + row;
+      encoding.groups[man * kBlock + row] = static_cast<int16_t>(row < kHp ? man : shared);
+    }
+  }
+  return encoding;
+}
+
+Encoding Version2() {
+  Encoding encoding = {.name = "dungeon",
+                       .version = 2,
+                       .features = kFeatures,
+                       .slots = kSlots,
+                       .classes = kClasses,
+                       .earlier = {Version1()},
+                       .lean_features = kLeanFeatures,
+                       .first_bucket = kBucket,
+                       .buckets = kBuckets};
+  encoding.groups = encoding.earlier.front().groups;
+  encoding.groups.resize(kFeatures, -1);
+  GridLayout& grid = encoding.grid.emplace(kSide, kSide);
+  grid.features.resize(kLeanFeatures);
+  grid.slots.resize(kSlotsOfVersion1);
+  for (int i = 0; i < kPlanes * kTiles; ++i) {
+    grid.features.emplace_back(GridLayout::Spot{i / kTiles, i % kTiles});
+  }
+  for (int i = 0; i < 2 * kTiles; ++i) {
+    grid.slots.emplace_back(GridLayout::Spot{i / kTiles, i % kTiles});
+  }
+  return encoding;
 }
 
 Role RoleOf(const UnitKind& kind) {
@@ -113,6 +168,9 @@ class FeatureWriter {
     for (const Player team : {Player::kWhite, Player::kBlack}) {
       AddCount(kTeamSize + SideOf(team) * 8, Count(state_.Team(team)), 8);
     }
+    for (const Tile tile : Tiles(state_.Items())) AddTile(kItemPlane + Index(state_.mover), tile);
+    for (const Tile tile : Tiles(state_.walls)) AddTile(kWallPlane, tile);
+    AddCount(kBucket, (Count(state_.Team(Player::kBlack)) + 1) / 2, kBuckets);
     return next_;
   }
 
@@ -126,6 +184,7 @@ class FeatureWriter {
 
   int SideOf(Player team) const { return Index(state_.mover) * 2 + Index(team); }
   void Add(int feature) { *next_++ = static_cast<uint16_t>(feature); }
+  void AddTile(int plane, Tile tile) { Add(kLeanFeatures + plane * kTiles + tile); }
   // One of `most` features for a count from 1, and none for less.
   void AddCount(int first, int count, int most) {
     if (count > 0) Add(first + std::min(count, most) - 1);
@@ -158,6 +217,12 @@ class FeatureWriter {
     AddCount(man + kArmour, Total(rules_, unit, &Traits::armour), 3);
     if (!unit.worn.empty()) Add(man + kMobility + std::min(Count(moves) / 4, 7));
     AddCount(man + kPack, unit.pack.size(), kMaxPack);
+
+    AddTile(kUnitPlane + SideOf(team) * 2 + Flag(role == kHero || role == kBoss, 1), tile);
+    if (Has(against.All(), tile)) {
+      AddTile(kMenacedPlane + SideOf(team) * 2 + Flag(unit.hp == 1, 1), tile);
+    }
+    if (unit.hp < unit.max_hp) AddTile(kWoundedPlane + SideOf(team), tile);
   }
 
   const Rules& rules_;
@@ -181,22 +246,24 @@ int DeedOf(const Rules& rules, const State& state, Action action) {
   return FixedDamage(rules, state.UnitAt(action.from()), victim) >= victim.hp ? kKill : kHurt;
 }
 
+// 0 for a move or an attack, 1 for a strike, and then a number for each of the unit's items and spells.
+int MeansOf(const Rules& rules, const Unit& unit, Action action) {
+  if (!action.HasEffect()) return Flag(action.verb() == Verb::kStrike, 1);
+  if (action.verb() == Verb::kUse) {
+    return 2 + static_cast<int>(std::ranges::find(unit.pack, action.what()) - unit.pack.begin());
+  }
+  return 2 + kMaxPack + std::popcount(SpellsOf(rules, unit) & ((uint64_t{1} << action.what()) - 1));
+}
+
+int WayOf(Action action) {
+  return MakeTile((ColumnOf(action.to()) - ColumnOf(action.from()) + kSide) % kSide,
+                  (RowOf(action.to()) - RowOf(action.from()) + kSide) % kSide);
+}
+
 }  // namespace
 
 const Encoding& BattleEncoding() {
-  static const Encoding encoding = [] {
-    // Every unit has exactly one place, so those rows share what the man as such is worth. Its
-    // other rows are shared with the same rows of the side's other roles, but for the hero.
-    std::vector<int16_t> groups(kFeatures, -1);
-    for (int man = 0; man < kMen; ++man) {
-      for (int row = 0; row < kBlock; ++row) {
-        const int shared = man % kRoles == kHero ? -1 : kMen + man / kRoles * kBlock + row;
-        groups[man * kBlock + row] = static_cast<int16_t>(row < kHp ? man : shared);
-      }
-    }
-    return Encoding{"dungeon",         1,           kFeatures, 2 * kRoles * kSlotsPerRole, kClasses,
-                    std::move(groups), BattleGrid()};
-  }();
+  static const Encoding encoding = Version2();
   return encoding;
 }
 
@@ -216,7 +283,7 @@ void Encoder::Keys(const Rules& rules, const State& state, std::span<const Actio
   const TileSet danger = ThreatsOf(rules, state, Opponent(state.mover)).All();
   for (const Action action : actions) {
     if (action.verb() == Verb::kPass) {
-      *keys++ = {kWait, kWait * kClassesPerDeed};
+      *keys++ = {kWait, kWait * kClassesPerDeed, 0, 0};
       continue;
     }
     const Unit& unit = state.UnitAt(action.from());
@@ -236,7 +303,9 @@ void Encoder::Keys(const Rules& rules, const State& state, std::span<const Actio
     *keys++ = {
         static_cast<uint16_t>((team * kRoles + role) * kSlotsPerRole +
                               (deed == kWalk ? kDeeds + offset : deed)),
-        static_cast<uint16_t>((((actor * kDeeds + deed) * 4 + dangers) * 3 + threat) * 3 + gone)};
+        static_cast<uint16_t>((((actor * kDeeds + deed) * 4 + dangers) * 3 + threat) * 3 + gone),
+        static_cast<uint16_t>(kSlotsOfVersion1 + team * kTiles + action.to()),
+        static_cast<uint16_t>(kClassesOfVersion1 + MeansOf(rules, unit, action) * kTiles + WayOf(action))};
   }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// A battle as a net sees it. Units go by their role and their numbers, never by their kind, and
-// places by their distance to the edge and to the enemy. So one net fits any content, and what it
-// learns in one corner of a room holds in all four.
+// A battle as a net sees it. Units go by their role and their numbers, never by their kind, so one
+// net fits any content. In the lean inputs, places go by their distance to the edge and to the enemy,
+// so what a net learns in one corner of a room holds in all four. The others name the tiles.
 
 #include <cstdint>
 #include <span>
@@ -14,8 +14,8 @@
 
 namespace alea::dungeon {
 
-// At most 14 for each unit, and a few for the whole room.
-inline constexpr int kMaxBattleFeatures = 2 * kMaxTeam * 14 + 8;
+// At most 16 for each unit, one for what is on each tile, and a few for the whole room.
+inline constexpr int kMaxBattleFeatures = 2 * kMaxTeam * 16 + kTiles + 8;
 
 const Encoding& BattleEncoding();
 

@@ -119,7 +119,7 @@ class Mcts {
   // `actions` are the node's legal actions, in the game's order. Overwrites `logits`.
   void SetPriors(NodeId node, std::span<const Action> actions, std::span<float> logits) {
     if (node == mcts::kRoot) return SetRootPriors(actions, logits);
-    Softmax(logits);
+    ToPriors(logits);
     tree_.SetPriors(node, actions, logits);
   }
 
@@ -177,6 +177,12 @@ class Mcts {
     return std::max<size_t>(by_budget, request_ != nullptr ? request_->lines : 1);
   }
 
+  void ToPriors(std::span<float> logits) const {
+    const float sharpness = 1 / options_.temperature;
+    for (float& logit : logits) logit *= sharpness;
+    Softmax(logits);
+  }
+
   // The root has an edge for each action that the request allows.
   void SetRootPriors(std::span<const Action> actions, std::span<float> logits) {
     legal_actions_ = actions.size();
@@ -191,7 +197,7 @@ class Mcts {
       logits = logits.first(allowed.size());
     }
     if (IsGumbel()) gumbel_.Reset(logits, Considered(), *rng_);
-    Softmax(logits);
+    ToPriors(logits);
     if (!IsGumbel()) AddDirichletNoise(logits);
     tree_.SetPriors(mcts::kRoot, actions, logits);
   }

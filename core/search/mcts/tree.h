@@ -40,7 +40,7 @@ class Tree {
   };
 
   Tree(const G& game, const MctsOptions& options)
-      : game_(game), exploration_(options.exploration), uct_(options.policy == MctsPolicy::kUct) {}
+      : game_(game), options_(options), uct_(options.policy == MctsPolicy::kUct) {}
 
   // Keeps what lies below `state`, if that came of the old root's edge `played` and has no more
   // than `most_visits`. Either way the root is then the only unvalued node, and has no priors.
@@ -55,7 +55,7 @@ class Tree {
       std::swap(spare_, tree_);
       const auto visited = tree_.EdgesOf(node(kRoot)).first(node(kRoot).visited_edges);
       inherited_edges_.assign(visited.begin(), visited.end());
-      tree_.nodes[kRoot] = {.shared_child = node(kRoot).shared_child, .state = state};
+      tree_.nodes[kRoot] = {.swings = node(kRoot).swings, .shared_child = node(kRoot).shared_child, .state = state};
     } else {
       tree_.Clear();
       *tree_.nodes.Extend(1) = {.state = state};
@@ -81,7 +81,7 @@ class Tree {
   void SetValue(NodeId id, float white_value) {
     Node& node = tree_.nodes[id];
     node.white_value = white_value;
-    node.white_sum = white_value;
+    node.white_sum = node.white_evaluation = white_value;
     node.visits = 1;
   }
 
@@ -150,6 +150,8 @@ class Tree {
     }
     held_.clear();
     bool may_be_proven = true;
+    bool is_leaf = true;
+    float swing = 0;
     for (const PathStep step : path_ | std::views::reverse) {
       Node& node = tree_.nodes[step.node];
       Edge& edge = tree_.edges[step.edge];
@@ -159,10 +161,14 @@ class Tree {
       const float after = edge.mover_value * static_cast<float>(++edge.visits);
       node.white_sum += ValueFor(mover, after - before);
       ++node.visits;
+      if (is_leaf) swing = std::abs(edge.mover_value - ValueFor(mover, node.white_evaluation));
+      if (is_leaf && options_.x0 > 0) swing = std::min(swing, options_.x0);
+      node.swings += swing;
       if (may_be_proven && !edge.proven && AreOutcomesProven(edge)) Prove(node, edge);
-      if (!node.proven) node.white_value = static_cast<float>(node.white_sum / node.visits);
+      if (!node.proven) node.white_value = MeanValue(node, mover);
       // The step before one from the root is the last of another simulation.
-      may_be_proven = node.proven || step.node == kRoot;
+      is_leaf = step.node == kRoot;
+      may_be_proven = node.proven || is_leaf;
     }
     path_.clear();
   }
@@ -170,8 +176,6 @@ class Tree {
  private:
   using Link = Nodes<G>::Link;
 
-  // An action that has not been tried is taken to be this much worse than its node.
-  static constexpr float kFirstPlayPenalty = 0.1f;
   // Above the score of any action that UCT has tried.
   static constexpr float kUntriedFirst = 1e4f;
 
@@ -197,6 +201,28 @@ class Tree {
       root.visits += edge.visits;
       if (edge.proven) Prove(root, edge);
     }
+  }
+
+  // Search tries bad actions to refute them, but nobody would play them. So they count for less
+  // than their visits.
+  float MeanValue(const Node& node, Player mover) const {
+    const auto mean = static_cast<float>(node.white_sum / node.visits);
+    if (options_.focus == 0 || node.visited_edges == 0) return mean;
+    const auto visited = tree_.EdgesOf(node).first(node.visited_edges);
+    float reference = ValueFor(mover, mean);
+    if (options_.x1 > 0) {
+      for (const Edge& edge : visited) reference = std::max(reference, edge.visits > 0 ? edge.mover_value : -1);
+    }
+    const float own = ValueFor(mover, node.white_evaluation);
+    float weights = options_.x2 > 0 ? options_.x2 : 1;
+    float sum = own * weights;
+    for (const Edge& edge : visited) {
+      const float gap = 1 + options_.focus * std::max(reference - edge.mover_value, 0.0f);
+      const float weight = static_cast<float>(edge.visits) / (gap * gap);
+      sum += weight * edge.mover_value;
+      weights += weight;
+    }
+    return ValueFor(mover, sum / weights);
   }
 
   bool AreOutcomesProven(const Edge& edge) const {
@@ -229,7 +255,9 @@ class Tree {
 
   float ExplorationAt(const Node& node) const {
     const auto visits = static_cast<float>(node.visits);
-    return exploration_ * std::sqrt(uct_ ? Log(visits) : visits);
+    if (uct_) return options_.exploration * std::sqrt(Log(visits));
+    const float weight = options_.exploration + options_.swing * (node.swings + options_.x3) / visits;
+    return weight * (1 + options_.growth * Log(visits)) * std::sqrt(visits);
   }
 
   float Score(const Edge& edge, float weight) const {
@@ -240,7 +268,7 @@ class Tree {
 
   float UntriedScore(const Node& node, const Edge& edge, float weight) const {
     if (uct_) return kUntriedFirst * (1 + edge.prior);
-    return ValueFor(game_.ToAct(node.state), node.white_value) - kFirstPlayPenalty +
+    return ValueFor(game_.ToAct(node.state), node.white_value) - options_.first_play +
            weight * edge.prior;
   }
 
@@ -323,7 +351,7 @@ class Tree {
   }
 
   const G& game_;
-  const float exploration_;
+  const MctsOptions options_;
   const bool uct_;
   Nodes<G> tree_;
   // What `Reset` copies into.

@@ -7,6 +7,7 @@
 #include <climits>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -28,9 +29,12 @@ class QuietHistory {
 
   // Within `kMostMerit` of 0, or above that for the latest two refutations at `ply`.
   int Merit(Player mover, int ply, ActionTag tag) const {
-    // Sums rather than branches, which would be mispredicted.
-    const int killer = (tag == killers_[ply][0] ? 2 : 0) + (tag == killers_[ply][1] ? 1 : 0);
-    return merits_[Index(mover)][SlotOf(tag)] + killer * 2 * kMostMerit;
+    return merits_[Index(mover)][SlotOf(tag)] + Killer(ply, tag) * 2 * kMostMerit;
+  }
+  // The same on a scale of about -1 to 1, where it is to be weighed against a policy.
+  float Promise(Player mover, int ply, ActionTag tag) const {
+    const int merit = merits_[Index(mover)][SlotOf(tag)] + Killer(ply, tag) * kMostMerit / 2;
+    return static_cast<float>(merit) / kMostMerit;
   }
 
   // `failed` were tried before `refutation`.
@@ -50,6 +54,10 @@ class QuietHistory {
   static constexpr int kSlots = 4096;
 
   static int SlotOf(ActionTag tag) { return (tag ^ tag >> 12) % kSlots; }
+  // Sums rather than branches, which would be mispredicted.
+  int Killer(int ply, ActionTag tag) const {
+    return (tag == killers_[ply][0] ? 2 : 0) + (tag == killers_[ply][1] ? 1 : 0);
+  }
 
   std::array<std::array<int16_t, kSlots>, 2> merits_{};
   std::array<std::array<ActionTag, 2>, kMaxPly + 1> killers_;
@@ -93,8 +101,11 @@ class RankedActions {
     if (top == 0) return nullptr;
     const int index = kIndexMask - (top & kIndexMask);
     keys_[index] = 0;
+    last_rank_ = top >> kIndexBits;
     return &actions_[index];
   }
+  // Of the action that `Pop` gave last.
+  int last_rank() const { return last_rank_; }
 
  private:
   // A key is a rank and an index in one number, so that finding the highest is a vector loop.
@@ -107,10 +118,17 @@ class RankedActions {
 
   ActionList<G> actions_;
   int keys_[G::kMaxActions + kLanes];
+  int last_rank_ = 0;
 };
 
-// Hands out a state's actions: the table's best, urgent ones, quiet ones by merit, and last the
-// urgent ones that lose material. A `Tactical` game's quiet actions are listed only when needed.
+// Stands for the policy of a search that has none.
+struct NoPolicy {
+  bool operator()(auto /*actions*/, float* /*surprises*/) const { return false; }
+};
+
+// Hands out a state's actions: the table's best, urgent ones, quiet ones by the policy or else by
+// merit, and last the urgent ones that lose material. A `Tactical` game's quiet actions are listed
+// only when needed.
 template <Game G>
 class ActionPicker {
  public:
@@ -121,6 +139,8 @@ class ActionPicker {
     bool quiet;
     // For an urgent action of a `Tactical` game, other than the table's best.
     int exchange_gain;
+    // For a quiet action that a policy has ranked.
+    std::optional<float> surprise;
   };
 
   // Without `history` it hands out urgent actions only.
@@ -128,8 +148,10 @@ class ActionPicker {
                ActionTag best)
       : game_(game), state_(state), history_(history), ply_(ply), best_(best) {}
 
-  // Null after the last. A pick lasts until the next call.
-  const Pick* Next() {
+  // Null after the last. A pick lasts until the next call. If the quiet actions' turn comes,
+  // `policy(actions, surprises)` may say how unlikely each action is to be the best, in nats.
+  template <typename Policy = NoPolicy>
+  const Pick* Next(Policy policy = {}) {
     switch (stage_) {
       case Stage::kBest:
         stage_ = Stage::kListUrgent;
@@ -157,11 +179,15 @@ class ActionPicker {
           losing_.push_back({*action, false, gain});
         }
         if (history_ == nullptr) return nullptr;
-        ListQuiet();
+        ListQuiet(policy);
         stage_ = Stage::kQuiet;
         [[fallthrough]];
       case Stage::kQuiet:
-        if (const Action* action = quiet_.Pop()) return Hand(*action, true, 0);
+        if (const Action* action = quiet_.Pop()) {
+          pick_ = {*action, true, 0};
+          if (guided_) pick_.surprise = SurpriseOf(quiet_.last_rank());
+          return &pick_;
+        }
         stage_ = Stage::kLosing;
         [[fallthrough]];
       case Stage::kLosing:
@@ -181,6 +207,17 @@ class ActionPicker {
 
   // Any more are tried in their turn among the urgent ones.
   static constexpr size_t kMostLosing = 32;
+
+  // Ranks for surprises, which are taken to lie within `kMostSurprise` of 0.
+  static constexpr float kMostSurprise = 32;
+  static constexpr float kRanksPerNat = 256;
+  static int RankOf(float surprise) {
+    const float within = std::min(std::max(surprise, -kMostSurprise), kMostSurprise - 1);
+    return static_cast<int>((kMostSurprise - within) * kRanksPerNat);
+  }
+  static float SurpriseOf(int rank) {
+    return kMostSurprise - static_cast<float>(rank) / kRanksPerNat;
+  }
 
   const Pick* Hand(Action action, bool quiet, int exchange_gain) {
     pick_ = {action, quiet, exchange_gain};
@@ -204,8 +241,21 @@ class ActionPicker {
     urgent_.Keep([&](Action action) { return game_.Urgency(state_, action); });
   }
 
-  void ListQuiet() {
+  [[gnu::noinline]] bool RankByPolicy(auto policy) {
+    float surprises[G::kMaxActions];
+    if (!policy(std::span<const Action>(quiet_.actions()), surprises)) return false;
+    const float* surprise = surprises;
+    quiet_.Keep([&](Action action) {
+      const int rank = RankOf(*surprise++);
+      return game_.Urgency(state_, action) > 0 ? 0 : rank;
+    });
+    return true;
+  }
+
+  void ListQuiet(auto policy) {
     ListAll();
+    guided_ = !only_checks_ && !quiet_.actions().empty() && RankByPolicy(policy);
+    if (guided_) return;
     const auto rank = [&, mover = game_.ToAct(state_)](Action action) {
       if (game_.Urgency(state_, action) > 0) return 0;
       return QuietHistory::kMostMerit + 1 + history_->Merit(mover, ply_, TagOf(action));
@@ -228,6 +278,7 @@ class ActionPicker {
   // Whether `quiet_` has been filled. It holds every action until its turn comes.
   bool listed_ = false;
   bool only_checks_ = false;
+  bool guided_ = false;
   Pick pick_ = {};
   size_t next_losing_ = 0;
   FixedList<Pick, kMostLosing> losing_;

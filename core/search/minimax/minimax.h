@@ -107,12 +107,12 @@ class Minimax {
     return false;
   }
 
-  // A short search gets a small table, which is quick to clear and stays in the cache. Most nodes
-  // lie beyond the depth or are cut short, and take no entry.
+  // A short search gets a small table, which is quick to clear and stays in the cache. It lasts for
+  // the game, so it has room for more than one search.
   uint64_t EntriesFor(Budget budget, int depth) const {
-    constexpr double kEntriesPerSecond = 1e6;
+    constexpr double kEntriesPerSecond = 3e6;
     uint64_t entries = options_.prune ? uint64_t{16} << std::min(3 * depth, 36) : 0;
-    if (budget.nodes > 0) entries = std::min(entries, budget.nodes / 2);
+    if (budget.nodes > 0) entries = std::min(entries, 2 * budget.nodes);
     if (budget.seconds > 0) {
       entries = std::min<uint64_t>(entries, budget.seconds * kEntriesPerSecond * options_.threads);
     }

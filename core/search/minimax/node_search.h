@@ -4,6 +4,8 @@
 #include <cassert>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <utility>
 
 #include "alea/core/eval/evaluators.h"
 #include "alea/core/search/minimax/node_counter.h"
@@ -40,7 +42,12 @@ class NodeSearch {
   SearchPath<G>& path() { return path_; }
   const QuietHistory& quiet_history() const { return quiet_history_; }
 
-  void NewGame() { quiet_history_ = {}; }
+  TranspositionTable& table() { return table_; }
+
+  void NewGame() {
+    quiet_history_ = {};
+    selectivity_.NewGame();
+  }
 
   void BeginSearch(E& evaluator, const State& root, const History& history) {
     evaluator_ = &evaluator;
@@ -54,18 +61,43 @@ class NodeSearch {
     selectivity_.BeginDepth(depth);
   }
 
-  // An evaluation is never a proof, though a rollout gives 1 or -1.
-  Score Evaluate(const State& state) {
-    const Score score = ScoreOf(ValueFor(game_.ToAct(state), evaluator_->WhiteValue(state)));
-    return std::clamp(score, -kDecisive, kDecisive);
+  // An evaluation is never a proof, though a rollout gives 1 or -1. The evaluator keeps its work
+  // for `Surprises`, until the next state of that `ply`.
+  Score Evaluate(const State& state, int ply = 0) {
+    float value = 0;
+    if constexpr (PolicyEvaluator<E, G>) {
+      value = evaluator_->WhiteValue(state, ply);
+    } else {
+      value = evaluator_->WhiteValue(state);
+    }
+    return std::clamp(ScoreOf(ValueFor(game_.ToAct(state), value)), -kDecisive, kDecisive);
+  }
+
+  // How unlikely each action is to be the best, by the evaluator's policy and by its history. False
+  // if a policy has no say here.
+  bool Surprises(Node<G>& node, std::span<const Action> actions, float* surprises) {
+    if constexpr (PolicyEvaluator<E, G> && Tactical<G>) {
+      if (!IsSelective() || selectivity_.InCheck(node.state) || options_.x2 == 0) return false;
+      if (!std::exchange(node.evaluated, true)) Evaluate(node.state, node.ply);
+      evaluator_->Logits(node.state, node.ply, actions, surprises);
+      const float total = LogSumExp({surprises, actions.size()});
+      const Player mover = game_.ToAct(node.state);
+      for (size_t i = 0; i < actions.size(); ++i) {
+        const float promise = quiet_history_.Promise(mover, node.ply + 1, TagOf(actions[i]));
+        surprises[i] = total - surprises[i] - options_.history * promise;
+      }
+      return true;
+    }
+    return false;
   }
 
   // For an action that is expected to be no better than alpha, after `tried` others. A null window
   // suffices to show that.
-  Score ScoutAction(Node<G>& node, Action action, bool quiet, int tried, Window window) {
+  Score ScoutAction(Node<G>& node, const ActionPicker<G>::Pick& pick, int tried, Window window) {
+    const Action action = pick.action;
     if (!options_.prune) return ActionScore(node, action, 0, window);
     const Window scout = Window::Above(window.alpha);
-    const int reduction = quiet ? selectivity_.LateMoveReduction(node, action, tried, window) : 0;
+    const int reduction = selectivity_.LateMoveReduction(node, pick, tried, window);
     if (reduction > 0) {
       const Score score = ActionScore(node, action, reduction, scout);
       if (score <= window.alpha) return score;
@@ -117,7 +149,7 @@ class NodeSearch {
     assert(window.alpha < window.beta);
     if (!counter_.Count()) return 0;
     const uint64_t hash = game_.Hash(state);
-    if (depth > 0) table_.Prefetch(hash);
+    if (depth > 0 || IsSelective()) table_.Prefetch(hash);
     const Verdict verdict = IsSelective() ? path_.JudgeTwofold(state, hash) : path_.Judge(state);
     if (verdict.IsOver()) return ScoreOf(ValueFor(game_.ToAct(state), WhiteValue(verdict.result)));
     if ((depth <= 0 && options_.plain) || path_.Ply() == kMaxPly) return Evaluate(state);
@@ -133,8 +165,8 @@ class NodeSearch {
   }
 
   Score Search(const State& state, uint64_t hash, int depth, Window window) {
-    Node<G> node = {state, depth};
-    if (selectivity_.Enter(node, window, rolls_ > 0)) return (node.evaluation + window.beta) / 2;
+    Node<G> node = {.state = state, .depth = depth, .ply = path_.Ply()};
+    node.depth += selectivity_.CheckExtension(node);
 
     const std::optional<Entry> known = options_.prune ? table_.Find(hash) : std::nullopt;
     Entry entry{.note = IsSelective() ? 0 : path_.Circumstances(state, iteration_),
@@ -143,6 +175,13 @@ class NodeSearch {
         (IsSelective() ? selectivity_.Trusts(*known, node, window)
                        : known->depth == node.depth && known->note == entry.note)) {
       return known->score;
+    }
+    if (IsSelective()) {
+      selectivity_.Assess(node, hash, known);
+      entry.note = node.evaluation;
+      if (selectivity_.IsReverseFutile(node, window, rolls_ > 0)) {
+        return (node.estimate + window.beta) / 2;
+      }
     }
     node.depth -= selectivity_.InternalIterativeReduction(node, entry.best);
 
@@ -157,6 +196,7 @@ class NodeSearch {
       entry.is_lower_bound = entry.score > window.alpha;
       entry.is_upper_bound = entry.score < window.beta;
       table_.Store(hash, entry);
+      selectivity_.Learn(node, entry);
     }
     return entry.score;
   }
@@ -167,10 +207,13 @@ class NodeSearch {
     FixedList<ActionTag, 32> failed;
     Score best = -kInfinity;
     bool prunes = false;
-    for (int tried = 0; const auto* pick = picker.Next();) {
-      if (prunes && selectivity_.LosesExchange(node, *pick)) continue;
+    const auto policy = [&](std::span<const Action> actions, float* surprises) {
+      return Surprises(node, actions, surprises);
+    };
+    for (int tried = 0; const auto* pick = picker.Next(policy);) {
+      if (prunes && selectivity_.Skips(node, *pick, picker)) continue;
       const Score score = tried == 0 ? ActionScore(node, pick->action, 0, window)
-                                     : ScoutAction(node, pick->action, pick->quiet, tried, window);
+                                     : ScoutAction(node, *pick, tried, window);
       ++tried;
       if (counter_.spent()) break;
       best = std::max(best, score);
@@ -178,6 +221,7 @@ class NodeSearch {
       if (score > window.alpha) {
         window.alpha = score;
         best_tag = TagOf(pick->action);
+        node.best_is_urgent = !pick->quiet;
       }
       if (score >= window.beta) {
         if (!pick->quiet) break;

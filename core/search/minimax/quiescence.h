@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "alea/core/search/minimax/selectivity.h"
 
@@ -13,32 +14,55 @@ template <Game G, typename Search>
 class Quiescence {
  public:
   Quiescence(const G& game, const MinimaxOptions& options, Search& search)
-      : game_(game), search_(search), prune_(options.prune), depth_(DepthFor(game, search)) {}
+      : game_(game), options_(options), search_(search), depth_(DepthFor(game, search)) {}
 
   void BeginSearch() { wide_nodes_ = kWideNodes; }
 
   // `depth` is 0 where the main search ends, and falls from there.
   Score StateScore(const G::State& state, uint64_t hash, int depth, Window window) {
     if (-depth >= depth_) return search_.Evaluate(state);
-    const bool selective = search_.IsSelective();
-    const bool in_check = search_.selectivity().InCheck(state);
-    const Score stand_pat = in_check ? -kInfinity : search_.Evaluate(state);
-    if (stand_pat >= window.beta) return stand_pat;
-    if (depth == 0) last_wide_node_ = search_.counter().nodes() + wide_nodes_;
+    Node<G> node = {.state = state, .depth = depth, .ply = search_.path().Ply()};
+    if (!search_.IsSelective()) return SearchActions(node, hash, search_.Evaluate(state), window);
 
+    const std::optional<Entry> known = options_.x1 > 0 ? search_.table().Find(hash) : std::nullopt;
+    if (known && known->Settles(window) && search_.selectivity().Trusts(*known, node, window)) {
+      return known->score;
+    }
+    search_.selectivity().Assess(node, hash, known);
+    const Score stand_pat = node.evaluation == kNoEvaluation ? -kInfinity : node.estimate;
+    if (stand_pat >= window.beta) return stand_pat;
+    const Score score = SearchActions(node, hash, stand_pat, window);
+    if (options_.x1 > 0 && options_.x6 > 0 && (!known || known->depth == 0) && !search_.counter().spent()) {
+      search_.table().Store(hash, {.score = score,
+                                   .note = node.evaluation,
+                                   .best = kNoTag,
+                                   .is_lower_bound = score > window.alpha,
+                                   .is_upper_bound = score < window.beta});
+    }
+    return score;
+  }
+
+ private:
+  using Entry = TranspositionTable::Entry;
+
+  // `stand_pat` is `-kInfinity` in check.
+  Score SearchActions(Node<G>& node, uint64_t hash, Score stand_pat, Window window) {
+    if (stand_pat >= window.beta) return stand_pat;
+    if (node.depth == 0) last_wide_node_ = search_.counter().nodes() + wide_nodes_;
+    const bool selective = search_.IsSelective();
+    const bool in_check = stand_pat == -kInfinity;
     Score best = stand_pat;
-    ActionPicker<G> picker(game_, state, in_check ? &search_.quiet_history() : nullptr,
-                           search_.path().Ply(), kNoTag);
-    Node<G> node = {state, depth};
+    ActionPicker<G> picker(game_, node.state, in_check ? &search_.quiet_history() : nullptr,
+                           node.ply, kNoTag);
     // A miss changes nothing on the board, and following it would let both sides try for ever.
     if (selective && !in_check) node.shared = {stand_pat, stand_pat};
     search_.path().Push(hash);
     for (int tried = 0; const auto* pick = picker.Next();) {
-      if (prune_) window.alpha = std::max(window.alpha, best);
+      if (options_.prune) window.alpha = std::max(window.alpha, best);
       if (selective && best > -kDecisive) {
         if (pick->exchange_gain < 0 || (pick->quiet && tried >= 2)) continue;
-        const Score hope = stand_pat + DeltaMargin(pick->exchange_gain);
-        if (!in_check && hope <= window.alpha) {
+        const Score hope = in_check ? kInfinity : Hope(stand_pat, pick->exchange_gain);
+        if (hope <= window.alpha) {
           best = std::max(best, hope);
           continue;
         }
@@ -55,7 +79,6 @@ class Quiescence {
     return best;
   }
 
- private:
   // On a board full of queens the captures would take hours. Once a selective search has spent this
   // many nodes below one leaf, it follows only the best capture of each state, and it allows its
   // later leaves far fewer.
@@ -69,14 +92,15 @@ class Quiescence {
     return 4;
   }
 
-  // For delta pruning: the most that an urgent action is likely to gain.
-  static constexpr Score DeltaMargin(int exchange_gain) {
-    return kPawnScore + std::min(exchange_gain, 2000) * (kPawnScore / 80);
+  // For delta pruning: the most that an urgent action is likely to reach.
+  Score Hope(Score stand_pat, int exchange_gain) const {
+    const float pawns = static_cast<float>(exchange_gain) / 100;
+    return search_.selectivity().Margin(stand_pat, options_.delta + pawns * options_.pawn);
   }
 
   const G& game_;
+  const MinimaxOptions options_;
   Search& search_;
-  const bool prune_;
   const int depth_;
   uint64_t wide_nodes_ = kWideNodes;
   uint64_t last_wide_node_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,10 +28,12 @@ class RootSearch {
     Score latest = -kInfinity;
     // Below `kWin` once the action is proven to lose, which no later search undoes.
     Score ceiling = kWin;
+    // As in `ActionPicker::Pick`.
+    std::optional<float> surprise;
   };
 
   RootSearch(const G& game, const MinimaxOptions& options, TranspositionTable& table)
-      : game_(game), prune_(options.prune), nodes_(game, options, table) {}
+      : game_(game), prune_(options.prune), aspiration_(options.aspiration), nodes_(game, options, table) {}
 
   NodeSearch<G, E>& nodes() { return nodes_; }
 
@@ -44,6 +47,7 @@ class RootSearch {
     root_ = &root;
     candidates_ = candidates;
     leaders_ = std::min(leaders, candidates.size());
+    OrderByPolicy();
   }
 
   // False if the budget ran out. The leaders then keep what the unfinished depth has proven, since
@@ -53,7 +57,7 @@ class RootSearch {
     const Score expected = candidates_.front().score;
     const bool aspire =
         nodes_.IsSelective() && depth >= 5 && leaders_ == 1 && !IsDecisive(expected);
-    Score margin = kPawnScore / 5;
+    Score margin = std::max(ScoreOf(std::min(aspiration_, 1.0f)), 1);
     Window window = aspire ? Window{expected - margin, expected + margin} : Window::All();
     while (true) {
       const Score best = SearchCandidates(depth, window);
@@ -74,6 +78,16 @@ class RootSearch {
   }
 
  private:
+  void OrderByPolicy() {
+    ActionList<G> actions;
+    for (const Candidate& candidate : candidates_) actions.push_back(candidate.action);
+    Node<G> node = {*root_, 0};
+    float surprises[G::kMaxActions];
+    if (!nodes_.Surprises(node, actions, surprises)) return;
+    for (size_t i = 0; i < actions.size(); ++i) candidates_[i].surprise = surprises[i];
+    std::ranges::stable_sort(candidates_, {}, &Candidate::surprise);
+  }
+
   // That one action loses says nothing of those that the depth did not reach.
   void DemoteRefutedLeaders() {
     const auto is_refuted = [](const Candidate& candidate) { return candidate.ceiling < kWin; };
@@ -94,8 +108,9 @@ class RootSearch {
       const Window asked = prune_ ? Window{to_beat, window.beta} : Window::All();
       const uint64_t before = nodes_.counter().nodes();
       const bool quiet = game_.Urgency(*root_, next.action) == 0;
-      const Score found = i < leaders_ ? nodes_.ActionScore(node, next.action, 0, asked)
-                                       : nodes_.ScoutAction(node, next.action, quiet, i, asked);
+      const Score found =
+          i < leaders_ ? nodes_.ActionScore(node, next.action, 0, asked)
+                       : nodes_.ScoutAction(node, {next.action, quiet, 0, next.surprise}, i, asked);
       if (nodes_.counter().spent()) break;
       next.nodes = nodes_.counter().nodes() - before;
       if (found < -kDecisive && found < asked.beta) next.ceiling = std::min(next.ceiling, found);
@@ -115,6 +130,7 @@ class RootSearch {
 
   const G& game_;
   const bool prune_;
+  const float aspiration_;
   NodeSearch<G, E> nodes_;
   const State* root_ = nullptr;
   std::vector<Candidate> candidates_;

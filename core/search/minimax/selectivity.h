@@ -1,20 +1,18 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cstdlib>
 #include <optional>
 #include <utility>
 
 #include "alea/core/search/minimax/action_order.h"
+#include "alea/core/search/minimax/correction_history.h"
 #include "alea/core/search/minimax/node.h"
 #include "alea/core/search/minimax/tactical.h"
 #include "alea/core/search/search_config.h"
 
 namespace alea::minimax {
-
-// About what a pawn is worth in a level position.
-inline constexpr Score kPawnScore = ScoreOf(0.16f);
 
 // Where `Search`, a `NodeSearch`, looks further or less far than its depth. None of it applies
 // unless the game is `Tactical` and the options ask for neither `plain` nor `prune = false`.
@@ -26,13 +24,15 @@ class Selectivity {
   using State = G::State;
   using Action = G::Action;
   using Picker = ActionPicker<G>;
+  using Entry = TranspositionTable::Entry;
 
   Selectivity(const G& game, const MinimaxOptions& options, Search& search)
-      : game_(game), search_(search), on_(options.prune && !options.plain), prunes_(on_) {}
+      : game_(game), options_(options), search_(search), on_(options.prune && !options.plain), prunes_(on_) {}
 
   bool IsOn() const { return Tactical<G> && on_; }
   // Without pruning it only extends, and so finds every mate within the depth.
   void AllowPruning(bool allowed) { prunes_ = on_ && allowed; }
+  void NewGame() { corrections_ = {}; }
   void BeginDepth(int depth) { root_depth_ = depth; }
 
   bool InCheck(const State& state) const {
@@ -40,23 +40,60 @@ class Selectivity {
     return false;
   }
 
-  // The check extension, then reverse futility pruning: true if the evaluation stands so far above
-  // beta that no search of this depth is likely to bring it down.
-  bool Enter(Node<G>& node, Window window, bool below_roll) {
-    const bool in_check = InCheck(node.state);
-    if (in_check && search_.path().Ply() < 2 * root_depth_) ++node.depth;
+  int CheckExtension(const Node<G>& node) const {
+    return InCheck(node.state) && node.ply < 2 * root_depth_ ? 1 : 0;
+  }
+
+  // Fills in what a node is worth before its search. The table's note is the evaluation.
+  void Assess(Node<G>& node, uint64_t hash, const std::optional<Entry>& known) {
+    if constexpr (Tactical<G>) {
+      evaluations_[node.ply] = kNoEvaluation;
+      if (InCheck(node.state)) return;
+      node.evaluated = !known || known->note == kNoEvaluation;
+      node.evaluation =
+          node.evaluated ? search_.Evaluate(node.state, node.depth > 0 ? node.ply : 0) : known->note;
+      if (!known && options_.x1 > 0) search_.table().Store(hash, {.note = node.evaluation, .best = kNoTag});
+      const Score error = corrections_.Of(game_.ToAct(node.state), game_.StructureHash(node.state));
+      const float corrected = std::clamp(ValueOf(node.evaluation) + options_.correction * ValueOf(error) * (1 - std::abs(ValueOf(node.evaluation)) * std::abs(ValueOf(node.evaluation))), -1.0f, 1.0f);
+      node.estimate = evaluations_[node.ply] = std::clamp(ScoreOf(corrected), -kDecisive, kDecisive);
+      node.improving = node.ply > 2 && node.estimate > evaluations_[node.ply - 2];
+      if (options_.x4 > 0 && known && !IsDecisive(known->score) &&
+          (known->score > node.estimate ? known->is_lower_bound : known->is_upper_bound)) {
+        node.estimate = known->score;
+      }
+    }
+  }
+
+  // Takes in how far the node's evaluation was from the result of its search.
+  void Learn(const Node<G>& node, const Entry& found) {
+    if constexpr (Tactical<G>) {
+      if (node.evaluation == kNoEvaluation || node.best_is_urgent || IsDecisive(found.score)) return;
+      const Score error = found.score - node.evaluation;
+      if (!(found.score > evaluations_[node.ply] ? found.is_lower_bound : found.is_upper_bound)) return;
+      corrections_.Record(game_.ToAct(node.state), game_.StructureHash(node.state), node.depth,
+                          error);
+    }
+  }
+
+  // Reverse futility pruning: true if the estimate stands so far above beta that no search of this
+  // depth is likely to bring it down.
+  bool IsReverseFutile(Node<G>& node, Window window, bool below_roll) const {
     // Below a roll, a wide window is no sign of the principal variation.
-    node.may_prune = Prunes() && !in_check && (window.IsNull() || below_roll) &&
-                     window.alpha <= kDecisive && window.beta >= -kDecisive;
-    if (!node.may_prune) return false;
-    // This takes about as long as the table's entry needs to come from memory.
-    node.evaluation = search_.Evaluate(node.state);
-    return node.depth <= 6 && node.evaluation - node.depth * (kPawnScore * 3 / 4) >= window.beta;
+    node.may_prune = Prunes() && node.evaluation != kNoEvaluation &&
+                     (window.IsNull() || below_roll) && window.alpha <= kDecisive &&
+                     window.beta >= -kDecisive;
+    if (!node.may_prune || node.depth > 6 || node.estimate < window.beta) return false;
+    const float plies = static_cast<float>(node.depth) - (node.improving ? 0.6f * options_.x3 : 0);
+    return Margin(node.estimate, -plies * options_.reverse_futility) >= window.beta;
+  }
+
+  Score Margin(Score score, float logits) const {
+    return options_.x0 > 0 ? Shifted(score, logits) : score + ScoreOf(logits);
   }
 
   // Whether an entry that settles the window may stand for a search. Its hash leaves out the
   // counters, so it may not where a draw by rule could come first.
-  bool Trusts(const TranspositionTable::Entry& known, const Node<G>& node, Window window) const {
+  bool Trusts(const Entry& known, const Node<G>& node, Window window) const {
     if constexpr (Tactical<G>) {
       return known.depth >= node.depth && window.IsNull() &&
              game_.ReversiblePlies(node.state) < kLongHistory &&
@@ -79,13 +116,14 @@ class Selectivity {
   // Null-move pruning: at least beta if the mover stays above it even after passing.
   Score NullMoveScore(const Node<G>& node, Window window) {
     if constexpr (Tactical<G>) {
-      if (!node.may_prune || node.evaluation < window.beta || node.depth < 2) return -kInfinity;
+      if (!node.may_prune || node.estimate < window.beta || node.depth < 2) return -kInfinity;
       const int ply = search_.path().Ply();
       if (null_move_ply_ == ply - 1) return -kInfinity;
       State next = node.state;
       if (!game_.TryPass(next)) return -kInfinity;
       const int earlier = std::exchange(null_move_ply_, ply);
-      const int depth = std::max(0, node.depth - 4 - node.depth / 4);
+      const auto saved = static_cast<int>(options_.null_move + static_cast<float>(node.depth) / 4);
+      const int depth = std::max(0, node.depth - std::max(saved, 1));
       const Score score =
           search_.NextScore(node.state, next, depth, Window::Above(window.beta - 1));
       null_move_ply_ = earlier;
@@ -95,23 +133,33 @@ class Selectivity {
   }
 
   // Futility pruning and late-move pruning, after `tried` actions have given `best`: drops the
-  // quiet actions that are left. True if `LosesExchange` applies to the next ones.
+  // quiet actions that are left. True if `Skips` applies to the next ones.
   bool PruneLateActions(const Node<G>& node, Window window, int tried, Score& best,
                         Picker& picker) const {
     if constexpr (Tactical<G>) {
-      if (!node.may_prune || best <= -kDecisive || node.depth > 5) return false;
-      const Score hope = node.evaluation + kPawnScore / 2 + node.depth * kPawnScore;
+      if (best <= -kDecisive || node.depth > 7) return false;
+      if (!node.may_prune) return options_.x8 > 0 && Prunes() && node.evaluation != kNoEvaluation;
+      const auto depth = static_cast<float>(node.depth);
+      const Score hope = Margin(node.estimate, options_.x7 + depth * options_.futility);
       if (hope <= window.alpha) best = std::max(best, hope);
-      if (hope <= window.alpha || tried >= 4 + node.depth * node.depth) picker.DropQuiet();
+      const float enough = (3 + options_.late_moves * depth * depth) * (node.improving ? 1 + 0.5f * options_.x3 : 1) + 1 - options_.x3;
+      if (hope <= window.alpha || static_cast<float>(tried) >= enough) picker.DropQuiet();
       return true;
     }
     return false;
   }
 
-  // Pruning by static exchange evaluation.
-  bool LosesExchange(const Node<G>& node, const Picker::Pick& pick) const {
+  // Prunes a quiet action that the policy does not believe in, with all that would follow it, and
+  // any action that loses too much by the static exchange evaluation.
+  bool Skips(const Node<G>& node, const Picker::Pick& pick, Picker& picker) const {
     if constexpr (Tactical<G>) {
-      const int loss = 90 * node.depth;
+      const auto depth = static_cast<float>(node.depth);
+      if (pick.surprise > options_.surprise_limit + options_.surprise_growth * depth + (node.may_prune ? 0 : options_.x8)) {
+        picker.DropQuiet();
+        if (!game_.Checks(node.state)(pick.action)) return true;
+      }
+      if (!node.may_prune) return false;
+      const auto loss = static_cast<int>(options_.exchange * depth);
       const bool loses = pick.quiet ? game_.LosesMoreThan(node.state, pick.action, loss)
                                     : pick.exchange_gain < -loss;
       return loses && (node.depth == 1 || !game_.Checks(node.state)(pick.action));
@@ -119,18 +167,28 @@ class Selectivity {
     return false;
   }
 
-  // For a quiet action after `tried` others. It grows with the logarithms of that and the depth.
-  int LateMoveReduction(const Node<G>& node, Action action, int tried, Window window) const {
+  // For a quiet action after `tried` others. It grows with the logarithms of that and the depth, and
+  // with the action's surprise.
+  int LateMoveReduction(const Node<G>& node, const Picker::Pick& pick, int tried,
+                        Window window) const {
     if constexpr (Tactical<G>) {
-      if (!Prunes() || node.depth < 3 || tried < 2 || InCheck(node.state)) return 0;
-      const auto half_bits = [](unsigned x) { return static_cast<int>(std::bit_width(x * x)) - 1; };
-      const int merit = search_.quiet_history().Merit(game_.ToAct(node.state), search_.path().Ply(),
-                                                      TagOf(action));
-      const int reduction =
-          (12 + half_bits(node.depth) * half_bits(tried + 1)) / 20 - (window.IsNull() ? 0 : 1) -
-          (game_.Checks(node.state)(action) ? 1 : 0) -
-          std::min(merit, QuietHistory::kMostMerit) / (QuietHistory::kMostMerit * 2 / 3);
-      return std::clamp(reduction, 0, node.depth - 2);
+      const int least = options_.x5 > 0 ? 1 : 2;
+      const bool losing = !pick.quiet && pick.exchange_gain < 0 && options_.x9 > 0;
+      if (!Prunes() || !(pick.quiet || losing) || node.depth <= least || InCheck(node.state)) return 0;
+      if (tried < 2 && !pick.surprise) return 0;
+      // As if there were twenty actions, all alike.
+      constexpr float kUsualSurprise = 3;
+      const float promise = search_.quiet_history().Promise(game_.ToAct(node.state), node.ply + 1,
+                                                            TagOf(pick.action));
+      const float doubt = pick.surprise
+                              ? options_.surprise_reduction * (*pick.surprise - kUsualSurprise)
+                              : -std::min(promise, 1.0f);
+      const float plies = options_.reduction + doubt +
+                          options_.late_reduction * Log(static_cast<float>(node.depth)) *
+                              Log(static_cast<float>(tried + 1));
+      const int reduction = static_cast<int>(plies) - (window.IsNull() ? 0 : 1) -
+                            (game_.Checks(node.state)(pick.action) ? 1 : 0);
+      return std::clamp(reduction, 0, node.depth - least);
     }
     return 0;
   }
@@ -142,12 +200,16 @@ class Selectivity {
   bool Prunes() const { return Tactical<G> && prunes_; }
 
   const G& game_;
+  const MinimaxOptions options_;
   Search& search_;
   const bool on_;
   bool prunes_;
   int root_depth_ = 0;
   // The ply of the line's latest null move.
   int null_move_ply_ = -1;
+  // By ply, along the line.
+  std::array<Score, kMaxPly> evaluations_{};
+  CorrectionHistory corrections_;
 };
 
 }  // namespace alea::minimax

@@ -24,6 +24,8 @@ concept Tactical = Game<G> && requires(const G game, const G::State state, G::St
   game.UrgentActions(state, actions);
   // Gives the turn away, unless that could be a gain or makes no sense; then returns false.
   { game.TryPass(next) } -> std::same_as<bool>;
+  // A hash of what changes slowly, such as the pawns. An evaluator errs alike where it is equal.
+  { game.StructureHash(state) } -> std::same_as<uint64_t>;
   // How many plies of urgent actions to follow beyond the search's depth.
   { game.QuiescenceDepth() } -> std::same_as<int>;
   // How many more plies can surely be played before a counter draws the game.

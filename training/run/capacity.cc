@@ -1,0 +1,67 @@
+#include "alea/training/run/capacity.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "alea/core/eval/sparse_layers.h"
+#include "alea/core/util/text.h"
+#include "alea/training/nets/net_kinds.h"
+
+namespace alea {
+namespace {
+
+struct Tier {
+  double least_positions;
+  int width;
+  SparseOptions net;
+};
+
+// docs/training.md lists them.
+constexpr std::array<Tier, 1> kTiers = {{
+    {0, 128, {}},
+}};
+
+void TakeNetOf(const Model& model, const Encoding& encoding, Settings& settings) {
+  const auto take = [&](const char* key, const auto& value) {
+    const std::string text = fmt::format("{}", value);
+    if (!settings.Add(key, {.text = text, .origin = "model " + model.info.id}) &&
+        Lower(Settings(settings).Text(key, "")) != text) {
+      settings.Fail(key, fmt::format("must be {}, as in the model to start from", text));
+    }
+  };
+  const NetKind& kind = FindNetKind(model.info.architecture);
+  const NetKind::Size size = kind.size_of(model);
+  take("net.kind", kind.name);
+  take("net.width", size.width);
+  if (kind.most.blocks > 0) take("net.blocks", size.blocks);
+  if (kind.name != sparse::kArchitecture) return;
+  // Inputs and buckets can be added without changing any answer.
+  const sparse::Shape shape = sparse::Shape::Of(model);
+  take("net.activation", kActivationNames[shape.ceiling > 0 ? 1 : 0]);
+  take("net.policy_width", shape.inner_width);
+  if (shape.buckets > 0) take("net.buckets", true);
+  if (encoding.lean_features > 0 && shape.counts.features > encoding.lean_features) {
+    take("net.inputs", kInputNames[0]);
+  }
+}
+
+}  // namespace
+
+void ChooseNet(double positions, const Encoding& encoding, const Model* start, Settings& settings) {
+  if (start != nullptr) TakeNetOf(*start, encoding, settings);
+  if (Lower(Settings(settings).Text("net.kind", sparse::kArchitecture)) != sparse::kArchitecture) {
+    return;
+  }
+  const Tier& tier = *std::prev(std::ranges::upper_bound(kTiers, positions, {}, &Tier::least_positions));
+  const auto offer = [&](const char* key, const auto& value) {
+    settings.Add(key, {.text = fmt::format("{}", value), .origin = "the budget"});
+  };
+  offer("net.width", tier.width);
+  offer("net.inputs", kInputNames[tier.net.lean ? 1 : 0]);
+  offer("net.activation", kActivationNames[tier.net.squared ? 1 : 0]);
+  offer("net.buckets", tier.net.buckets);
+  offer("net.policy_width", tier.net.policy_width);
+}
+
+}  // namespace alea
