@@ -43,12 +43,11 @@ Model Model::For(const Variant& variant, std::string architecture, Tensors weigh
   return {std::move(info), std::move(weights)};
 }
 
-Model Model::Parse(std::string_view bytes, std::string_view source) {
-  TensorFile file = ParseTensors(bytes, source);
-  if (file.metadata["format"] != kFormat) throw InputError("{} is not an Alea model", source);
+ModelInfo ModelInfo::Of(std::map<std::string, std::string> metadata, std::string_view source) {
+  if (metadata["format"] != kFormat) throw InputError("{} is not an Alea model", source);
   const auto text = [&](const std::string& key) {
-    if (!file.metadata.contains(key)) throw InputError("{} lacks the metadata '{}'", source, key);
-    return file.metadata[key];
+    if (!metadata.contains(key)) throw InputError("{} lacks the metadata '{}'", source, key);
+    return metadata[key];
   };
   const auto number = [&](const std::string& key) {
     const auto value = ParseNumber<int64_t>(text(key));
@@ -60,22 +59,26 @@ Model Model::Parse(std::string_view bytes, std::string_view source) {
                      text("format_version"), kModelFormatVersion);
   }
   std::map<std::string, float> constants;
-  for (const auto& [key, value] : file.metadata) {
+  for (const auto& [key, value] : metadata) {
     if (!key.starts_with(kConstantPrefix)) continue;
     const auto constant = ParseNumber<float>(value);
     if (!constant) throw InputError("the metadata {} of {} is not a number", Quoted(key), source);
     constants[key.substr(kConstantPrefix.size())] = *constant;
   }
-  return {{.id = text("id"),
+  return {.id = text("id"),
            .architecture = text("architecture"),
            .encoding = text("encoding"),
            .encoding_version = static_cast<int>(number("encoding_version")),
            .rules = {text("game"), text("setup"), text("combat"), text("rules")},
            .steps = number("steps"),
            .games = number("games"),
-           .search = file.metadata["search"],
-           .constants = std::move(constants)},
-          std::move(file.tensors)};
+           .search = metadata["search"],
+           .constants = std::move(constants)};
+}
+
+Model Model::Parse(std::string_view bytes, std::string_view source) {
+  TensorFile file = ParseTensors(bytes, source);
+  return {ModelInfo::Of(std::move(file.metadata), source), std::move(file.tensors)};
 }
 
 Model Model::Load(const fs::path& path) {

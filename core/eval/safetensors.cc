@@ -78,7 +78,7 @@ Json ParseHeader(std::string_view text) {
   });
 }
 
-TensorFile ParseContents(std::string_view bytes) {
+TensorFile ParseContents(std::string_view bytes, bool with_tensors) {
   const uint64_t header_size = HeaderSizeOf(bytes);
   if (header_size == 0) throw InputError("it is not a safetensors file");
   if (header_size > kMaxHeaderBytes) {
@@ -94,15 +94,25 @@ TensorFile ParseContents(std::string_view bytes) {
   for (const auto& [name, entry] : header.items()) {
     if (name == "__metadata__") {
       entry.get_to(file.metadata);
-    } else {
+    } else if (with_tensors) {
       file.tensors[name] = ParseTensor(name, entry, bytes, unclaimed);
     }
   }
   const auto checksum = file.metadata.extract("crc32c");
-  if (checksum && checksum.mapped() != Checksum(file.tensors)) {
+  if (with_tensors && checksum && checksum.mapped() != Checksum(file.tensors)) {
     throw InputError("it fails its checksum, so it is damaged");
   }
   return file;
+}
+
+TensorFile ParseFile(std::string_view bytes, std::string_view source, bool with_tensors) {
+  try {
+    return ParseContents(bytes, with_tensors);
+  } catch (const InputError& error) {
+    throw InputError("cannot read {}: {}", source, error.what());
+  } catch (const Json::exception& error) {
+    throw InputError("cannot read {}: its header is damaged ({})", source, Quoted(error.what()));
+  }
 }
 
 }  // namespace
@@ -145,13 +155,11 @@ std::string SerializeTensors(const TensorFile& file) {
 }
 
 TensorFile ParseTensors(std::string_view bytes, std::string_view source) {
-  try {
-    return ParseContents(bytes);
-  } catch (const InputError& error) {
-    throw InputError("cannot read {}: {}", source, error.what());
-  } catch (const Json::exception& error) {
-    throw InputError("cannot read {}: its header is damaged ({})", source, Quoted(error.what()));
-  }
+  return ParseFile(bytes, source, /*with_tensors=*/true);
+}
+
+std::map<std::string, std::string> ParseMetadata(std::string_view bytes, std::string_view source) {
+  return ParseFile(bytes, source, /*with_tensors=*/false).metadata;
 }
 
 std::string ReadTensorBytes(const std::filesystem::path& path) {

@@ -43,6 +43,9 @@ std::string SerializeTensors(const TensorFile& file);
 // the bytes in an `InputError`.
 TensorFile ParseTensors(std::string_view bytes, std::string_view source);
 
+// Only the header's metadata, which is quick however large the tensors are.
+std::map<std::string, std::string> ParseMetadata(std::string_view bytes, std::string_view source);
+
 // The bytes of a file for `ParseTensors`. Throws `InputError` for one that is too large, and reads
 // only the start of one that is something else.
 std::string ReadTensorBytes(const std::filesystem::path& path);

@@ -1,27 +1,35 @@
 #include "alea/core/games/shipped_nets.h"
 
-#include <algorithm>
+#include <map>
+#include <mutex>
 
 namespace alea {
+namespace {
 
-const std::vector<Model>& ShippedModels() {
-  static const std::vector<Model> models = [] {
-    std::vector<Model> parsed;
-    for (const std::string_view file : ShippedModelFiles()) {
-      parsed.push_back(Model::Parse(file, "a built-in net"));
-    }
-    return parsed;
-  }();
-  return models;
-}
+constexpr std::string_view kSource = "a built-in net";
+
+}  // namespace
 
 const std::vector<ModelInfo>& ShippedModelInfos() {
   static const std::vector<ModelInfo> infos = [] {
-    std::vector<ModelInfo> all(ShippedModels().size());
-    std::ranges::transform(ShippedModels(), all.begin(), &Model::info);
+    std::vector<ModelInfo> all;
+    for (const std::string_view file : ShippedModelFiles()) {
+      all.push_back(ModelInfo::Of(ParseMetadata(file, kSource), kSource));
+    }
     return all;
   }();
   return infos;
+}
+
+Model ShippedModel(size_t index) { return Model::Parse(ShippedModelFiles()[index], kSource); }
+
+std::shared_ptr<const SparseNet> ShippedNet(size_t index) {
+  static std::mutex mutex;
+  static std::map<size_t, std::shared_ptr<const SparseNet>> nets;
+  const std::lock_guard lock(mutex);
+  std::shared_ptr<const SparseNet>& net = nets[index];
+  if (!net) net = std::make_shared<SparseNet>(ShippedModel(index));
+  return net;
 }
 
 }  // namespace alea

@@ -26,12 +26,12 @@ bool IsHeuristic(const std::string& eval, const Variant& variant) {
 }
 
 // Asked for by name, a shipped net plays any game of its family and combat rule.
-const Model& NamedShippedModel(const Variant& variant) {
-  const auto found = std::ranges::find_if(ShippedModels(), [&](const Model& model) {
-    return model.info.Reads(variant.encoding()) &&
-           model.info.rules.combat == variant.rules().combat;
+std::shared_ptr<const Net> NamedShippedNet(const Variant& variant) {
+  const std::vector<ModelInfo>& models = ShippedModelInfos();
+  const auto found = std::ranges::find_if(models, [&](const ModelInfo& model) {
+    return model.Reads(variant.encoding()) && model.rules.combat == variant.rules().combat;
   });
-  if (found != ShippedModels().end()) return *found;
+  if (found != models.end()) return ShippedNet(found - models.begin());
   throw InputError("eval is builtin, but no shipped net fits {}; `alea learn` makes one",
                    Quoted(variant.rules().name));
 }
@@ -42,12 +42,10 @@ std::shared_ptr<const Net> FindNet(const SearchAgentConfig& config, const Varian
   if (config.eval.empty()) {
     if (context.default_net) return context.default_net;
     const std::optional<size_t> shipped = config.DefaultModel(ShippedModelInfos(), variant);
-    return shipped ? std::make_shared<SparseNet>(ShippedModels()[*shipped]) : nullptr;
+    return shipped ? ShippedNet(*shipped) : nullptr;
   }
   if (IsHeuristic(config.eval, variant)) return nullptr;
-  if (Lower(config.eval) == kBuiltinEvaluator) {
-    return std::make_shared<SparseNet>(NamedShippedModel(variant));
-  }
+  if (Lower(config.eval) == kBuiltinEvaluator) return NamedShippedNet(variant);
   if (const auto server = config.RemoteServer()) {
     if (!context.connect) throw InputError("eval cannot name a server here");
     const std::shared_ptr<const RemoteModel> remote = context.connect(server->address);

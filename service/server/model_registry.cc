@@ -27,7 +27,10 @@ ModelRegistry::Entry ModelRegistry::Newest() const {
 }
 
 void ModelRegistry::AddShippedModels() {
-  for (const Model& model : ShippedModels()) Add(model);
+  const std::lock_guard lock(mutex_);
+  for (size_t i = 0; i < ShippedModelFiles().size(); ++i) {
+    added_.push_back(std::make_shared<const ServedModel>(ShippedModelFiles()[i], ShippedNet(i)));
+  }
 }
 
 ModelRegistry::Entry ModelRegistry::Pin(const Entry& model) const {

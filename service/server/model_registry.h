@@ -20,12 +20,22 @@ namespace alea {
 // A model as a server offers it. Immutable.
 struct ServedModel {
   ServedModel(const Model& model, Device device)
-      : file(model.Serialize()), evaluator(LoadNet(model, device)), net(AsSparse(evaluator)) {}
+      : bytes(model.Serialize()),
+        file(bytes),
+        evaluator(LoadNet(model, device)),
+        net(AsSparse(evaluator)) {}
+  // For a file that lasts as long as the program.
+  ServedModel(std::string_view lasting_file, const std::shared_ptr<const SparseNet>& its_net)
+      : file(lasting_file), evaluator(its_net), net(its_net) {}
+  ServedModel(const ServedModel&) = delete;
+  ServedModel& operator=(const ServedModel&) = delete;
 
   const ModelInfo& info() const { return evaluator->info(); }
   Model Stored() const { return Model::Parse(file, "a served model"); }
 
-  std::string file;
+  // Empty where `file` lies elsewhere.
+  std::string bytes;
+  std::string_view file;
   std::shared_ptr<const Net> evaluator;
   // Null for a model that only answers batches.
   std::shared_ptr<const SparseNet> net;

@@ -124,7 +124,7 @@ void AddModels(Backend& backend, MethodTable& service) {
     const ModelRegistry::Entry model = backend.models.Find(request.model_id());
     v1::FetchModelResponse response;
     for (size_t start = 0; start < model->file.size(); start += kChunkBytes) {
-      response.set_chunk(std::string_view(model->file).substr(start, kChunkBytes));
+      response.set_chunk(model->file.substr(start, kChunkBytes));
       if (!call.Write(response)) return;
       backend.model_bytes += std::ssize(response.chunk());
     }

@@ -40,6 +40,7 @@ Json ToJson(const Position& position, const AgentSpec& agent, const Decision& de
           {"nodes", decision.nodes},
           {"seconds", seconds},
           {"cut_short", decision.cut_short},
+          {"search", TextOrNull(agent.search)},
           {"evaluator", TextOrNull(agent.evaluator)},
           {"actions", actions},
           {"lines", variations}};

@@ -33,7 +33,7 @@ class ServeCommand final : public Command {
       reloader.emplace(*source_, registry, options.log);
     } else {
       registry.Publish(
-          ShippedModels()[DefaultModel(ShippedModelInfos(), *LoadVariant(kDefaultGame)).value()]);
+          ShippedModel(DefaultModel(ShippedModelInfos(), *LoadVariant(kDefaultGame)).value()));
     }
     registry.AddShippedModels();
     const Server server(options, registry, nullptr);

@@ -19,8 +19,8 @@ std::optional<Model> ModelOf(const AgentSpec& agent, const Variant& variant) {
   const SearchAgentConfig* search = agent.config.Search();
   if (search == nullptr || !agent.net || search->RemoteServer()) return std::nullopt;
   if (const auto path = search->ModelPath(variant)) return Model::Load(*path);
-  return ShippedModels()[std::ranges::find(ShippedModelInfos(), agent.model_id, &ModelInfo::id) -
-                         ShippedModelInfos().begin()];
+  const std::vector<ModelInfo>& shipped = ShippedModelInfos();
+  return ShippedModel(std::ranges::find(shipped, agent.model_id, &ModelInfo::id) - shipped.begin());
 }
 
 class TuneCommand final : public Command {

@@ -15,6 +15,10 @@ Rows = slice | Sequence[int] | NDArray[np.integer[Any]] | NDArray[np.bool_]
 _NO_MODEL = "none"
 
 
+def _none() -> NDArray[np.uint16]:
+    return np.zeros(0, np.uint16)
+
+
 def starts_of(counts: ArrayLike) -> NDArray[np.int64]:
     """Where each of some runs starts when they lie end to end, and where the last ends."""
     return np.concatenate([np.zeros(1, np.int64), np.cumsum(counts, dtype=np.int64)])
@@ -35,7 +39,8 @@ class Leaves:
     """Encoded positions, end to end.
 
     Position i has the active inputs features[feature_starts[i] : feature_starts[i + 1]]. Likewise
-    `action_starts` gives its part of `slots` and `classes`, which describe its legal actions.
+    `action_starts` gives its part of `slots`, `classes`, `second_slots` and `second_classes`, which
+    describe its legal actions.
     """
 
     features: NDArray[np.uint16]
@@ -47,6 +52,14 @@ class Leaves:
     """The model that fitted them when a server encoded them, or "none". Empty if not known."""
     games: NDArray[np.object_] | None = field(default=None, repr=False)
     """For each position, if known: its game, as the bytes of a `GameSpec`."""
+    second_slots: NDArray[np.uint16] = field(default_factory=_none)
+    """For each action, or 0 where it has none. If left out, no action has one."""
+    second_classes: NDArray[np.uint16] = field(default_factory=_none)
+
+    def __post_init__(self) -> None:
+        for name in ("second_slots", "second_classes"):
+            if getattr(self, name).size == 0:
+                object.__setattr__(self, name, np.zeros_like(self.slots))
 
     def __len__(self) -> int:
         return len(self.feature_starts) - 1
@@ -63,6 +76,8 @@ class Leaves:
             action_starts,
             self.model_id,
             None if self.games is None else self.games[rows],
+            self.second_slots[actions],
+            self.second_classes[actions],
         )
 
     def of_game(self, game: rules_service_pb2.GameSpec) -> "Leaves":
@@ -84,6 +99,8 @@ class Leaves:
             starts_of(np.concatenate([np.diff(part.action_starts) for part in parts])),
             model_ids.pop() if len(model_ids) == 1 and len(games) in (0, len(parts)) else _NO_MODEL,
             np.concatenate(games) if len(games) == len(parts) else None,
+            np.concatenate([part.second_slots for part in parts]),
+            np.concatenate([part.second_classes for part in parts]),
         )
 
     @staticmethod
@@ -95,6 +112,8 @@ class Leaves:
             np.array(message.classes, np.uint16),
             starts_of(np.array(message.action_counts)),
             message.model_id,
+            second_slots=np.array(message.second_slots, np.uint16),
+            second_classes=np.array(message.second_classes, np.uint16),
         )
 
     def to_message(self) -> evaluation_service_pb2.EncodedLeaves:
@@ -105,4 +124,6 @@ class Leaves:
             slots=self.slots.tolist(),
             classes=self.classes.tolist(),
             model_id=self.model_id,
+            second_slots=self.second_slots.tolist(),
+            second_classes=self.second_classes.tolist(),
         )

@@ -3,6 +3,8 @@
 import json
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
 from importlib import resources
 from typing import Any
 
@@ -14,11 +16,18 @@ from torch.nn import functional
 
 from alea._files import StrPath
 from alea.errors import InputError
-from alea.leaves import Leaves
+from alea.leaves import Leaves, starts_of
 from alea.model import Model
 
+
+def _table(name: str) -> Any:
+    return json.loads(resources.files("alea").joinpath(name).read_text())
+
+
 # The terms of each layer, as core/eval/sparse_layers.h lists them.
-_SPARSE_TERMS = json.loads(resources.files("alea").joinpath("sparse_layers.json").read_text())
+_SPARSE_TERMS = _table("sparse_layers.json")
+# The sizes of the built-in games' inputs. A model may know fewer of them.
+_ENCODINGS = _table("encodings.json")
 
 
 class Net(nn.Module, ABC):
@@ -28,7 +37,7 @@ class Net(nn.Module, ABC):
         super().__init__()
         self._model = model
         for name, array in model.weights.items():
-            if name.startswith("grid."):
+            if name.startswith(("grid.", "shape.")):
                 continue
             *path, last = name.split(".")
             owner: nn.Module = self
@@ -54,12 +63,36 @@ class Net(nn.Module, ABC):
         }
         return self._model.with_weights(self._model.weights | weights)
 
-    def _check(self, leaves: Leaves, features: str, slots: str) -> None:
-        """On a GPU, an index out of range would be a crash with no message."""
-        tables = {features: leaves.features, slots: leaves.slots, "policy.class": leaves.classes}
-        for name, indices in tables.items():
-            if indices.size and indices.max() >= len(self._model.weights[name]):
-                raise InputError(f"the positions are not in the encoding of model {self._model.id}")
+    def _known(self, leaves: Leaves, features: str, slots: str) -> Leaves:
+        """The leaves without the inputs that came after this model's."""
+        tensors = {"features": features, "slots": slots, "classes": "policy.class"}
+        own = {kind: len(self._model.weights[name]) for kind, name in tensors.items()}
+        newest = _ENCODINGS.get(self._model.metadata["encoding"], own)
+        limits = [(leaves.slots, own["slots"]), (leaves.classes, own["classes"])]
+        limits += [
+            (indices, max(own[kind], newest[kind]))
+            for kind, indices in zip(
+                own, (leaves.features, leaves.second_slots, leaves.second_classes), strict=True
+            )
+        ]
+        # On a GPU, an index out of range would be a crash with no message.
+        if any(indices.size and indices.max() >= limit for indices, limit in limits):
+            raise InputError(f"the positions are not in the encoding of model {self._model.id}")
+        kept = leaves.features < own["features"]
+        return replace(
+            leaves,
+            features=leaves.features[kept],
+            feature_starts=starts_of(kept)[leaves.feature_starts],
+            second_slots=leaves.second_slots * (leaves.second_slots < own["slots"]),
+            second_classes=leaves.second_classes * (leaves.second_classes < own["classes"]),
+        )
+
+    def _both(
+        self, term: Callable[[Tensor], Tensor], first: NDArray[Any], second: NDArray[Any]
+    ) -> Tensor:
+        """An action's term for its slot or class, plus that for its second one if it has any."""
+        others = self._indices(second)
+        return term(self._indices(first)) + term(others) * (others > 0)
 
     def _indices(self, array: NDArray[Any]) -> Tensor:
         return torch.from_numpy(array.astype(np.int64)).to(next(self.parameters()).device)
@@ -68,46 +101,78 @@ class Net(nn.Module, ABC):
 class SparseNet(Net):
     """Search runs this net in 16-bit integers; see `round_as_search`."""
 
+    _rounds = False
+
     def forward(self, leaves: Leaves) -> tuple[Tensor, Tensor]:
-        self._check(leaves, "input.weight", "policy.weight")
-        indices = {"feature": leaves.features, "slot": leaves.slots, "class": leaves.classes}
-
-        def rows(term: dict[str, Any]) -> Tensor:
-            weight = self.get_parameter(term["tensor"])
-            if term["axis"] == "none":
-                return weight
-            picked = self._indices(indices[term["axis"]])
-            if term["axis"] != "feature":
-                return weight.index_select(0, picked)
-            starts = self._indices(leaves.feature_starts[:-1])
-            return functional.embedding_bag(picked, weight, starts, mode="sum")
-
-        def layer(name: str, hidden: Tensor | None = None) -> Tensor:
-            terms = [
-                (rows(term) * hidden).sum(1) if term["wide"] and hidden is not None else rows(term)
-                for term in _SPARSE_TERMS
-                if term["layer"] == name
-            ]
-            return sum(terms[1:], terms[0])
-
-        hidden = layer("hidden").relu()
+        leaves = self._known(leaves, "input.weight", "policy.weight")
+        hidden = self._layer("hidden", leaves).relu()
+        if ceiling := self._number("shape.ceiling"):
+            hidden = self._rounded_down(hidden.clamp(max=ceiling).square())
+        inner = hidden
+        if "policy.inner.weight" in self._model.weights:
+            inner = self._rounded_down(self._layer("inner", leaves, hidden)).relu()
         owners = self._indices(_owners(leaves.action_starts))
-        return layer("value", hidden).tanh(), layer("logit", hidden[owners])
+        return self._layer("value", leaves, hidden).tanh(), self._layer(
+            "logit", leaves, inner[owners]
+        )
 
     def round_as_search(self) -> "SparseNet":
-        """Rounds the weights in place as search does, so that the outputs are the same."""
-        scales = {"input.weight": 1024, "input.bias": 1024}
-        scales |= {"value.weight": 2048, "policy.weight": 2048}
-        for name, scale in scales.items():
-            self.get_parameter(name).detach().mul_(scale).round_().clamp_(-32767, 32767).div_(scale)
+        """Rounds the weights in place, and later sums, as search does. The outputs then agree."""
+        weights = {name: weight.detach() for name, weight in self.named_parameters()}
+        if "value.bucket" in weights:
+            weights["value.bucket"].add_(weights["value.weight"])
+            weights["value.weight"].zero_()
+        scales = dict.fromkeys(("input.weight", "input.bias", "policy.inner.bias"), 1024)
+        heads = ("value.weight", "value.bucket", "policy.inner.weight", "policy.weight")
+        for name, scale in (scales | dict.fromkeys(heads, 2048)).items():
+            if name in weights:
+                weights[name].mul_(scale).round_().clamp_(-32767, 32767).div_(scale)
+        self._rounds = True
         return self
+
+    def _layer(self, name: str, leaves: Leaves, before: Tensor | None = None) -> Tensor:
+        terms = [
+            self._term(term, leaves, before if term["wide"] else None)
+            for term in _SPARSE_TERMS
+            if term["layer"] == name and term["tensor"] in self._model.weights
+        ]
+        return sum(terms[1:], terms[0])
+
+    def _term(self, term: dict[str, Any], leaves: Leaves, before: Tensor | None) -> Tensor:
+        weight = self.get_parameter(term["tensor"])
+
+        def picked(indices: Tensor) -> Tensor:
+            rows = weight.index_select(0, indices)
+            return rows if before is None else (rows * before).sum(1)
+
+        match term["axis"]:
+            case "feature":
+                starts = self._indices(leaves.feature_starts[:-1])
+                features = self._indices(leaves.features)
+                return functional.embedding_bag(features, weight, starts, mode="sum")
+            case "bucket":
+                # The 0 stands for the last feature of a position that has none.
+                lasts = np.append(0, leaves.features)[leaves.feature_starts[1:]]
+                buckets = lasts - int(self._number("shape.first_bucket"))
+                return picked(self._indices(buckets * (buckets >= 0) * (buckets < len(weight))))
+            case "slot":
+                return self._both(picked, leaves.slots, leaves.second_slots)
+            case "class":
+                return self._both(picked, leaves.classes, leaves.second_classes)
+        return weight if before is None else functional.linear(before, weight)
+
+    def _number(self, name: str) -> float:
+        return float(self._model.weights.get(name, np.zeros(1))[0])
+
+    def _rounded_down(self, layer: Tensor) -> Tensor:
+        return (layer * 1024).floor() / 1024 if self._rounds else layer
 
 
 class ResNet(Net):
     """The residual net, whose input and policy are planes over the game's grid."""
 
     def forward(self, leaves: Leaves) -> tuple[Tensor, Tensor]:
-        self._check(leaves, "grid.features", "grid.slots")
+        leaves = self._known(leaves, "grid.features", "grid.slots")
         weight = self.get_parameter
         planes, global_inputs = self._inputs(leaves)
         spread = functional.linear(global_inputs, weight("stem.global.weight"))[:, :, None, None]
@@ -128,9 +193,12 @@ class ResNet(Net):
         unplaced = hidden @ weight("policy.global.weight").T
         outputs = torch.cat([placed, unplaced], 1) + weight("policy.bias")
         owners = self._indices(_owners(leaves.action_starts))
-        places = self._indices(self._model.weights["grid.slots"][leaves.slots])
-        constants = weight("policy.class")[self._indices(leaves.classes)]
-        return win - loss, outputs[owners, places] + constants
+        places = self._indices(self._model.weights["grid.slots"])
+        logits = self._both(
+            lambda slots: outputs[owners, places[slots]], leaves.slots, leaves.second_slots
+        )
+        constants = self._both(weight("policy.class").take, leaves.classes, leaves.second_classes)
+        return win - loss, logits + constants
 
     def _inputs(self, leaves: Leaves) -> tuple[Tensor, Tensor]:
         stem = self.get_parameter("stem.conv.weight")

@@ -16,6 +16,8 @@ from alea.v1.rules_service_pb2 import GameSpec
 _MAX_FILE_BYTES = 8 << 30
 _OF_POSITION = ("mover_values", "mover_results", "white_to_act", "played", "game_indices", "plies")
 _OF_ACTION = ("actions", "policy")
+# Version 1 of the built-in encodings has none.
+_SECONDS = ("second_slots", "second_classes")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +68,14 @@ def read_samples(paths: StrPath | Iterable[StrPath]) -> Iterator[Samples]:
 def _read_file(path: Path) -> Samples:
     metadata, tensors = parse_tensors(read_file(path, _MAX_FILE_BYTES), "samples", f"'{path}'")
     try:
+        seconds: dict[str, Any] = {name: tensors[name] for name in _SECONDS if name in tensors}
         leaves = Leaves(
             tensors["features"],
             tensors["feature_starts"].astype(np.int64),
             tensors["slots"],
             tensors["classes"],
             tensors["action_starts"].astype(np.int64),
+            **seconds,
         )
         samples = Samples(
             metadata, leaves, **{name: tensors[name] for name in _OF_POSITION + _OF_ACTION}
@@ -79,6 +83,7 @@ def _read_file(path: Path) -> Samples:
     except KeyError as error:
         raise InputError(f"'{path}' lacks the tensor {error}") from None
     of_actions = [tensors[name] for name in ("slots", "classes", *_OF_ACTION)]
+    of_actions += [leaves.second_slots, leaves.second_classes]
     if not (
         _divides(leaves.feature_starts, [leaves.features])
         and _divides(leaves.action_starts, of_actions)
