@@ -40,17 +40,27 @@ set_source_files_properties(util/version.cc
 # as the rest of their folders.
 set_source_files_properties(
   eval/sparse_kernels.cc games/chess/chess_family.cc games/dungeon/dungeon_family.cc
+  games/fairy/fairy_variant.cc
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# The dungeon's content is built in as text, so that the program needs no files beside it.
-file(GLOB content_files CONFIGURE_DEPENDS games/dungeon/content/*.toml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${content_files})
-foreach(file IN LISTS content_files)
-  cmake_path(GET file FILENAME name)
-  file(READ ${file} toml)
-  string(APPEND dungeon_content "\n{\"${name}\", R\"toml(${toml})toml\"},")
-endforeach()
+# Sets `variable` to C++ initialisers that hold each file's name and text.
+function(alea_embed_text variable pattern)
+  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(file IN LISTS files)
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    string(APPEND entries "\n{\"${name}\", R\"text(${text})text\"},")
+  endforeach()
+  set(${variable} "${entries}" PARENT_SCOPE)
+endfunction()
+
+# The dungeon's content and the variants are built in as text, so that the program needs no files
+# beside it.
+alea_embed_text(dungeon_content games/dungeon/content/*.toml)
 configure_file(games/dungeon/builtin_content.cc.in builtin_content.cc @ONLY)
+alea_embed_text(variant_files games/fairy/variants/*)
+configure_file(games/fairy/variant_files.cc.in variant_files.cc @ONLY)
 
 # So are the shipped nets.
 file(GLOB net_files CONFIGURE_DEPENDS games/nets/*.safetensors)
@@ -64,4 +74,5 @@ configure_file(games/shipped_net_files.cc.in shipped_net_files.cc @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/shipped_net_files.cc
   PROPERTIES OBJECT_DEPENDS "${net_files}")
 target_sources(alea_games PRIVATE
-  ${CMAKE_CURRENT_BINARY_DIR}/builtin_content.cc ${CMAKE_CURRENT_BINARY_DIR}/shipped_net_files.cc)
+  ${CMAKE_CURRENT_BINARY_DIR}/builtin_content.cc ${CMAKE_CURRENT_BINARY_DIR}/variant_files.cc
+  ${CMAKE_CURRENT_BINARY_DIR}/shipped_net_files.cc)

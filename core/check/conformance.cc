@@ -42,7 +42,7 @@ void CheckOutcomes(const Position& position) {
               "an outcome's probability must be its weight over the total", position);
       Require(codes.insert(branch.outcome.Code()).second, "an action's outcomes must differ",
               position);
-      if (!branch.outcome.IsAttack()) continue;
+      if (branch.outcome == Outcome::None()) continue;
       const std::unique_ptr<Position> next = position.Clone();
       next->Apply(action, branch.outcome);
       // A run has then left the battle whose states the outcomes tell apart.

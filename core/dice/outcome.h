@@ -12,6 +12,7 @@ namespace alea {
 // What chance decided about an action. Applying an action with its outcome is deterministic.
 struct Outcome {
   static constexpr uint8_t kNotAnAttack = 0xFF;
+  static constexpr char kDiceMark = '*';
 
   // The damage dealt or, in a game without attacks, the number rolled.
   uint8_t damage;
@@ -24,18 +25,22 @@ struct Outcome {
   // For a game without attacks: a number from 0 to 254 that stands for the roll.
   static constexpr Outcome Rolled(int number) { return Damage(number); }
 
+  // The dice of a turn, by a number that its game gives them and can name.
+  static constexpr Outcome Dice(int number) { return {static_cast<uint8_t>(number), kDiceMark}; }
+
   // The number that records store: 0 for `None`, else 1 + damage + 256 * mark.
   constexpr uint32_t Code() const {
     return static_cast<uint8_t>(damage + 1) | static_cast<uint32_t>(static_cast<uint8_t>(mark))
                                                   << 8;
   }
   constexpr int Roll() const { return damage; }
-  // True for a roll as well.
-  constexpr bool IsAttack() const { return damage != kNotAnAttack; }
+  // True for a `Rolled` number as well.
+  constexpr bool IsAttack() const { return damage != kNotAnAttack && !IsDice(); }
+  constexpr bool IsDice() const { return mark == kDiceMark; }
 
   // What follows an action in a list of played actions: "", ":0", ":3", ":0r".
   std::string Suffix() const {
-    if (!IsAttack()) return "";
+    if (damage == kNotAnAttack) return "";
     return ':' + std::to_string(damage) + std::string(mark == 0 ? 0 : 1, mark);
   }
 
@@ -53,7 +58,9 @@ struct Branch {
   bool shared;
 };
 
-inline constexpr int kMaxOutcomes = 12;
+inline constexpr int kMaxOutcomes = 255;
+// A roll with more outcomes than this is wide, and search is slow to look through it.
+inline constexpr int kNarrowOutcomes = 12;
 
 // The outcomes of one action, by rising damage. The weights are positive and sum to the total.
 class OutcomeList : public FixedList<Branch, kMaxOutcomes> {
@@ -68,6 +75,12 @@ class OutcomeList : public FixedList<Branch, kMaxOutcomes> {
   void Add(Outcome outcome, uint64_t weight, bool shared = false) {
     if (weight == 0) return;
     push_back({weight, static_cast<float>(weight) / static_cast<float>(total_), outcome, shared});
+  }
+
+  // Quicker than a copy, which would take the unused room along.
+  void Assign(const OutcomeList& other) {
+    Reset(other.total_);
+    for (const Branch& branch : other) push_back(branch);
   }
 
   void SetCertain(Outcome outcome) {

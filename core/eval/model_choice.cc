@@ -16,7 +16,7 @@ std::vector<std::string_view> RulesOfPlay(const RuleSet& rules) {
   std::string_view table;
   for (const std::string_view line : Split(rules.toml, '\n')) {
     if (line.starts_with('[')) table = line;
-    const bool ignored = line.empty() || table == "[setup]" ||
+    const bool ignored = line.empty() || table == "[setup]" || table == "[board]" ||
                          (table.empty() && line.starts_with("name =")) ||
                          (table == "[rules]" && line.starts_with("max_plies ="));
     if (!ignored) lines.push_back(line);

@@ -35,6 +35,8 @@ class BoardView {
   // The PGN tags that give the variant and the start. `plain` says that every step of the game was
   // a move, with no roll.
   virtual std::vector<PgnTag> StartTags(const Position& start, bool plain) const = 0;
+  // What PGN without a FEN tag means, and UCI's `startpos`.
+  virtual std::string UsualStart() const = 0;
   // How many starts the key `setup.number` can choose among. 0 if the rules have no such key.
   virtual int NumberedStarts() const = 0;
 
@@ -88,6 +90,8 @@ class EngineView {
   virtual bool IsReversible(const Position& position, size_t action) const = 0;
   // The value that the option UCI_Chess960 must have.
   virtual bool NeedsChess960() const = 0;
+  // That of UCI_Variant. Empty if the rules have no name that an engine could know.
+  virtual std::string VariantName() const = 0;
 
  protected:
   ~EngineView() = default;

@@ -80,6 +80,8 @@ concept Playable = Learnable<G> && requires(const G game, const G::State state, 
   // Optional:
   //   std::optional<Action> ParseAction(state, text)   other spellings of legal actions
   //   std::vector<AttackTable> AttackTables()          for `alea odds`
+  //   std::string FormatDice(outcome)                  letters that name an `Outcome::Dice`
+  //   Repetition RepetitionAt(state)                   see history.h
   //   uint64_t CountSteps(state)                       pairs of action and outcome, for perft
 };
 

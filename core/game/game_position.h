@@ -68,6 +68,13 @@ class GamePosition : public Position {
     return game_.FormatAction(state_, actions_[action]);
   }
 
+  std::string OutcomeSuffix(Outcome outcome) const override {
+    if constexpr (requires { game_.FormatDice(outcome); }) {
+      if (outcome.IsDice()) return ':' + game_.FormatDice(outcome);
+    }
+    return outcome.Suffix();
+  }
+
   std::optional<size_t> FindAction(std::string_view text) const override {
     if constexpr (requires { game_.ParseAction(state_, text); }) {
       if (const std::optional<Action> action = game_.ParseAction(state_, text)) {

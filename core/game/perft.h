@@ -6,6 +6,20 @@
 
 namespace alea {
 
+// The steps from one state, for a game's `CountSteps` to fall back on.
+template <typename G>
+uint64_t CountOutcomes(const G& game, const typename G::State& state) {
+  ActionList<G> actions;
+  game.LegalActions(state, actions);
+  OutcomeList outcomes;
+  uint64_t steps = 0;
+  for (const auto action : actions) {
+    game.Outcomes(state, action, outcomes);
+    steps += outcomes.size();
+  }
+  return steps;
+}
+
 // Counts the lines of `depth` steps, a step being an action with one of its outcomes. A won game
 // has no steps; draws by rule are ignored.
 template <Game G>

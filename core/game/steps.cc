@@ -1,5 +1,6 @@
 #include "alea/core/game/steps.h"
 
+#include <algorithm>
 #include <vector>
 
 #include <fmt/ranges.h>
@@ -24,13 +25,15 @@ namespace {
 }  // namespace
 
 std::string FormatStep(const Position& position, Step step) {
-  return position.ActionText(step.action) + step.outcome.Suffix();
+  return position.ActionText(step.action) + position.OutcomeSuffix(step.outcome);
 }
 
 Step ParseStep(const Position& position, std::string_view text) {
+  // An action's own text may have a colon, but no digit after it.
   const size_t colon = text.rfind(':');
   const bool has_suffix =
-      colon != std::string_view::npos && text.find_first_of("0123456789", colon) == colon + 1;
+      colon != std::string_view::npos && (text.find_first_of("0123456789", colon) == colon + 1 ||
+                                          position.FindAction(text.substr(0, colon)));
   const std::string_view suffix = has_suffix ? text.substr(colon) : "";
   const std::string_view name = text.substr(0, text.size() - suffix.size());
   const std::optional<size_t> action = position.FindAction(name);
@@ -40,11 +43,15 @@ Step ParseStep(const Position& position, std::string_view text) {
   position.Outcomes(*action, outcomes);
   std::vector<std::string> choices;
   for (const Branch& branch : outcomes) {
-    if (has_suffix ? suffix == branch.outcome.Suffix() : outcomes.size() == 1) {
-      return {*action, branch.outcome};
-    }
-    choices.push_back(std::string(name) + branch.outcome.Suffix());
+    const std::string own = position.OutcomeSuffix(branch.outcome);
+    // Dice have no order.
+    const bool named = branch.outcome.IsDice() && own.size() == suffix.size()
+                           ? std::ranges::is_permutation(Lower(own), Lower(suffix))
+                           : own == suffix;
+    if (has_suffix ? named : outcomes.size() == 1) return {*action, branch.outcome};
+    if (choices.size() < kNarrowOutcomes) choices.push_back(std::string(name) + own);
   }
+  if (choices.size() < outcomes.size()) choices.emplace_back("the like");
   throw InputError("{} {}; write {}", Quoted(text),
                    has_suffix ? "is not a possible outcome" : "needs its outcome",
                    fmt::join(choices, " or "));

@@ -45,6 +45,8 @@ class Position {
 
   virtual std::string Text() const = 0;
   virtual std::string ActionText(size_t action) const = 0;
+  // What follows an action's text in a list of played actions.
+  virtual std::string OutcomeSuffix(Outcome outcome) const { return outcome.Suffix(); }
   // Nothing if `text` names no legal action.
   virtual std::optional<size_t> FindAction(std::string_view text) const = 0;
   virtual std::string Draw(bool colour) const = 0;

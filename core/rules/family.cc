@@ -1,5 +1,7 @@
 #include "alea/core/rules/family.h"
 
+#include "alea/core/util/text.h"
+
 #include <utility>
 
 namespace alea {
@@ -13,6 +15,21 @@ std::vector<Family>& Registry() {
 }  // namespace
 
 const std::vector<Family>& Families() { return Registry(); }
+
+const Family::Preset* PresetNamed(std::string_view name) {
+  const auto bare = [](std::string_view text) {
+    std::string letters = Lower(text);
+    std::erase_if(letters, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+    return letters;
+  };
+  const std::string wanted = bare(name);
+  for (const Family& family : Families()) {
+    for (const Family::Preset& preset : family.presets) {
+      if (!wanted.empty() && (wanted == bare(preset.name) || wanted == bare(preset.alias))) return &preset;
+    }
+  }
+  return nullptr;
+}
 
 void RegisterFamily(Family family) { Registry().push_back(std::move(family)); }
 

@@ -1,6 +1,7 @@
 #include "alea/core/rules/load_variant.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <iterator>
 #include <optional>
@@ -19,6 +20,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kMaxExtends = 32;
+// The origin of a `name` that is a preset's, to which its setup and its combat rule are added.
+constexpr const char* kPresetOrigin = "a built-in variant";
+constexpr std::string_view kIniMark = ".ini:";
 
 std::vector<std::string_view> SetupNames() {
   std::vector<std::string_view> names;
@@ -53,11 +57,20 @@ Settings BuiltInSettings(std::string_view game, const std::string& origin) {
     for (const Family::Setup& setup : SetupsWithAlias()) {
       if (half == setup.alias) half = setup.name;
     }
+    if (const Family::Preset* preset = PresetNamed(half)) {
+      if (settings.Has("name")) throw InputError("{}: {} names two variants", origin, Quoted(game));
+      settings.MergeBeneath(ParseToml(preset->toml, fmt::format("the built-in {}", preset->name)));
+      settings.Set("name", {.text = std::string(preset->name), .origin = kPresetOrigin});
+      continue;
+    }
     const bool is_setup = std::ranges::count(setups, half) > 0;
     if (!is_setup && std::ranges::count(kCombatNames, half) == 0) {
       std::vector<std::string_view> names = setups;
       names.insert(names.end(), kCombatNames.begin(), kCombatNames.end());
       for (const Family::Setup& setup : SetupsWithAlias()) names.push_back(setup.alias);
+      for (const Family& family : Families()) {
+        for (const Family::Preset& preset : family.presets) names.push_back(preset.name);
+      }
       throw InputError("{}: {}", origin, UnknownName("game", half, names));
     }
     const std::string_view key = is_setup ? "setup.name" : "combat.name";
@@ -70,8 +83,28 @@ Settings BuiltInSettings(std::string_view game, const std::string& origin) {
   return settings;
 }
 
+// "FILE.ini:NAME", and perhaps "+COMBAT".
+Settings ReadIni(const Setting& game, size_t mark) {
+  const fs::path path = (game.folder / game.text.substr(0, mark + kIniMark.size() - 1)).lexically_normal();
+  const std::string_view rest = std::string_view(game.text).substr(mark + kIniMark.size());
+  const size_t plus = rest.find('+');
+  if (std::error_code error; !fs::exists(path, error)) {
+    throw InputError("{}: there is no file {}", game.origin, Quoted(path.string()));
+  }
+  const auto reader = std::ranges::find_if(Families(), [](const Family& family) { return family.read_ini != nullptr; });
+  Settings settings = reader->read_ini(path, Trim(rest.substr(0, plus)));
+  if (plus != rest.npos) settings.Merge(BuiltInSettings(rest.substr(plus + 1), game.origin));
+  return settings;
+}
+
 // Reads a game's name or file, and all that it extends. `chain` holds the files that led here.
 Settings ReadGame(const Setting& game, std::vector<fs::path> chain) {
+  const std::string lower = Lower(game.text);
+  if (const size_t mark = lower.rfind(kIniMark); mark != lower.npos) return ReadIni(game, mark);
+  if (lower.ends_with(".ini")) {
+    throw InputError("{}: {} holds many variants; name one, as in FILE.ini:NAME", game.origin,
+                     Quoted(game.text));
+  }
   const fs::path path = game.text == "-" ? "-" : (game.folder / game.text).lexically_normal();
   std::error_code error;
   const bool is_file = path == "-" || fs::exists(path, error);
@@ -92,8 +125,11 @@ Settings ReadGame(const Setting& game, std::vector<fs::path> chain) {
   }
 
   Settings own = ReadTomlFile(path);
-  if (!own.Has("extends") && !own.Has("name") && own.Children("setup").empty() &&
-      own.Children("combat").empty() && own.Children("rules").empty()) {
+  const auto has_table = [&](const char* table) { return !own.Children(table).empty(); };
+  if (!own.Has("extends") && !own.Has("name") &&
+      std::ranges::none_of(std::array{"setup", "combat", "rules", "board", "pieces", "pawns",
+                                      "castling", "goal", "moves", "turn"},
+                           has_table)) {
     own.RejectUnread("a rule file without `extends`");
     throw InputError("{} is empty; start it with a line such as extends = \"chess\"",
                      Quoted(path.string()));
@@ -129,9 +165,17 @@ class VariantLoader {
 
     const std::string_view alias =
         std::ranges::find(family.setups, setup, &Family::Setup::name)->alias;
-    const std::string name = settings.Text("name", combat == CombatRule::kCertain
-                                                       ? std::string(alias.empty() ? setup : alias)
-                                                       : fmt::format("{}+{}", setup, combat_name));
+    std::string usual = combat == CombatRule::kCertain && !alias.empty() ? std::string(alias)
+                                                                         : std::string(setup);
+    if (const std::optional<Setting> given = settings.Take("name")) {
+      if (given->origin != kPresetOrigin) {
+        settings.Set("name", *given);
+      } else {
+        usual = setup == setups.front() ? given->text : fmt::format("{}+{}", given->text, setup);
+      }
+    }
+    if (combat != CombatRule::kCertain) usual += fmt::format("+{}", combat_name);
+    const std::string name = settings.Text("name", usual);
     std::vector<std::string> warnings;
     std::unique_ptr<Variant> variant =
         family.compile({setup, combat, settings, may_read_files, warnings});

@@ -11,7 +11,8 @@ namespace alea {
 
 inline constexpr std::string_view kDefaultGame = "chess960+riisfeldt";
 
-// `game` is SETUP+COMBAT, either half, "chess" or a TOML file. Each override is KEY=VALUE.
+// `game` is SETUP+COMBAT, either half, a built-in variant, a TOML file or FILE.ini:NAME. Each
+// override is KEY=VALUE.
 // Throws `InputError`.
 std::shared_ptr<const Variant> LoadVariant(std::string_view game,
                                            const std::vector<std::string>& overrides = {});

@@ -36,6 +36,22 @@ std::string KeyAsToml(std::string_view key) {
   return fmt::format("{}", fmt::join(parts, "."));
 }
 
+// The key that was probably meant, or else those that could stand in the same place.
+std::string RemedyFor(std::string_view key, const std::vector<std::string_view>& known) {
+  if (known.empty()) return "it takes none";
+  if (const auto intended = Intended(key, known)) return fmt::format("the nearest is '{}'", *intended);
+  for (std::string_view table = key;;) {
+    table = table.substr(0, table.substr(0, table.size() - 1).rfind('.') + 1);
+    std::set<std::string_view> choices;
+    for (const std::string_view name : known) {
+      if (name.starts_with(table)) choices.insert(Split(name.substr(table.size()), '.').front());
+    }
+    if (choices.empty()) continue;
+    return fmt::format("{} {}", table.empty() ? "it takes" : fmt::format("after '{}' it takes", table),
+                       fmt::join(choices, ", "));
+  }
+}
+
 }  // namespace
 
 void Settings::Set(std::string_view key, Setting value) { values_[Lower(key)] = std::move(value); }
@@ -58,6 +74,10 @@ void Settings::MergeBeneath(Settings defaults) { values_.merge(defaults.values_)
 bool Settings::Has(std::string_view key) {
   known_.emplace(key);
   return values_.contains(key);
+}
+
+void Settings::Drop(std::string_view prefix) {
+  std::erase_if(values_, [&](const auto& value) { return value.first.starts_with(prefix); });
 }
 
 std::vector<std::string> Settings::Children(std::string_view prefix) const {
@@ -170,6 +190,18 @@ std::vector<Setting> Settings::List(std::string_view key) {
   return list.items;
 }
 
+std::vector<std::string> Settings::Words(std::string_view key, std::string_view fallback) {
+  std::string text = Has(key) ? "" : std::string(fallback);
+  for (const Setting& item : List(key)) {
+    if (item.is_list) Fail(key, "takes words, not lists of them");
+    text += Lower(item.text) + ' ';
+  }
+  std::ranges::replace(text, ',', ' ');
+  const std::vector<std::string_view> words = alea::Words(text);
+  Resolve(key, TomlString(fmt::format("{}", fmt::join(words, " "))));
+  return {words.begin(), words.end()};
+}
+
 std::filesystem::path Settings::Path(std::string_view key) {
   const Setting* value = Scalar(key);
   if (value == nullptr) return {};
@@ -188,10 +220,8 @@ void Settings::Fail(std::string_view key, std::string_view problem) const {
 void Settings::RejectUnread(std::string_view reader, std::string_view prefix) const {
   for (const auto& [key, value] : values_) {
     if (resolved_.contains(key) || !key.starts_with(prefix)) continue;
-    const std::vector<std::string_view> names(known_.begin(), known_.end());
-    throw InputError(
-        "{}: {} has no key {}; {}", value.origin, reader, Quoted(key),
-        names.empty() ? "it takes none" : fmt::format("the nearest is '{}'", Nearest(key, names)));
+    throw InputError("{}: {} has no key {}; {}", value.origin, reader, Quoted(key),
+                     RemedyFor(key, {known_.begin(), known_.end()}));
   }
 }
 

@@ -48,6 +48,8 @@ class Settings {
 
   // Also makes `key` a candidate for "the nearest is ...".
   bool Has(std::string_view key);
+  // Removes every key under `prefix`, which ends in a dot.
+  void Drop(std::string_view prefix);
   // The next part of every key under `prefix`: "bat" for "units.bat.hp" under "units". Sorted.
   std::vector<std::string> Children(std::string_view prefix) const;
 
@@ -64,6 +66,8 @@ class Settings {
   }
   // The items of a list; none if the key is not set. "2,2,5,10" counts as a list too.
   std::vector<Setting> List(std::string_view key);
+  // The words of a text or of a list, in lower case. Commas part words too.
+  std::vector<std::string> Words(std::string_view key, std::string_view fallback);
   // Relative to the file that named it. Empty if the key is not set.
   std::filesystem::path Path(std::string_view key);
 

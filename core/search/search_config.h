@@ -21,6 +21,8 @@ struct Budget {
 
 struct MinimaxOptions {
   int depth = kMaxDepth;
+  // It looks through at most this many wide rolls along a line.
+  int rolls = kMaxDepth;
   // The textbook search: exactly `depth` actions deep, with only pruning that keeps the value.
   bool plain = false;
   // False searches every line, to check and to measure the pruning.
@@ -33,24 +35,23 @@ struct MinimaxOptions {
   // can be recorded. The action's value is then their mean.
   bool luck = false;
 
-  // The constants of the selective search, which docs/search.md explains. Margins are on the logit
-  // of the value, and a surprise is minus the logarithm of an action's prior.
-  float reverse_futility = 0.12f;
-  float futility = 0.16f;
-  float delta = 0.16f;
-  float pawn = 0.2f;
+  // The constants of the selective search, which docs/search.md explains. Margins are on the value,
+  // and a surprise is minus the logarithm of an action's prior.
+  float reverse_futility = 0.105f;
+  float futility = 0.1f;
+  float delta = 0.14f;
+  float pawn = 0.35f;
   float aspiration = 0.032f;
-  float null_move = 4;
-  float late_moves = 1;
+  float null_move = 4.3f;
+  float late_moves = 0.85f;
   float exchange = 90;
-  float reduction = 0.6f;
-  float late_reduction = 0.42f;
-  float surprise_reduction = 0.4f;
-  float surprise_limit = 3;
-  float surprise_growth = 1;
-  float history = 1.5f;
-  float correction = 1;
-  float x0 = 1, x1 = 1, x2 = 1, x3 = 1, x4 = 1, x5 = 0, x6 = 1, x7 = 0.08f, x8 = 0, x9 = 0;
+  float reduction = 1.1f;
+  float late_reduction = 0.85f;
+  float surprise_reduction = 0.75f;
+  float surprise_limit = 1.8f;
+  float surprise_growth = 1.35f;
+  float history = 2.8f;
+  float correction = 0.65f;
 };
 
 // How MCTS shares simulations among actions.
@@ -70,17 +71,12 @@ struct MctsOptions {
   float scale = 4;
   // The weight of PUCT's or UCT's bonus for few visits.
   float exploration = 0.5f;
-  // What that weight gains for each unit by which values swing from one action to the next.
-  float swing = 0;
-  // The share that it gains whenever a node's visits grow e-fold.
-  float growth = 0;
   // An action that has not been tried is taken to be this much worse than its node.
   float first_play = 0.1f;
   // Divides the logits of the priors, except at the Gumbel root.
   float temperature = 1;
   // How little an action that is worse than its node counts in that node's value.
   float focus = 0;
-  float x0 = 0, x1 = 0, x2 = 0, x3 = 0;
   // The size of the noise on the root's priors.
   float noise = 1;
   // Starts from what the last search found below the state that the game has reached.

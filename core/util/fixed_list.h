@@ -12,6 +12,7 @@ class FixedList {
  public:
   using value_type = T;
   using const_iterator = const T*;
+  static constexpr size_t kMost = kCapacity;
 
   void push_back(const T& item) {
     assert(size_ < kCapacity);

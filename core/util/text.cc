@@ -14,15 +14,21 @@ namespace {
 constexpr std::string_view kSpace = " \t\r\n\v\f";
 constexpr size_t kLongestQuote = 200;
 
+// Two neighbours that have changed places count as one edit.
 size_t EditDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
+  std::vector<size_t> above = row;
+  std::vector<size_t> two_above = row;
+  for (size_t i = 1; i <= a.size(); ++i) {
+    std::swap(two_above, above);
+    std::swap(above, row);
+    row[0] = i;
     for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+      row[j] = std::min({above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1), above[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        row[j] = std::min(row[j], two_above[j - 2] + 1);
+      }
     }
   }
   return row.back();
@@ -78,11 +84,27 @@ std::string_view Nearest(std::string_view typed, std::span<const std::string_vie
                           [&](std::string_view name) { return EditDistance(lower, name); });
 }
 
+std::optional<std::string_view> Intended(std::string_view typed,
+                                         std::span<const std::string_view> names) {
+  if (names.empty()) return std::nullopt;
+  const std::string_view nearest = Nearest(typed, names);
+  const std::string lower = Lower(typed.substr(0, kLongestQuote));
+  const std::vector<std::string_view> parts = Split(lower, '.');
+  const std::vector<std::string_view> wanted = Split(nearest, '.');
+  const auto is_slip = [](std::string_view a, std::string_view b) {
+    return EditDistance(a, b) <= std::max<size_t>(1, std::max(a.size(), b.size()) * 2 / 5);
+  };
+  const bool close = parts.size() == wanted.size() ? std::ranges::equal(parts, wanted, is_slip)
+                                                   : EditDistance(lower, nearest) <= 2;
+  return close ? std::optional(nearest) : std::nullopt;
+}
+
 std::string UnknownName(std::string_view what, std::string_view typed,
                         std::span<const std::string_view> names) {
   std::string message = fmt::format("unknown {} {}", what, Quoted(typed));
-  if (!names.empty()) message += fmt::format("; the nearest is '{}'", Nearest(typed, names));
-  if (names.size() > 1 && names.size() <= 20) {
+  const std::optional<std::string_view> intended = Intended(typed, names);
+  if (intended) message += fmt::format("; the nearest is '{}'", *intended);
+  if (names.size() > (intended ? 1U : 0U) && names.size() <= (intended ? 20U : 40U)) {
     message += fmt::format(" (choose from {})", fmt::join(names, ", "));
   }
   return message;

@@ -35,7 +35,11 @@ std::optional<T> ParseNumber(std::string_view text) {
 
 // The name with the fewest edits from `typed`. `names` must not be empty.
 std::string_view Nearest(std::string_view typed, std::span<const std::string_view> names);
-// "unknown setup 'shex'; the nearest is 'shecs' (choose from ...)".
+// The nearest name, if `typed` could be a slip for it. Parts before a dot that agree do not count.
+std::optional<std::string_view> Intended(std::string_view typed,
+                                         std::span<const std::string_view> names);
+// "unknown setup 'shex'; the nearest is 'shecs' (choose from ...)", with only a name that may have
+// been intended.
 std::string UnknownName(std::string_view what, std::string_view typed,
                         std::span<const std::string_view> names);
 

@@ -5,9 +5,11 @@
 namespace alea {
 namespace {
 
-// By the odds that a game lists, or else by a few random games.
+// By the combat rule, or else by a few random games.
 bool HasDice(const Variant& variant) {
-  if (!variant.AttackTables().empty()) return variant.rules().combat != "certain";
+  // Stored rules cannot draw from their book.
+  const bool has_odds = variant.rules().combat != "certain";
+  if (has_odds || variant.rules().setup == "book") return has_odds;
   constexpr int kGames = 4;
   constexpr int kPlies = 200;
   Rng rng(1);

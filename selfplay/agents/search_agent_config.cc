@@ -63,6 +63,7 @@ std::shared_ptr<const AgentOptions> ReadMinimax(Settings& keys) {
   const Budget budget = ReadBudget(keys);
   MinimaxOptions options;
   options.depth = static_cast<int>(keys.Int("depth", DefaultDepth(budget), 1, kMaxDepth));
+  options.rolls = static_cast<int>(keys.Int("rolls", options.rolls, 0, kMaxDepth));
   options.plain = keys.Bool("plain", options.plain);
   options.prune = keys.Bool("prune", options.prune);
   options.luck = keys.Bool("luck", options.luck);
@@ -147,6 +148,7 @@ std::string SearchAgentConfig::Text() const {
     const MinimaxOptions usual;
     add("depth", own.depth, keys.empty() ? 0 : kMaxDepth);
     add_constants(own, usual);
+    add("rolls", own.rolls, usual.rolls);
     add("plain", own.plain, usual.plain);
     add("prune", own.prune, usual.prune);
     add("luck", own.luck, usual.luck);

@@ -21,7 +21,7 @@ constexpr int kFaultsPerGame = 3;
 constexpr int kWarningsPerKind = 5;
 constexpr const char* kChess960Option = "uci_chess960";
 constexpr const char* kLimitStrengthOption = "uci_limitstrength";
-constexpr std::string_view kTrialPosition = "fen 4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1";
+constexpr const char* kVariantOption = "uci_variant";
 
 // What the agents of one spec share.
 struct EngineSetup {
@@ -184,10 +184,25 @@ std::vector<UciOption> TryEngine(EngineConfig config) {
                           : "does not answer; is it a UCI engine?");
   }
   // Some open the files that their options name only when they search.
-  if (!config.options.empty() && !engine.BestMove(kTrialPosition, {}) && engine.ended()) {
+  if (!config.options.empty() && !engine.BestMove("startpos", {}) && engine.ended()) {
     refuse("ended at its first search; are its options right?");
   }
   return engine.options();
+}
+
+void ChooseVariant(std::span<const UciOption> declared, const Variant& variant, EngineSetup& setup) {
+  const std::string name = setup.board->VariantName();
+  if (name == "chess") return;
+  const UciOption* option = FindUciOption(declared, kVariantOption);
+  if (option != nullptr && std::ranges::count(option->choices, name) > 0) {
+    setup.config.options[kVariantOption] = name;
+    return;
+  }
+  // Alea as an engine can be given any rules, on its command line or as its option Game.
+  if (FindUciOption(declared, "game") != nullptr) return;
+  throw InputError("{} does not list {} as a UCI_Variant; name the one that it should play with "
+                   "option.UCI_Variant, and any file that defines it with option.VariantPath",
+                   Quoted(setup.config.command[0]), Quoted(name.empty() ? variant.rules().name : name));
 }
 
 // Adds the options that follow from the game, or from the user's other options.
@@ -198,6 +213,7 @@ void CompleteOptions(std::span<const UciOption> declared, const Variant& variant
   if (options.contains("uci_elo") && FindUciOption(declared, kLimitStrengthOption) != nullptr) {
     options.emplace(kLimitStrengthOption, "true");
   }
+  if (!options.contains(kVariantOption)) ChooseVariant(declared, variant, setup);
   if (FindUciOption(declared, kChess960Option) == nullptr) return;
   setup.limits.chess960 = setup.board->NeedsChess960();
   const std::string needed = setup.limits.chess960 ? "true" : "false";
@@ -212,7 +228,7 @@ struct UciOptions final : AgentOptions {
     const auto setup = std::make_shared<EngineSetup>();
     setup->board = variant.As<EngineView>();
     if (setup->board == nullptr) {
-      throw InputError("a uci agent plays only on the chess board, not {}", variant.rules().setup);
+      throw InputError("a uci agent plays only on the chess board and its variants, not {}", variant.rules().setup);
     }
     setup->config = config;
     setup->config.command = ParseEngineCommand(command);

@@ -15,6 +15,7 @@ namespace {
 // user would wait to hear that a program is no engine.
 constexpr double kGreetingSeconds = 10;
 constexpr std::chrono::milliseconds kTimeToQuit(250);
+constexpr const char* kVariantPathOption = "variantpath";
 // Of all their names and choices together.
 constexpr size_t kMaxOptionBytes = size_t{64} << 10;
 
@@ -29,6 +30,14 @@ UciEngine::~UciEngine() {
 
 bool UciEngine::Greet(const std::stop_token& stop) {
   if (!Ask("uci", "uciok", kGreetingSeconds, stop)) return false;
+  // The variants of a file are listed only once the engine has read it.
+  const auto path = config_.options.find(kVariantPathOption);
+  if (const UciOption* option = FindUciOption(options_, kVariantPathOption); option != nullptr && path != config_.options.end()) {
+    process_.WriteLine("setoption name " + option->name + " value " + option->Checked(path->second));
+    options_.clear();
+    option_bytes_ = 0;
+    if (!Ask("uci", "uciok", kGreetingSeconds, stop)) return false;
+  }
   SetOptions();
   return true;
 }
@@ -37,7 +46,7 @@ void UciEngine::SetOptions() try {
   for (const auto& [name, value] : config_.options) UciOptionNamed(options_, name).Checked(value);
   for (const UciOption& option : options_) {
     const auto given = config_.options.find(Lower(option.name));
-    if (given == config_.options.end()) continue;
+    if (given == config_.options.end() || given->first == kVariantPathOption) continue;
     const std::string value =
         option.type == "button" ? "" : " value " + option.Checked(given->second);
     process_.WriteLine("setoption name " + option.name + value);

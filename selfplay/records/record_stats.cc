@@ -31,6 +31,7 @@ void RecordStats::Add(const Variant& variant, const v1::Game& game) {
   if (is_new) has_attacks->second = !variant.AttackTables().empty();
   if (has_attacks->second) {
     for (const uint32_t code : game.outcomes()) {
+      if (code / 256 == Outcome::kDiceMark) continue;
       attacks += code != Outcome::None().Code() ? 1 : 0;
       misses += code % 256 == Outcome::Damage(0).Code() ? 1 : 0;
     }

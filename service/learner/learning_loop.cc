@@ -63,7 +63,6 @@ Settings SettingsOf(const LearnOptions& options, const Model* start) {
   settings.Merge(options.recipe);
   if (!RunFolder::HasCheckpoint(options.run)) {
     ChooseNet(PositionsOf(options), options.variant.encoding(), start, settings);
-    ChoosePlayer(options.variant, settings);
   }
   const std::string opponent = TomlString(TextbookAgent(options.variant, 2).Text());
   settings.MergeBeneath(

@@ -22,7 +22,7 @@ constexpr std::array<std::string_view, 4> kKinds = {"best", "mcts", "minimax", "
 // threads or memory, is safe until someone adds it here.
 std::vector<std::string_view> RequestKeys() {
   std::vector<std::string_view> keys = {"depth", "nodes", "sims",   "ms",    "eval",  "transfer", "plain",
-                                        "prune", "noise", "policy", "reuse", "batch", "considered", "luck"};
+                                        "prune", "noise", "policy", "reuse", "batch", "considered", "luck", "rolls"};
   const auto add_constants = [&](const auto& options) {
     for (const auto& constant : ConstantsOf(options)) keys.push_back(constant.key);
   };

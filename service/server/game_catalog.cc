@@ -112,13 +112,17 @@ v1::ListGamesResponse GameCatalog::List() const {
     game.set_summary(summary);
   };
   for (const Family& family : Families()) {
-    for (const auto& [setup, summary, alias] : family.setups) {
+    const auto add_each = [&](std::string_view name, std::string_view setup, std::string_view summary) {
       for (const CombatRule rule : family.combats) {
         // A name is not enough for these: they need a file, or their odds.
         if (setup == "book" || rule == CombatRule::kTable) continue;
         const std::string_view combat = kCombatNames[static_cast<size_t>(rule)];
-        add(fmt::format("{}+{}", setup, combat), setup, combat, summary);
+        add(fmt::format("{}+{}", name, combat), setup, combat, summary);
       }
+    };
+    for (const auto& [setup, summary, alias] : family.setups) add_each(setup, setup, summary);
+    for (const Family::Preset& preset : family.presets) {
+      add_each(preset.name, family.setups.front().name, preset.summary);
     }
   }
   for (const ModelRegistry::Entry& model : models_.All()) {

@@ -14,6 +14,7 @@
 
 #include "alea/core/rules/load_variant.h"
 #include "alea/tests/support/samples.h"
+#include "alea/training/nets/sparse_start.h"
 #include "alea/training/nets/sparse_trainer.h"
 #include "alea/training/torch/tensors.h"
 
@@ -38,28 +39,40 @@ struct Answer {
   at::Tensor logits;
 };
 
-Answer Forward(const Weights& weights, const LeafBatch& leaves, size_t leaf) {
-  const std::map<Axis, at::Tensor> rows = {
-      {Axis::kFeature, Indices(leaves.FeaturesOf(leaf), std::identity())},
-      {Axis::kSlot, Indices(leaves.KeysOf(leaf), &PolicyKey::slot)},
-      {Axis::kClass, Indices(leaves.KeysOf(leaf), &PolicyKey::action_class)}};
-  at::Tensor hidden;
-  const auto sum_of = [&](Layer layer) {
+Answer Forward(const Weights& weights, const sparse::Shape& shape, const LeafBatch& leaves, size_t leaf) {
+  std::vector<uint16_t> features(leaves.FeaturesOf(leaf).size());
+  features.resize(KeepKnown(shape.counts, leaves.FeaturesOf(leaf), features.data()));
+  const auto picked = [&](const at::Tensor& part, auto first, auto second) {
+    const at::Tensor others = Indices(leaves.KeysOf(leaf), second);
+    const at::Tensor counts = part.dim() > 1 ? others.gt(0).unsqueeze(1) : others.gt(0);
+    return part.index_select(0, Indices(leaves.KeysOf(leaf), first)) + part.index_select(0, others) * counts;
+  };
+  const auto sum_of = [&](Layer layer, const at::Tensor& before) {
     at::Tensor sum = at::zeros({1});
     for (const sparse::Term& term : sparse::kTerms) {
-      if (term.layer != layer) continue;
+      if (term.layer != layer || term.Sizes(shape)[0] == 0) continue;
       at::Tensor part = weights.at(term.tensor);
-      if (term.axis != Axis::kNone) part = part.index_select(0, rows.at(term.axis));
-      if (term.axis == Axis::kFeature) part = part.sum(0);
-      sum = sum + (term.wide && layer != Layer::kHidden ? part.matmul(hidden) : part);
+      if (term.axis == Axis::kFeature) part = part.index_select(0, Indices(features, std::identity())).sum(0);
+      if (term.axis == Axis::kBucket) part = part[shape.BucketOf(features.back())];
+      if (term.axis == Axis::kSlot) part = picked(part, &PolicyKey::slot, &PolicyKey::second_slot);
+      if (term.axis == Axis::kClass) part = picked(part, &PolicyKey::action_class, &PolicyKey::second_class);
+      sum = sum + (term.wide && layer != Layer::kHidden ? part.matmul(before) : part);
     }
     return sum;
   };
-  hidden = sum_of(Layer::kHidden).relu();
-  return {sum_of(Layer::kValue).tanh(), sum_of(Layer::kLogit)};
+  at::Tensor hidden = sum_of(Layer::kHidden, {}).relu();
+  if (shape.ceiling > 0) hidden = hidden.clamp_max(shape.ceiling).square();
+  const at::Tensor inner = shape.inner_width > 0 ? sum_of(Layer::kInner, hidden).relu() : hidden;
+  return {sum_of(Layer::kValue, hidden).tanh(), sum_of(Layer::kLogit, inner)};
 }
 
-class Autograd : public testing::TestWithParam<std::pair<const char*, int>> {
+struct Case {
+  const char* game;
+  int width;
+  SparseOptions net;
+};
+
+class Autograd : public testing::TestWithParam<Case> {
  protected:
   Autograd() {
     for (int step = 0; step < 100; ++step)
@@ -67,13 +80,12 @@ class Autograd : public testing::TestWithParam<std::pair<const char*, int>> {
     trainer_->UpdateAverage(0);
   }
 
-  std::shared_ptr<const Variant> variant_ = LoadVariant(GetParam().first);
+  std::shared_ptr<const Variant> variant_ = LoadVariant(GetParam().game);
   ReplayWindow window_ = test::WindowOfGames(*variant_, "mcts:sims=24", 6);
-  std::unique_ptr<Trainer> trainer_ = NewSparseTrainer({.encoding = variant_->encoding(),
-                                                        .width = GetParam().second,
-                                                        .seed = 1,
-                                                        .value_weight = kValueWeight,
-                                                        .threads = 2});
+  TrainerOptions options_ = {.encoding = variant_->encoding(), .width = GetParam().width, .sparse = GetParam().net,
+                             .seed = 1, .value_weight = kValueWeight, .threads = 2};
+  sparse::Shape shape_ = SparseShapeOf(options_);
+  std::unique_ptr<Trainer> trainer_ = NewSparseTrainer(options_);
   Samples batch_ = test::BatchOf(window_, 200, 999);
 };
 
@@ -81,14 +93,15 @@ TEST_P(Autograd, GivesTheTrainersLossesAndGradients) {
   // The first leaf is an opponent's move, which has no policy to learn.
   std::fill_n(batch_.policy.begin(), batch_.PolicyOf(0).size(), 0.0f);
   const Tensors found = trainer_->Gradients(batch_);
-  ASSERT_EQ(found.size(), sparse::kTerms.size() + 1);
+  const auto is_there = [&](const sparse::Term& term) { return term.Sizes(shape_)[0] > 0; };
+  ASSERT_EQ(found.size(), std::ranges::count_if(sparse::kTerms, is_there) + 1);
   const Tensors state = trainer_->Save();
   Weights parameters;
   for (const auto& [name, unused] : found) {
     parameters[name] = ToTorch(state.at("weights." + name)).clone().requires_grad_();
   }
   std::vector<int16_t> groups = variant_->encoding().groups;
-  groups.resize(variant_->encoding().features, -1);
+  groups.resize(shape_.counts.features, -1);
   const at::Tensor group = Indices(groups, std::identity());
   Weights weights = parameters;
   weights[sparse::kPolicyClass] = kClassGain * parameters[sparse::kPolicyClass];
@@ -100,7 +113,7 @@ TEST_P(Autograd, GivesTheTrainersLossesAndGradients) {
   at::Tensor policy_loss = at::zeros({1});
   const auto size = static_cast<double>(batch_.size());
   for (size_t leaf = 0; leaf < batch_.size(); ++leaf) {
-    const auto [value, logits] = Forward(weights, batch_.leaves, leaf);
+    const auto [value, logits] = Forward(weights, shape_, batch_.leaves, leaf);
     const std::vector<float> target(batch_.PolicyOf(leaf).begin(), batch_.PolicyOf(leaf).end());
     value_loss = value_loss + (value - batch_.mover_values[leaf]).square() / size;
     policy_loss = policy_loss - logits.log_softmax(0).dot(ToTorch(target)) / size;
@@ -123,7 +136,7 @@ TEST_P(Autograd, GivesTheAnswersOfTheIntegerInference) {
   for (const auto& [name, tensor] : model.weights) weights[name] = ToTorch(tensor);
   Predictions exact;
   for (size_t leaf = 0; leaf < batch_.size(); ++leaf) {
-    const auto [value, logits] = Forward(weights, batch_.leaves, leaf);
+    const auto [value, logits] = Forward(weights, shape_, batch_.leaves, leaf);
     exact.mover_values.push_back(value.item<float>());
     std::ranges::copy(ValuesOf(logits), std::back_inserter(exact.logits));
   }
@@ -136,8 +149,10 @@ TEST_P(Autograd, GivesTheAnswersOfTheIntegerInference) {
 
 // The widths take the kernels' narrow blocks, and both kinds.
 INSTANTIATE_TEST_SUITE_P(Nets, Autograd,
-                         testing::Values(std::pair("chess960+wounds", 64),
-                                         std::pair("pawngeon-room", 160)));
+testing::Values(Case{"chess960+wounds", 64, {}},
+ Case{"chess960+wounds", 64, {.lean = false, .squared = true, .buckets = true}},
+ Case{"gardner+xd6h", 32, {.squared = true, .buckets = true, .policy_width = 32}},
+ Case{"pawngeon-room", 160, {.lean = false}}));
 
 }  // namespace
 }  // namespace alea

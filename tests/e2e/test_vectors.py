@@ -36,3 +36,12 @@ def test_perft(alea, root):
 
 def test_pools(alea, root):
     assert alea.json("odds", "--table", "pools")["pools"] == cases(root, "xd6h.jsonl")
+
+
+def test_dice_chess(alea, root):
+    rows = cases(root, "dice-chess.jsonl")
+    positions = "\n".join(row["position"] for row in rows)
+    answers = alea.lines("moves", "--game", "dice-chess", "--positions", "-", stdin=positions)
+    for found, row in zip(answers, rows, strict=True):
+        moves = sorted(action["action"] for action in found["actions"])
+        assert moves == (row["moves"] or ["pass"]), row["position"]

@@ -29,6 +29,9 @@ namespace {
 constexpr std::array<std::string_view, 7> kBoardGames = {
     "chess",        "chess960+riisfeldt", "transcendental+wounds", "d-chess+xd6h",
     "shecs+wounds", "shecs+riisfeldt",    "double-chess960+xd6h"};
+constexpr std::array<std::string_view, 7> kGeneralGames = {
+    "capablanca+wounds", "dice-chess", "three-check+riisfeldt", "horde",
+    "racing-kings", "antichess+xd6h", "shatranj"};
 constexpr std::array<std::string_view, 5> kDungeonGames = {"pawngeon-room", "pawngeon-room+wounds",
                                                            "pawngeon-room+riisfeldt",
                                                            "pawngeon+xd6h", "pawngeon"};
@@ -172,6 +175,23 @@ void ExerciseRules(std::string_view toml, const std::vector<std::string>& overri
 
 void FuzzRules(std::string_view bytes) { ExerciseRules(bytes, {}); }
 
+// The moves of a new piece.
+void FuzzBetza(std::string_view bytes) {
+  ExerciseRules("board.start = 'xk3x/pppppp/6/2x3/3X2/PPPPPP/X3KX w - - 0 1'\npieces.odd.letter = 'x'",
+                {"setup.name=standard", "combat.name=certain", "pieces.odd.moves=" + std::string(bytes)});
+}
+
+// A file of Fairy-Stockfish's, with a section "game".
+void FuzzIni(std::string_view bytes) {
+  static const TempFolder folder;
+  std::shared_ptr<const Variant> variant;
+  if (!Accepts([&] { variant = LoadVariant(folder.Write("input.ini", bytes) + ":game"); })) return;
+  if (LoadStoredVariant(variant->rules().toml, "the copy")->rules().toml != variant->rules().toml) {
+    throw Error("these rules do not read back:\n{}", variant->rules().toml);
+  }
+  ExerciseRules(variant->rules().toml, {});
+}
+
 // A game's digit, then the dungeon's content.
 void FuzzContent(std::string_view bytes) {
   const RuleSet& rules = Compiled(TakeGame(kDungeonGames, bytes)).rules();
@@ -211,7 +231,8 @@ void FuzzModel(std::string_view bytes) {
 
 constexpr std::array kTargets = {FuzzTarget{"board", FuzzPosition<kBoardGames>},
                                  FuzzTarget{"dungeon", FuzzPosition<kDungeonGames>},
-                                 FuzzTarget{"san", FuzzSan},
+FuzzTarget{"general", FuzzPosition<kGeneralGames>},FuzzTarget{"betza", FuzzBetza},FuzzTarget{"ini", FuzzIni},
+ FuzzTarget{"san", FuzzSan},
                                  FuzzTarget{"pgn", FuzzPgn},
                                  FuzzTarget{"agent", FuzzAgent},
                                  FuzzTarget{"rules", FuzzRules},

@@ -89,10 +89,19 @@ class Alea:
         report, seconds = self.report(*arguments, "--threads", "1")
         return float(report[count]) / seconds
 
-    def search_rate(self, game: str, agent: str) -> float:
+    def openings(self, game: str) -> Path:
+        out = str(self.scratch / game)
+        flags = ["--agent", "random", "--games", "6", "--set", "rules.max_plies=6"]
+        self.report("selfplay", "--game", game, "--out", out, *flags)
+        games = run([self.program, "records", "export", out])[0].splitlines()
+        path = self.scratch / f"{game}.fen"
+        path.write_text("".join(json.loads(line)["end"] + "\n" for line in games))
+        return path
+
+    def search_rate(self, game: str, agent: str, positions: Path | None = None) -> float:
         """Nodes a second, less the time that it takes to start, as for a peer."""
         _, idle = run([self.program, "analyse", "--game", game, "--agent", "minimax:nodes=1"])
-        flags = ["--game", game, "--agent", agent, "--positions", str(self.positions)]
+        flags = ["--game", game, "--agent", agent, "--positions", str(positions or self.positions)]
         output, seconds = run([self.program, "analyse", *flags, "--json"])
         nodes = sum(int(json.loads(line)["nodes"]) for line in output.splitlines())
         return nodes / (seconds - idle)
@@ -173,6 +182,23 @@ def search_rows(alea: Alea, model: str) -> list[Row]:
     ]
 
 
+def variant_rows(alea: Alea) -> list[Row]:
+    """The general board. Both searches get the positions of a few short random games."""
+    rows = []
+    for game, depth in [("capablanca", 5), ("los-alamos", 7), ("shatranj", 6)]:
+        name = game.replace("-", "")
+        choose = f"setoption name UCI_Variant value {name}\n"
+        perft = partial(alea.rate, "nodes", "perft", "--game", game, "--depth", str(depth))
+        peer = by_engine("fairy-stockfish", f"{choose}position startpos\ngo perft {depth}")
+        rows.append(Row(f"perft, {game}", perft, "Fairy-Stockfish", peer))
+
+        positions = alea.openings(game)
+        peer = by_engine("fairy-stockfish", f"{choose}bench {name} 16 1 200000 {positions} nodes")
+        ours = partial(alea.search_rate, game, "minimax:nodes=300000,eval=classic", positions)
+        rows.append(Row(f"minimax nodes, {game}", ours, "Fairy-Stockfish", peer))
+    return rows
+
+
 def playout_rows(alea: Alea) -> list[Row]:
     rows = []
     table = str(Path(__file__).resolve().parents[2] / "examples/table.toml")
@@ -203,7 +229,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         alea = Alea(options.alea, Path(scratch))
         print(f"{'work':<38}{'each second':>14}  {'peer':<22}{'each second':>14}{'ratio':>8}")
-        for row in search_rows(alea, options.model) + playout_rows(alea):
+        for row in search_rows(alea, options.model) + variant_rows(alea) + playout_rows(alea):
             if options.only in row.work:
                 print(measure(row, options.rounds), flush=True)
 

@@ -11,8 +11,9 @@ namespace alea::cli {
 // Otherwise the game's outcomes are numbers rolled, and not damage.
 inline bool HasAttacks(const Variant& variant) { return !variant.AttackTables().empty(); }
 
-// "miss", "2 damage" or "roll 5", and any mark in brackets.
-inline std::string DescribeOutcome(Outcome outcome, bool has_attacks) {
+// "miss", "2 damage" or "roll 5", and any mark in brackets; or the dice of a turn.
+inline std::string DescribeOutcome(const Position& position, Outcome outcome, bool has_attacks) {
+  if (outcome.IsDice()) return "dice " + position.OutcomeSuffix(outcome).substr(1);
   const std::string mark = outcome.mark == 0 ? "" : fmt::format(" ({})", outcome.mark);
   if (!has_attacks) return fmt::format("roll {}{}", outcome.damage, mark);
   return (outcome.damage == 0 ? "miss" : fmt::format("{} damage", outcome.damage)) + mark;

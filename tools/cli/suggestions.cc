@@ -119,13 +119,15 @@ class Suggester {
     Offer("chess");
     for (const std::string_view combat : kCombatNames) Offer(combat);
     for (const Family& family : Families()) {
-      for (const auto& [setup, summary, alias] : family.setups) {
-        Offer(setup, summary);
-        if (typed_.find('+') == std::string::npos) continue;
+      const auto offer = [&](std::string_view name, std::string_view summary) {
+        Offer(name, summary);
+        if (typed_.find('+') == std::string::npos) return;
         for (const CombatRule combat : family.combats) {
-          Offer(fmt::format("{}+{}", setup, kCombatNames[static_cast<int>(combat)]));
+          Offer(fmt::format("{}+{}", name, kCombatNames[static_cast<int>(combat)]));
         }
-      }
+      };
+      for (const Family::Setup& setup : family.setups) offer(setup.name, setup.summary);
+      for (const Family::Preset& preset : family.presets) offer(preset.name, preset.summary);
     }
   }
 

@@ -11,10 +11,10 @@ namespace {
 
 constexpr const char* kHelp = "Type an action, or: moves (lists them), board, resign, quit.\n";
 
-std::string Odds(const OutcomeList& outcomes, bool has_attacks) {
+std::string Odds(const Position& position, const OutcomeList& outcomes, bool has_attacks) {
   std::vector<std::string> parts;
   for (const Branch& branch : outcomes) {
-    parts.push_back(fmt::format("{} {} ({})", DescribeOutcome(branch.outcome, has_attacks),
+    parts.push_back(fmt::format("{} {} ({})", DescribeOutcome(position, branch.outcome, has_attacks),
                                 Percent(branch.probability), outcomes.Chance(branch).ToString()));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
@@ -38,7 +38,9 @@ class Sitting {
     Decision decision;
     while (!position_->Judge().IsOver()) {
       const int mover = Index(position_->ToAct());
-      if (agents_[mover]) {
+      if (IsOnlyARoll()) {
+        Roll(0);
+      } else if (agents_[mover]) {
         agents_[mover]->Decide({*position_, search_[mover], {}}, decision);
         Roll(decision.action);
       } else if (const std::optional<size_t> action = Ask()) {
@@ -57,13 +59,20 @@ class Sitting {
     if (game_.stand_in == nullptr) game_.show(text);
   }
 
+  // Nobody need be asked to roll a turn's dice.
+  bool IsOnlyARoll() const {
+    OutcomeList outcomes;
+    position_->Outcomes(0, outcomes);
+    return position_->Actions().size() == 1 && outcomes[0].outcome.IsDice();
+  }
+
   void ShowPosition() const {
     Show('\n' + position_->Draw(game_.colour));
     OutcomeList outcomes;
     for (size_t action = 0; action < position_->Actions().size(); ++action) {
       position_->Outcomes(action, outcomes);
-      if (outcomes.size() == 1) continue;
-      Show(fmt::format("  {}: {}\n", position_->ActionText(action), Odds(outcomes, has_attacks_)));
+      if (outcomes.size() == 1 || outcomes[0].outcome.IsDice()) continue;
+      Show(fmt::format("  {}: {}\n", position_->ActionText(action), Odds(*position_, outcomes, has_attacks_)));
     }
   }
 
@@ -102,7 +111,7 @@ class Sitting {
     std::string line =
         fmt::format("{} plays {}", Name(position_->ToAct()), position_->ActionText(action));
     if (outcomes.size() > 1) {
-      line += fmt::format(": {}, a chance of {}", DescribeOutcome(rolled.outcome, has_attacks_),
+      line += fmt::format(": {}, a chance of {}", DescribeOutcome(*position_, rolled.outcome, has_attacks_),
                           Percent(rolled.probability));
     }
     Show(line + '\n');

@@ -52,6 +52,13 @@ class GamesCommand final : public Command {
         }
       }
     }
+    rows.insert(rows.end(), {{}, {"Variants"}});
+    for (const Family& family : Families()) {
+      for (const Family::Preset& preset : family.presets) {
+        rows.push_back({fmt::format("  {}", preset.name), std::string(preset.summary)});
+        json["variants"].push_back({{"name", preset.name}, {"summary", preset.summary}});
+      }
+    }
     rows.insert(rows.end(), {{}, {"Combat rules"}});
     for (size_t i = 0; i < kCombatNames.size(); ++i) {
       rows.push_back({fmt::format("  {}", kCombatNames[i]), std::string(kCombatSummaries[i])});
@@ -59,7 +66,7 @@ class GamesCommand final : public Command {
     }
     if (common_.json) return PrintJson(json);
     PrintText(
-        "{}\nA game is SETUP+COMBAT, either half alone, `chess`, or a rule file.\n"
+        "{}\nA game is SETUP+COMBAT, VARIANT+COMBAT, a part alone, `chess`, a rule file, or FILE.ini:NAME.\n"
         "`alea games GAME` prints one as a rule file to start from.\n",
         FormatTable(rows, "l"));
   }
@@ -69,7 +76,7 @@ class GamesCommand final : public Command {
 };
 
 const bool games_registered =
-    Register<GamesCommand>("games", "Lists the setups and combat rules, or prints one game as TOML",
+    Register<GamesCommand>("games", "Lists the setups, variants and combat rules, or prints one game as TOML",
                            "  alea games\n  alea games shecs+wounds > mine.toml");
 
 }  // namespace

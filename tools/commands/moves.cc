@@ -32,7 +32,11 @@ Json ToJson(const Variant& variant, const Position& position) {
       outcomes.push_back({{"damage", outcome.IsAttack() ? Json(outcome.damage) : Json()},
                           {"probability", chance.ToString()},
                           {"position", next}});
-      if (outcome.mark != 0) outcomes.back()["mark"] = std::string(1, outcome.mark);
+      if (outcome.IsDice()) {
+        outcomes.back()["dice"] = position.OutcomeSuffix(outcome).substr(1);
+      } else if (outcome.mark != 0) {
+        outcomes.back()["mark"] = std::string(1, outcome.mark);
+      }
     }
     actions.push_back({{"action", position.ActionText(action)}, {"outcomes", outcomes}});
   }
@@ -52,7 +56,7 @@ void Print(const Position& position) {
   for (size_t action = 0; action < position.Actions().size(); ++action) {
     for (const auto& [outcome, chance, next] : OutcomesOf(position, action)) {
       rows.push_back(
-          {"  " + position.ActionText(action) + outcome.Suffix(), chance.ToString(), next});
+          {"  " + position.ActionText(action) + position.OutcomeSuffix(outcome), chance.ToString(), next});
     }
   }
   WriteOutput(FormatTable(rows, "lrl"));

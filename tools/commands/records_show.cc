@@ -15,11 +15,11 @@ constexpr int64_t kMaxJsonGames = 1000;
 
 // "miss (chance 3/4)"; empty for an action without a roll.
 std::string DescribeRoll(const Position& position, Step step, bool has_attacks) {
-  if (!step.outcome.IsAttack()) return "";
+  if (step.outcome == Outcome::None()) return "";
   OutcomeList outcomes;
   position.Outcomes(step.action, outcomes);
   const Branch& rolled = *std::ranges::find(outcomes, step.outcome, &Branch::outcome);
-  const std::string what = DescribeOutcome(step.outcome, has_attacks);
+  const std::string what = DescribeOutcome(position, step.outcome, has_attacks);
   return outcomes.size() == 1
              ? what
              : fmt::format("{} (chance {})", what, outcomes.Chance(rolled).ToString());

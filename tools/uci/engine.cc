@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "alea/core/game/board_view.h"
+#include "alea/core/rules/family.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/util/error.h"
 #include "alea/selfplay/agents/agent_keys.h"
@@ -27,7 +28,7 @@ std::shared_ptr<const Variant> LoadEngineGame(cli::CommonFlags flags,
 
 AgentConfig MateSolver(const Variant& variant) {
   SearchAgentConfig config(MinimaxOptions(), {.seconds = 1});
-  if (variant.As<BoardView>() != nullptr) config.eval = variant.Heuristics().front();
+  if (variant.As<BoardView>() != nullptr) config.eval = "classic";
   return AgentConfig(config);
 }
 
@@ -49,6 +50,13 @@ Engine::Engine(const EngineDefaults& defaults, EngineOptions options)
   cli::CommonFlags flags = defaults.flags;
   if (options_.game) flags.game = options_.game;
   variant_ = LoadEngineGame(flags, asked);
+  // A game such as capablanca+riisfeldt is that variant already.
+  const auto* view = variant_->As<EngineView>();
+  if (options_.variant && !options_.game && (view == nullptr || view->VariantName() != *options_.variant)) {
+    const bool is_from_file = options_.variant_file && PresetNamed(*options_.variant) == nullptr;
+    flags.game = is_from_file ? fmt::format("{}:{}", *options_.variant_file, *options_.variant) : *options_.variant;
+    variant_ = flags.LoadGame();
+  }
 
   const auto load = [&](const AgentConfig& config) {
     return WithRequest(cli::LoadAgent(WithResources(config), *variant_), request_);

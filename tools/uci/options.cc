@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "alea/core/rules/family.h"
 #include "alea/core/util/error.h"
 #include "alea/selfplay/agents/uci_option.h"
 #include "alea/tools/uci/messages.h"
@@ -10,6 +11,13 @@ namespace alea::uci {
 
 std::vector<std::string> DeclareOptions(int hash_mb, int threads) {
   const Options defaults;
+  std::string variants;
+  for (const Family& family : Families()) {
+    for (const Family::Preset& preset : family.presets) {
+      variants += fmt::format(" var {}", preset.name);
+      if (!preset.alias.empty() && preset.alias != preset.name) variants += fmt::format(" var {}", preset.alias);
+    }
+  }
   return {
       fmt::format("option name Threads type spin default {} min 1 max 256", threads),
       fmt::format("option name Hash type spin default {} min 1 max 65536", hash_mb),
@@ -22,6 +30,8 @@ std::vector<std::string> DeclareOptions(int hash_mb, int threads) {
       "option name UCI_ShowWDL type check default false",
       // lichess-bot sets it by default, and refuses an engine that does not list it.
       "option name SyzygyPath type string default <empty>",
+      "option name VariantPath type string default <empty>",
+      "option name UCI_Variant type combo default chess var chess" + variants,
       "option name Game type string default <empty>",
       "option name Agent type string default <empty>",
   };
@@ -31,7 +41,9 @@ void Options::Set(std::string_view name, std::string_view value) {
   std::vector<UciOption> declared;
   for (const std::string& line : DeclareOptions(1, 1)) declared.push_back(*UciOption::Parse(line));
   const UciOption& option = UciOptionNamed(declared, name);
-  const std::string text = option.Checked(value);
+  // A file may have any name.
+  const bool is_from_file = option.name == "UCI_Variant" && engine.variant_file;
+  const std::string text = is_from_file ? std::string(value) : option.Checked(value);
   const auto given = text.empty() || text == "<empty>" ? std::nullopt : std::optional(text);
 
   if (option.name == "Threads") engine.threads = std::stoi(text);
@@ -43,6 +55,9 @@ void Options::Set(std::string_view name, std::string_view value) {
   if (option.name == "UCI_Chess960") chess960 = text == "true";
   if (option.name == "UCI_ShowWDL") show_wdl = text == "true";
   if (option.name == "SyzygyPath" && given) SendNote("Alea reads no Syzygy tables");
+  if (option.name == "VariantPath") engine.variant_file = given;
+  // A GUI sends the default too, which must not undo --game.
+  if (option.name == "UCI_Variant") engine.variant = text == "chess" ? std::nullopt : given;
   if (option.name == "Agent") engine.agent = given;
   if (option.name == "Game") {
     if (text == "-") throw InputError("Game cannot be read from standard input; name a file");

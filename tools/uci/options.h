@@ -11,6 +11,9 @@ namespace alea::uci {
 // the command line, or to the agent's own keys.
 struct EngineOptions {
   std::optional<std::string> game;
+  // One of `variant_file` if that is set, and otherwise a built-in one. `game` wins over it.
+  std::optional<std::string> variant;
+  std::optional<std::string> variant_file;
   std::optional<std::string> agent;
   std::optional<int> hash_mb;
   std::optional<int> threads;

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "alea/core/game/board_view.h"
 #include "alea/core/game/steps.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -23,7 +24,6 @@ constexpr std::array<std::string_view, 11> kCommands = {
     "uci",      "debug", "isready", "setoption", "register", "ucinewgame",
     "position", "go",    "stop",    "ponderhit", "quit"};
 constexpr std::array<std::string_view, 2> kStarts = {"startpos", "fen"};
-constexpr std::string_view kUsualArray = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 // Play goes on past draws, so nothing else bounds the history that each step is compared with.
 constexpr size_t kMostSteps = 20'000;
 
@@ -43,11 +43,15 @@ WordSpan FromFirstOf(WordSpan words, WordSpan known) {
   return {std::ranges::find_first_of(words, known), words.end()};
 }
 
-std::unique_ptr<Position> UsualArray(const Variant& variant) try {
-  return variant.Parse(kUsualArray);
-} catch (const InputError&) {
-  throw InputError("startpos is no position of {}; send 'position fen' and a line of `alea setup`",
-                   Quoted(variant.rules().name));
+std::unique_ptr<Position> UsualArray(const Variant& variant) {
+  std::string problem;
+  try {
+    if (const auto* board = variant.As<BoardView>()) return variant.Parse(board->UsualStart());
+  } catch (const InputError& error) {
+    problem = fmt::format(" ({})", error.what());
+  }
+  throw InputError("startpos is no position of {}{}; send 'position fen' and a line of `alea setup`",
+                   Quoted(variant.rules().name), problem);
 }
 
 std::unique_ptr<Position> ParsePosition(WordSpan words, const Variant& variant) {

@@ -244,7 +244,6 @@ HWY_INLINE void Activate(float ceiling, size_t width, float* hidden, float* stee
 
 Losses Pass(const SparseWeights& weights, const Samples& samples, float value_share,
             float policy_share, const Activations& out) {
-  static const float kTail = std::getenv("ALEA_TAIL") ? std::atof(std::getenv("ALEA_TAIL")) : 0;
   const sparse::Shape& shape = weights.shape;
   const size_t width = shape.width;
   for (RowUses* uses : {&out.buckets, &out.units, &out.slots}) BeginUses(*uses);
@@ -271,7 +270,7 @@ Losses Pass(const SparseWeights& weights, const Samples& samples, float value_sh
     }
     const float value = Tanh(Dot(head, hidden, width) + *weights.value_bias);
     const float error = value - samples.mover_values[leaf];
-    const float slope = out.value_slopes[leaf] = value_share * 2 * error * (1 - (1 - kTail) * value * value);
+    const float slope = out.value_slopes[leaf] = value_share * 2 * error * (1 - value * value);
     sums.value += error * error;
     if (shape.buckets > 0) AddUses(&bucket, &slope, 1, out.buckets);
     for (size_t at = 0; at < width; at += kFloats) {

@@ -7,6 +7,9 @@
 namespace alea {
 namespace {
 
+// Of a squared unit. A lower one learns more slowly, and a square of 4 would not fit the engine.
+constexpr float kSquareCeiling = 3.9f;
+
 void CopyRows(const Tensors& model, const char* name, Tensor& tensor) {
   const auto found = model.find(name);
   if (found == model.end()) return;
@@ -23,13 +26,12 @@ void CopyRows(const Tensors& model, const char* name, Tensor& tensor) {
 sparse::Shape SparseShapeOf(const TrainerOptions& options) {
   const Encoding& encoding = options.encoding;
   const SparseOptions& net = options.sparse;
-  static const float kCeiling = std::getenv("ALEA_CEIL") ? std::atof(std::getenv("ALEA_CEIL")) : 1;
   sparse::Shape shape = {.counts = encoding.Counts(),
                          .width = options.width,
                          .inner_width = net.policy_width,
                          .buckets = net.buckets ? encoding.buckets : 0,
                          .first_bucket = encoding.first_bucket,
-                         .ceiling = net.squared ? kCeiling : 0};
+                         .ceiling = net.squared ? kSquareCeiling : 0};
   if (net.lean && encoding.lean_features > 0) shape.counts.features = encoding.lean_features;
   return shape;
 }
@@ -56,8 +58,7 @@ Tensors StartingWeights(const TrainerOptions& options, const sparse::Shape& shap
     std::fill(inputs.begin() + lean * shape.width, inputs.end(), 0.0f);
   }
   // A square is flat at 0.
-  static const float kBias = std::getenv("ALEA_BIAS") ? std::atof(std::getenv("ALEA_BIAS")) : 0.2f;
-  if (shape.ceiling > 0) std::ranges::fill(weights[sparse::kInputBias].values, kBias);
+  if (shape.ceiling > 0) std::ranges::fill(weights[sparse::kInputBias].values, 0.3f);
   return weights;
 }
 

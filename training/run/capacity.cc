@@ -18,8 +18,11 @@ struct Tier {
 };
 
 // docs/training.md lists them.
-constexpr std::array<Tier, 1> kTiers = {{
+constexpr SparseOptions kFullNet = {.lean = false, .squared = true, .buckets = true};
+constexpr std::array<Tier, 3> kTiers = {{
     {0, 128, {}},
+    {4e6, 128, kFullNet},
+    {200e6, 256, kFullNet},
 }};
 
 void TakeNetOf(const Model& model, const Encoding& encoding, Settings& settings) {

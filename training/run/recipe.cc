@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "alea/core/eval/model_choice.h"
-#include "alea/core/games/shipped_nets.h"
 #include "alea/core/search/constants.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_keys.h"
@@ -19,8 +17,6 @@ namespace {
 
 constexpr int64_t kMany = 1'000'000'000;
 constexpr std::array<std::string_view, 2> kSearchKinds = {kMcts, kMinimax};
-constexpr std::array<std::string_view, 5> kMctsKeys = {
-    "search.sims", "search.max_sims", "search.considered", "search.scale", "search.exploration"};
 // A game of this much search takes a minute or two, and its tree fits in an agent's memory.
 constexpr int kMostSims = 100'000;
 constexpr int kMostNodes = 2'000'000;
@@ -127,17 +123,6 @@ void SetPlayer(std::string_view agent, Settings& recipe) {
                {.text = keys.Text(key, ""), .origin = "--agent"});
   }
   keys.RejectUnread("the agent of a run");
-}
-
-void ChoosePlayer(const Variant& variant, Settings& recipe) {
-  Settings given = recipe;
-  const bool wants_mcts =
-      Lower(given.Text("net.kind", sparse::kArchitecture)) != sparse::kArchitecture ||
-      std::ranges::any_of(kMctsKeys, [&](std::string_view key) { return given.Has(key); });
-  const std::optional<size_t> shipped = DefaultModel(ShippedModelInfos(), variant);
-  const ModelInfo model = shipped ? ShippedModelInfos()[*shipped] : ModelInfo();
-  const std::string_view kind = wants_mcts ? kMcts : BestSearchFor(model, variant);
-  recipe.Add("search.kind", {.text = std::string(kind), .origin = "the game"});
 }
 
 Recipe Recipe::Read(Settings& settings) {

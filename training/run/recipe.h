@@ -19,9 +19,6 @@ inline constexpr std::string_view kPastOpponent = "past";
 // Sets the recipe's `search` keys to those of an agent such as "minimax:nodes=1000".
 void SetPlayer(std::string_view agent, Settings& recipe);
 
-// For a new run whose recipe names no search: the one that plays the game best.
-void ChoosePlayer(const Variant& variant, Settings& recipe);
-
 // How to learn. Early on the net changes fast, so it trains on few, fresh games and is published
 // often; the window, the batch and the time between models then grow with the run.
 // docs/training.md explains each key.

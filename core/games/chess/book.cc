@@ -1,12 +1,10 @@
 #include "alea/core/games/chess/book.h"
 
-#include <deque>
 #include <filesystem>
 #include <memory>
+#include <utility>
 #include <vector>
 
-#include "alea/core/games/chess/fen.h"
-#include "alea/core/games/chess/judge.h"
 #include "alea/core/games/chess/pgn_play.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/lines.h"
@@ -23,22 +21,23 @@ constexpr size_t kMaxWarnings = 5;
 
 class BookReader {
  public:
-  BookReader(const Rules& rules, fs::path path, std::vector<std::string>& warnings)
-      : rules_(rules), path_(std::move(path)), warnings_(warnings) {}
+  BookReader(const KeepStart& keep, fs::path path, std::vector<std::string>& warnings)
+      : keep_(keep), path_(std::move(path)), warnings_(warnings) {}
 
-  std::deque<State> Read() {
+  // Returns the number of starts.
+  size_t Read() {
     if (HoldsTextFile(path_, ".pgn")) {
       ReadGames();
     } else {
-      ForEachLine(path_, [&](std::string_view line) { Add(ParseFen(rules_, line)); });
+      ForEachLine(path_, [&](std::string_view line) { Add(keep_(line)); });
     }
-    if (starts_.empty()) {
+    if (starts_ == 0) {
       throw InputError("the book {} has no unfinished position{}", Quoted(path_.string()),
                        bad_games_ > 0 ? "; " + warnings_.front() : "");
     }
     if (bad_games_ > kMaxWarnings) Warn(bad_games_, "bad games in all");
     if (finished_ > 0) Warn(finished_, finished_ == 1 ? "finished position" : "finished positions");
-    return std::move(starts_);
+    return starts_;
   }
 
  private:
@@ -46,24 +45,21 @@ class BookReader {
     PgnReader reader(path_);
     PgnPlayer player;
     while (const std::optional<PgnGame> game = reader.Next()) {
-      std::optional<State> state;
+      std::optional<size_t> kept;
       try {
         const std::unique_ptr<Position> end = player.Play(*game, reader.path()).end;
-        state = ParseFen(rules_, end->Text());
+        kept = keep_(end->Text());
       } catch (const InputError& error) {
         if (++bad_games_ <= kMaxWarnings)
           warnings_.push_back(fmt::format("skipped {}", error.what()));
       }
-      if (state) Add(*state);
+      if (kept) Add(*kept);
     }
   }
 
-  void Add(const State& state) {
-    if (Judge(rules_, state).IsOver()) {
-      ++finished_;
-    } else if (starts_.size() < kMaxPositions) {
-      starts_.push_back(state);
-    } else {
+  void Add(size_t kept) {
+    finished_ += std::exchange(starts_, kept) == kept ? 1 : 0;
+    if (kept > kMaxPositions) {
       throw InputError("a book may hold at most {} positions", WithCommas(kMaxPositions));
     }
   }
@@ -72,24 +68,23 @@ class BookReader {
     warnings_.push_back(fmt::format("{}: skipped {} {}", path_.string(), count, what));
   }
 
-  const Rules& rules_;
+  const KeepStart& keep_;
   const fs::path path_;
   std::vector<std::string>& warnings_;
-  // A vector would need room for half as many again while it grows.
-  std::deque<State> starts_;
+  size_t starts_ = 0;
   size_t finished_ = 0;
   size_t bad_games_ = 0;
 };
 
 }  // namespace
 
-StartSampler ReadBook(const Rules& rules, const VariantRequest& request) {
+std::function<size_t(Rng&)> ReadBook(const VariantRequest& request, const KeepStart& keep) {
   const fs::path path = request.settings.Path("setup.file");
   if (path.empty()) {
     request.settings.Fail("setup.name", "'book' needs setup.file, an EPD, FEN or PGN file");
   }
   if (!request.may_read_files) {
-    return [path](const Rules&, Rng&) -> State {
+    return [path](Rng&) -> size_t {
       throw InputError("these rules' book was {}; name it with --set setup.file=PATH",
                        path.string());
     };
@@ -98,9 +93,8 @@ StartSampler ReadBook(const Rules& rules, const VariantRequest& request) {
     request.settings.Fail("setup.file",
                           fmt::format("names {}, which does not exist", Quoted(path.string())));
   }
-  const auto starts =
-      std::make_shared<const std::deque<State>>(BookReader(rules, path, request.warnings).Read());
-  return [starts](const Rules&, Rng& rng) { return (*starts)[rng.Below(starts->size())]; };
+  const size_t starts = BookReader(keep, path, request.warnings).Read();
+  return [starts](Rng& rng) { return rng.Below(starts); };
 }
 
 }  // namespace alea::chess

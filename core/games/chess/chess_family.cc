@@ -6,6 +6,7 @@
 #include "alea/core/games/chess/chess_game.h"
 #include "alea/core/games/chess/classic.h"
 #include "alea/core/games/chess/material.h"
+#include "alea/core/games/chess/pgn_play.h"
 #include "alea/core/games/chess/views.h"
 #include "alea/core/search/game_variant.h"
 
@@ -27,6 +28,11 @@ class ChessVariant final : public GameVariant<ChessGame, Classic, Material>, pub
   using GameVariant::GameVariant;
 
   const Rules& board_rules() const override { return game().rules(); }
+
+  std::string UsualStart() const override {
+    Rng unused;
+    return board_rules().setup == Setup::kStandard ? Start(unused)->Text() : std::string(kUsualStart);
+  }
 };
 
 std::unique_ptr<Variant> Compile(const VariantRequest& request) {

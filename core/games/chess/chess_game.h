@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "alea/core/game/game.h"
-#include "alea/core/games/chess/attack_tables.h"
+#include "alea/core/game/perft.h"
 #include "alea/core/games/chess/draw.h"
 #include "alea/core/games/chess/encoder.h"
 #include "alea/core/games/chess/fen.h"
@@ -98,18 +98,10 @@ class ChessGame {
 
   uint64_t CountSteps(const State& state) const {
     if (rules_.combat == CombatRule::kCertain) return CountActions(rules_, state);
-    Actions actions;
-    LegalActions(state, actions);
-    OutcomeList outcomes;
-    uint64_t steps = 0;
-    for (const Action action : actions) {
-      Outcomes(state, action, outcomes);
-      steps += outcomes.size();
-    }
-    return steps;
+    return CountOutcomes(*this, state);
   }
 
-  std::vector<AttackTable> AttackTables() const { return AttackTablesOf(rules_); }
+  std::vector<AttackTable> AttackTables() const { return rules_.AttackTables(); }
 
   static const Encoding& encoding() { return BoardEncoding(); }
   int Features(const State& state, uint16_t* features) const {

@@ -13,8 +13,6 @@
 namespace alea::chess::indices {
 namespace {
 
-const int kX = std::getenv("ALEA_X") ? std::atoi(std::getenv("ALEA_X")) : 0;
-
 int ManOf(const State& state, Piece piece) {
   return (piece.owner() == state.mover ? 0 : 6) + piece.type();
 }
@@ -87,11 +85,9 @@ class FeatureWriter {
     for (const Square victim : Squares(reach.all & state_.Of(Opponent(player)))) {
       AddThreats(victim, reach, Has(enemy.all, victim) ? 1 : 0);
     }
-    if (!(kX & 1))
     for (const Square square : Squares(own & ~state_.by_type[kKing] & ~reach.all & ~enemy.all)) {
       Add(kLoose + Man(state_.squares[square]) * 64 + Seen(square));
     }
-    if (!(kX & 2))
     for (const Square pawn : Squares(PassedPawns(state_, player))) {
       Add(kPassed + side * 64 + Seen(pawn));
     }
@@ -101,11 +97,11 @@ class FeatureWriter {
       const Bitboard checks = moves & checking[type];
       AddIf(checks != 0, kCanCheck + (side * 6 + type) * 2 + ((checks & ~enemy.all) != 0 ? 1 : 0));
       const int level = std::min(Count(moves & ~enemy.by_type[kPawn]) / (type == kKnight ? 2 : 3), 7);
-      AddIf(!(kX & 4) && reach.by_type[type] != 0, kMobility + (side * 4 + type - kKnight) * 8 + level);
+      AddIf(reach.by_type[type] != 0, kMobility + (side * 4 + type - kKnight) * 8 + level);
     }
     Add(kFlights + side * 9 + Count(reach.by_type[kKing] & ~own & ~enemy.all));
     const int besieged = Count(reach.by_type[kKing] & enemy.all);
-    AddIf(!(kX & 8) && besieged > 0, kSiege + side * 16 + (enemy.by_type[kQueen] != 0 ? 8 : 0) + besieged - 1);
+    AddIf(besieged > 0, kSiege + side * 16 + (enemy.by_type[kQueen] != 0 ? 8 : 0) + besieged - 1);
     AddIf((state_.castling & own) != 0, kCastling + side);
   }
 
@@ -118,7 +114,7 @@ class FeatureWriter {
       types |= (attacks ? 1U : 0U) << type;
     }
     const int grave = (types & odds_.grave_attackers[victim.bits()]) != 0 ? 2 : 0;
-    AddIf(!(kX & 16), kMenaced + (Man(victim) * 4 + grave + defended) * 64 + Seen(square));
+    Add(kMenaced + (Man(victim) * 4 + grave + defended) * 64 + Seen(square));
   }
 
   void AddDamage(const Rules& rules, Player player, Bitboard enemy_reach) {

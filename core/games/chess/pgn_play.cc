@@ -10,6 +10,8 @@
 #include "alea/core/games/chess/fen.h"
 #include "alea/core/games/chess/movegen.h"
 #include "alea/core/games/chess/pgn_words.h"
+#include "alea/core/games/chess/views.h"
+#include "alea/core/rules/family.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -55,6 +57,7 @@ std::string GameNamed(std::string_view variant) {
   std::erase_if(bare, [](char c) { return c == ' ' || c == '-' || c == '_'; });
   if (std::ranges::count(kChess, bare) > 0) return "chess";
   if (std::ranges::count(kChess960, bare) > 0) return "chess960";
+  if (const Family::Preset* preset = PresetNamed(variant)) return std::string(preset->name);
   if (IsBuiltInGame(variant)) return std::string(variant);
   throw InputError("the variant {} is not one of Alea's; --game reads it under rules you choose",
                    Quoted(variant));
@@ -79,10 +82,10 @@ std::unique_ptr<Position> StartOfPgn(const Variant& variant, const PgnGame& game
   const std::string_view fen = Trim(game.Tag("FEN"));
   const bool is_usual = fen.empty() || fen == "?";
   std::unique_ptr<Position> start =
-      variant.Parse(fmt::format("{} {}", is_usual ? kUsualStart : fen, game.Tag(kStateTag)));
+      variant.Parse(fmt::format("{} {}", is_usual ? variant.As<BoardView>()->UsualStart() : std::string(fen), game.Tag(kStateTag)));
   const std::vector<std::string_view> fields = Words(fen);
   if (fields.size() < 3 || fields[2].find_first_not_of("KQkq") != std::string_view::npos ||
-      variant.rules().setup != "standard" || !game.Tag(kGameTag).empty() ||
+      variant.As<Views>() == nullptr || variant.rules().setup != "standard" || !game.Tag(kGameTag).empty() ||
       !game.Tag(kRulesTag).empty() || game.Tag("Variant").find("960") != std::string_view::npos) {
     return start;
   }

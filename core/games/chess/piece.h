@@ -17,7 +17,6 @@ inline constexpr std::array<std::string_view, 6> kPieceNames = {"pawn", "knight"
 inline constexpr std::string_view kPieceLetters = "pnbrqk";
 // Riisfeldt's points.
 inline constexpr std::array<int, 6> kPoints = {1, 3, 3, 5, 9, 15};
-inline constexpr int kMaxHealth = 15;
 
 // What stands on a square, with the damage that it carries, in one byte.
 class Piece {

@@ -127,14 +127,7 @@ void AttackOutcomes(const Rules& rules, const State& state, Action attack, Outco
       enough += rules.HealthLeft(state.squares[near]);
     }
   }
-  outcomes.Reset(odds.total);
-  uint64_t rest = odds.total;
-  for (int damage = 0; rest != 0; ++damage) {
-    const uint64_t weight =
-        damage >= enough && odds.weights[damage] != 0 ? rest : odds.weights[damage];
-    outcomes.Add(Outcome::Damage(damage), weight, damage == 0);
-    rest -= weight;
-  }
+  ListDamage(odds, enough, rules.on_miss == OnMiss::kNothing, outcomes);
 }
 
 ALEA_CLONED void Apply(const Rules& rules, State& state, Action action, Outcome outcome) {
@@ -147,8 +140,13 @@ ALEA_CLONED void Apply(const Rules& rules, State& state, Action action, Outcome 
   state.en_passant = kNoEnPassant;
   if (outcome.IsAttack()) {
     state.clock = 0;
-    if (Strike(rules, state, DefenderSquare(state, action), outcome.damage))
+    if (Strike(rules, state, DefenderSquare(state, action), outcome.damage)) {
       MovePiece(state, action);
+    } else if (outcome.damage == 0 && rules.on_miss != OnMiss::kNothing) [[unlikely]] {
+      Wound(rules, state, action.from(), rules.on_miss == OnMiss::kAttackerDies ? kMaxHealth : 1);
+      // The game ends with its loser to act.
+      if (!state.HasBothKings()) return state.FindCheckers();
+    }
   } else if (action.kind() == ActionKind::kCastle) {
     MovePair(state, action, CastledKing(action), CastledRook(action));
     state.castling &= ~RankBits(state.mover, 0);

@@ -12,8 +12,6 @@
 namespace alea::chess::indices {
 namespace {
 
-const int kY = std::getenv("ALEA_X") ? std::atoi(std::getenv("ALEA_X")) : 0;
-
 int BitAt(Bitboard set, Square square) { return static_cast<int>(set >> square & 1); }
 
 class KeyWriter {
@@ -46,7 +44,7 @@ class KeyWriter {
     const int threat = Has(unleashing_, from) ? 3 : BitAt(threats_[mover], to) + BitAt(forks_[mover], to);
     const int tactic = ((mover * 9 + exchange) * 4 + Danger(mover, from, own_.all)) * 4 + threat;
     return Key(kMoveSlot + mover * 64 + (to ^ orientation_), (mover * 7 + victim.type()) * 32 + facts,
-               kY & 32 ? 0 : kOriginSlot + mover * 64 + (from ^ orientation_), kY & 64 ? 0 : kTacticClass + tactic);
+               kOriginSlot + mover * 64 + (from ^ orientation_), kTacticClass + tactic);
   }
 
  private:

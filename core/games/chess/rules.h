@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "alea/core/games/chess/piece.h"
-#include "alea/core/games/combat/combat.h"
+#include "alea/core/games/combat/armies.h"
 #include "alea/core/rules/settings.h"
 
 namespace alea::chess {
@@ -34,6 +34,7 @@ using PerPiece = std::array<std::array<T, 6>, 2>;
 struct Rules {
   Setup setup = Setup::kStandard;
   CombatRule combat = CombatRule::kCertain;
+  OnMiss on_miss = OnMiss::kNothing;
   CheckRule check = CheckRule::kRespond;
   int max_plies = 600;
   // The sides of the one die that `riisfeldt` is rounded to, or 0.
@@ -47,6 +48,8 @@ struct Rules {
 
   // Reads the keys under `combat` and `rules`.
   static Rules Read(Setup setup, CombatRule combat, Settings& settings);
+
+  std::vector<AttackTable> AttackTables() const;
 
   int HealthLeft(Piece piece) const {
     return health[Index(piece.owner())][piece.type()] - piece.damage();
@@ -64,5 +67,7 @@ struct Rules {
   bool HasRandomArmies() const { return setup == Setup::kShecs || setup == Setup::kShecsNearest; }
   bool HasCastling() const { return setup <= Setup::kDoubleChess960 || setup == Setup::kBook; }
 };
+
+int ReadMaxPlies(Settings& settings);
 
 }  // namespace alea::chess

@@ -55,7 +55,8 @@ std::optional<Action> MatchMove(const State& state, std::span<const Action> lega
   });
 }
 
-// `text` in ASCII, without the marks that may follow a move.
+}  // namespace
+
 std::string PlainSan(std::string_view text) {
   static const CharacterSet marks(R"([+#!?=/~\-[^[:ASCII:]\u2654-\u265F]])");
   std::string plain = PlainPunctuation(marks.TrimEnd(text));
@@ -69,8 +70,6 @@ std::string PlainSan(std::string_view text) {
   }
   return Replaced(plain, "×", "x");
 }
-
-}  // namespace
 
 std::string FormatSan(const State& state, std::span<const Action> legal, Action move) {
   if (move.kind() == ActionKind::kCastle) return move.to() > move.from() ? "O-O" : "O-O-O";

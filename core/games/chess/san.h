@@ -21,4 +21,7 @@ std::string FormatSan(const State& state, std::span<const Action> legal, Action 
 std::optional<Action> ParseSan(const State& state, std::span<const Action> legal,
                                std::string_view text);
 
+// `text` in ASCII, without the marks that may follow a move.
+std::string PlainSan(std::string_view text);
+
 }  // namespace alea::chess

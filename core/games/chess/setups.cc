@@ -1,5 +1,7 @@
 #include "alea/core/games/chess/setups.h"
 
+#include <deque>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -7,6 +9,8 @@
 
 #include "alea/core/games/chess/back_ranks.h"
 #include "alea/core/games/chess/book.h"
+#include "alea/core/games/chess/fen.h"
+#include "alea/core/games/chess/judge.h"
 #include "alea/core/games/chess/shecs.h"
 #include "alea/core/util/text.h"
 
@@ -72,6 +76,17 @@ std::optional<BackRank> ReadFixedRank(Settings& settings) {
   return Chess960Rank(faces);
 }
 
+StartSampler BookStarts(const Rules& rules, const VariantRequest& request) {
+  // A vector would need room for half as many again while it grows.
+  const auto starts = std::make_shared<std::deque<State>>();
+  const auto pick = ReadBook(request, [&](std::string_view position) {
+    const State state = ParseFen(rules, position);
+    if (!Judge(rules, state).IsOver()) starts->push_back(state);
+    return starts->size();
+  });
+  return [starts, pick](const Rules&, Rng& rng) { return (*starts)[pick(rng)]; };
+}
+
 }  // namespace
 
 StartSampler ReadSetup(const Rules& rules, const VariantRequest& request) {
@@ -87,9 +102,13 @@ StartSampler ReadSetup(const Rules& rules, const VariantRequest& request) {
     case Setup::kShecsNearest:
       return ReadShecs(request.settings);
     case Setup::kBook:
-      return ReadBook(rules, request);
+      return BookStarts(rules, request);
     case Setup::kStandard:
       break;
+  }
+  if (request.settings.Has("board.start")) {
+    const State start = ParseFen(rules, request.settings.Text("board.start", ""));
+    return [start](const Rules&, Rng&) { return start; };
   }
   return Mirrored(Chess960Rank(kUsualRankNumber));
 }

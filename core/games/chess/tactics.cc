@@ -11,29 +11,21 @@ namespace {
 
 constexpr std::array<float, 6> kWorth = {100, 320, 330, 500, 950, 3000};
 
-struct Blow {
-  float slaying_chance;
-  // The share of the defender's health that it can expect to take.
-  float harm;
-};
-
 Blow BlowOf(const Rules& rules, Piece attacker, Square from, Piece defender, Square target) {
   if (rules.combat == CombatRule::kCertain) return {1, 1};
   const bool from_behind = IsFromBehind(attacker.owner(), from, target);
   const DamageOdds& odds = rules.OddsOf(attacker, defender.type(), from_behind);
-  const auto share = [&](uint64_t weight) {
-    return static_cast<float>(weight) / static_cast<float>(odds.total);
-  };
-  if (!rules.HasHealth()) return {share(odds.weights[1]), share(odds.weights[1])};
-  const int left = rules.HealthLeft(defender);
-  Blow blow = {0, 0};
-  for (int damage = 1; damage <= kMaxDamage; ++damage) {
-    const float chance = share(odds.weights[damage]);
-    blow.harm += chance * static_cast<float>(std::min(damage, left));
-    if (damage >= left) blow.slaying_chance += chance;
-  }
-  blow.harm /= static_cast<float>(left + defender.damage());
-  return blow;
+  if (rules.HasHealth()) return Blow::Of(odds, rules.HealthLeft(defender), defender.damage());
+  const float chance = static_cast<float>(odds.weights[1]) / static_cast<float>(odds.total);
+  return {chance, chance};
+}
+
+// The material that a blow can be expected to win, less what a miss may cost the attacker.
+float GainOf(const Rules& rules, Blow blow, Piece attacker, Piece defender) {
+  const float gain = blow.harm * kWorth[defender.type()];
+  if (rules.on_miss == OnMiss::kNothing) return gain;
+  const DamageOdds& odds = rules.OddsOf(attacker, defender.type(), /*from_behind=*/false);
+  return gain - kWorth[attacker.type()] * ShareLostByMissing(rules.on_miss, odds, rules.HealthLeft(attacker) + attacker.damage());
 }
 
 // The pieces that attack a square in turns, the cheapest of a side first.
@@ -93,7 +85,8 @@ float AnswerGain(const Rules& rules, const State& state, Piece defender, Square 
   while (const Bitboard next = exchange.Cheapest(Opponent(defender.owner()))) {
     const Piece attacker = state.squares[Lowest(next)];
     blows[count] = BlowOf(rules, attacker, Lowest(next), defender, target);
-    blows[count++].harm *= kWorth[defender.type()];
+    blows[count].harm = GainOf(rules, blows[count], attacker, defender);
+    ++count;
     if (defender.type() == kKing) break;
     exchange.Remove(next);
     defender = attacker;
@@ -115,7 +108,7 @@ ALEA_CLONED int ExchangeGain(const Rules& rules, const State& state, Action acti
     const Square target = DefenderSquare(state, action);
     const Piece defender = state.squares[target];
     const Blow blow = BlowOf(rules, piece, action.from(), defender, target);
-    gain = blow.harm * kWorth[defender.type()];
+    gain = GainOf(rules, blow, piece, defender);
     if (defender.type() == kKing) return static_cast<int>(gain);
     arrival_chance = blow.slaying_chance;
     occupied &= ~Bit(target);

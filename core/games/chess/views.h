@@ -21,6 +21,7 @@ class Views : public BoardView, public PieceCounts, public EngineView {
   Shown Show(const Position& position, Limits limits) const override;
   bool IsReversible(const Position& position, size_t action) const override;
   bool NeedsChess960() const override { return board_rules().setup != Setup::kStandard; }
+  std::string VariantName() const override { return "chess"; }
 
  protected:
   ~Views() = default;

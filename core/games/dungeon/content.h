@@ -157,7 +157,7 @@ uint8_t IdOf(const std::vector<Kind>& kinds, std::string_view name, std::string_
   std::vector<std::string_view> names(kinds.size());
   std::ranges::transform(kinds, names.begin(), &Kind::name);
   if (names.empty()) throw InputError("unknown {} {}; there are none", what, Quoted(name));
-  throw InputError("unknown {} {}; the nearest is '{}'", what, Quoted(name), Nearest(name, names));
+  throw InputError("{}", UnknownName(what, name, names));
 }
 
 }  // namespace alea::dungeon

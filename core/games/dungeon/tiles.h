@@ -3,7 +3,6 @@
 // The geometry of a room.
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include "alea/core/dice/rng.h"
+#include "alea/core/util/wide_bits.h"
 
 namespace alea::dungeon {
 
@@ -20,7 +20,7 @@ inline constexpr int kTiles = kSide * kSide;
 // a1 is 0, b1 is 1, and j10 is 99.
 using Tile = int;
 // A set of tiles, one bit each.
-using TileSet = Uint128;
+using TileSet = wide::Bits;
 
 inline constexpr TileSet kAllTiles = (TileSet{1} << kTiles) - 1;
 
@@ -50,35 +50,14 @@ constexpr std::optional<Tile> Shifted(Tile tile, Offset offset) {
   return MakeTile(column, row);
 }
 
-constexpr TileSet Bit(Tile tile) { return TileSet{1} << tile; }
-constexpr bool Has(TileSet set, Tile tile) { return (set >> tile & 1) != 0; }
-constexpr uint64_t LowHalf(TileSet set) { return static_cast<uint64_t>(set); }
-constexpr uint64_t HighHalf(TileSet set) { return static_cast<uint64_t>(set >> 64); }
-constexpr int Count(TileSet set) {
-  return std::popcount(LowHalf(set)) + std::popcount(HighHalf(set));
-}
-constexpr Tile Lowest(TileSet set) {
-  return LowHalf(set) != 0 ? std::countr_zero(LowHalf(set)) : 64 + std::countr_zero(HighHalf(set));
-}
-constexpr Tile Highest(TileSet set) {
-  return HighHalf(set) != 0 ? 127 - std::countl_zero(HighHalf(set))
-                            : 63 - std::countl_zero(LowHalf(set));
-}
-
-// `for (Tile tile : Tiles(set))`, from a1 upwards.
-class Tiles {
- public:
-  constexpr explicit Tiles(TileSet set) : set_(set) {}
-
-  constexpr Tiles begin() const { return *this; }
-  static constexpr Tiles end() { return Tiles(0); }
-  constexpr Tile operator*() const { return Lowest(set_); }
-  constexpr void operator++() { set_ &= set_ - 1; }
-  constexpr bool operator==(const Tiles&) const = default;
-
- private:
-  TileSet set_;
-};
+using wide::Bit;
+using wide::Count;
+using wide::Has;
+using wide::Highest;
+using wide::HighHalf;
+using wide::Lowest;
+using wide::LowHalf;
+using Tiles = wide::Places;
 
 extern const std::array<std::array<TileSet, kSide>, kTiles> kWithin;
 

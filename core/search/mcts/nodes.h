@@ -20,9 +20,6 @@ struct Nodes {
     // Its own evaluation, plus each edge's value times its visits.
     double white_sum = 0;
     float white_value = 0;
-    // Over the simulations through it, the sum of how far each new action's value lay from the
-    // evaluation of the state that it left.
-    float swings = 0;
     float white_evaluation = 0;
     // 0 until it has a value.
     uint32_t visits = 0;

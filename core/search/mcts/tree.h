@@ -55,7 +55,7 @@ class Tree {
       std::swap(spare_, tree_);
       const auto visited = tree_.EdgesOf(node(kRoot)).first(node(kRoot).visited_edges);
       inherited_edges_.assign(visited.begin(), visited.end());
-      tree_.nodes[kRoot] = {.swings = node(kRoot).swings, .shared_child = node(kRoot).shared_child, .state = state};
+      tree_.nodes[kRoot] = {.shared_child = node(kRoot).shared_child, .state = state};
     } else {
       tree_.Clear();
       *tree_.nodes.Extend(1) = {.state = state};
@@ -150,25 +150,19 @@ class Tree {
     }
     held_.clear();
     bool may_be_proven = true;
-    bool is_leaf = true;
-    float swing = 0;
     for (const PathStep step : path_ | std::views::reverse) {
       Node& node = tree_.nodes[step.node];
       Edge& edge = tree_.edges[step.edge];
       const Player mover = game_.ToAct(node.state);
       const float before = edge.mover_value * static_cast<float>(edge.visits);
-      edge.mover_value = ValueFor(mover, tree_.WhiteValueOf(edge));
+      edge.mover_value = ValueFor(mover, edge.outcomes > 0 ? tree_.WhiteValueOf(edge) : node.white_evaluation);
       const float after = edge.mover_value * static_cast<float>(++edge.visits);
       node.white_sum += ValueFor(mover, after - before);
       ++node.visits;
-      if (is_leaf) swing = std::abs(edge.mover_value - ValueFor(mover, node.white_evaluation));
-      if (is_leaf && options_.x0 > 0) swing = std::min(swing, options_.x0);
-      node.swings += swing;
       if (may_be_proven && !edge.proven && AreOutcomesProven(edge)) Prove(node, edge);
       if (!node.proven) node.white_value = MeanValue(node, mover);
       // The step before one from the root is the last of another simulation.
-      is_leaf = step.node == kRoot;
-      may_be_proven = node.proven || is_leaf;
+      may_be_proven = node.proven || step.node == kRoot;
     }
     path_.clear();
   }
@@ -176,6 +170,7 @@ class Tree {
  private:
   using Link = Nodes<G>::Link;
 
+  static constexpr size_t kOutcomesPerVisit = 2;
   // Above the score of any action that UCT has tried.
   static constexpr float kUntriedFirst = 1e4f;
 
@@ -194,6 +189,7 @@ class Tree {
     Node& root = tree_.nodes[kRoot];
     const std::span<Edge> edges = tree_.EdgesOf(root);
     for (Edge old : inherited_edges_) {
+      if (old.outcomes == 0) continue;
       Edge& edge = *std::ranges::find(edges, old.action, &Edge::action);
       old.prior = edge.prior;
       edge = old;
@@ -209,13 +205,9 @@ class Tree {
     const auto mean = static_cast<float>(node.white_sum / node.visits);
     if (options_.focus == 0 || node.visited_edges == 0) return mean;
     const auto visited = tree_.EdgesOf(node).first(node.visited_edges);
-    float reference = ValueFor(mover, mean);
-    if (options_.x1 > 0) {
-      for (const Edge& edge : visited) reference = std::max(reference, edge.visits > 0 ? edge.mover_value : -1);
-    }
-    const float own = ValueFor(mover, node.white_evaluation);
-    float weights = options_.x2 > 0 ? options_.x2 : 1;
-    float sum = own * weights;
+    const float reference = ValueFor(mover, mean);
+    float sum = ValueFor(mover, node.white_evaluation);
+    float weights = 1;
     for (const Edge& edge : visited) {
       const float gap = 1 + options_.focus * std::max(reference - edge.mover_value, 0.0f);
       const float weight = static_cast<float>(edge.visits) / (gap * gap);
@@ -226,7 +218,7 @@ class Tree {
   }
 
   bool AreOutcomesProven(const Edge& edge) const {
-    if (edge.outcomes == 1) return node(edge.target).proven;
+    if (edge.outcomes <= 1) return edge.outcomes == 1 && node(edge.target).proven;
     return std::ranges::all_of(tree_.LinksOf(edge),
                                [&](const Link& link) { return node(link.node).proven; });
   }
@@ -255,9 +247,7 @@ class Tree {
 
   float ExplorationAt(const Node& node) const {
     const auto visits = static_cast<float>(node.visits);
-    if (uct_) return options_.exploration * std::sqrt(Log(visits));
-    const float weight = options_.exploration + options_.swing * (node.swings + options_.x3) / visits;
-    return weight * (1 + options_.growth * Log(visits)) * std::sqrt(visits);
+    return options_.exploration * std::sqrt(uct_ ? Log(visits) : visits);
   }
 
   float Score(const Edge& edge, float weight) const {
@@ -320,10 +310,13 @@ class Tree {
     }
   }
 
-  // Adds every outcome at once, so that an edge's value is a true mean from its first visit.
+  // Adds every outcome at once, so that an edge's value is a true mean from its first visit. A wide
+  // roll must first earn that work by its visits, and counts as its node's evaluation until then.
   void Expand(NodeId parent, Edge& edge) {
     OutcomeList outcomes;
     game_.Outcomes(node(parent).state, edge.action, outcomes);
+    const bool is_wide = outcomes.size() > kNarrowOutcomes;
+    if (is_wide && parent != kRoot && edge.visits < outcomes.size() / kOutcomesPerVisit) return;
     edge.outcomes = static_cast<uint8_t>(outcomes.size());
     edge.target = static_cast<uint32_t>(tree_.links.size());
     for (const Branch& branch : outcomes) {

@@ -77,7 +77,7 @@ class NodeSearch {
   // if a policy has no say here.
   bool Surprises(Node<G>& node, std::span<const Action> actions, float* surprises) {
     if constexpr (PolicyEvaluator<E, G> && Tactical<G>) {
-      if (!IsSelective() || selectivity_.InCheck(node.state) || options_.x2 == 0) return false;
+      if (!IsSelective() || selectivity_.InCheck(node.state)) return false;
       if (!std::exchange(node.evaluated, true)) Evaluate(node.state, node.ply);
       evaluator_->Logits(node.state, node.ply, actions, surprises);
       const float total = LogSumExp({surprises, actions.size()});
@@ -114,7 +114,7 @@ class NodeSearch {
   Score ActionScore(Node<G>& node, Action action, int reduction, Window window) {
     OutcomeList outcomes;
     game_.Outcomes(node.state, action, outcomes);
-    const int depth = node.depth - 1 - reduction;
+    int depth = node.depth - 1 - reduction;
     const auto search = [&](size_t outcome, Window needed) {
       State next = node.state;
       game_.Apply(next, action, outcomes[outcome].outcome);
@@ -122,8 +122,15 @@ class NodeSearch {
                        depth - selectivity_.MissReduction(outcomes[outcome], depth), needed);
     };
     if (outcomes.size() == 1) return search(0, window);
+    if (outcomes.size() > kNarrowOutcomes) [[unlikely]] {
+      // The root has nothing else to look at.
+      const bool may_stop = node.ply > 0;
+      depth -= may_stop && IsSelective() ? kWideRollPlies : 0;
+      if (may_stop && (depth < 0 || wide_rolls_ >= options_.rolls)) return Evaluate(node.state);
+      return WideRollScore(outcomes, window, search);
+    }
     Bounds reduced = Bounds::Unknown();
-    Roll roll(outcomes, reduction == 0 ? node.shared : reduced);
+    Roll<kNarrowOutcomes> roll(outcomes, reduction == 0 ? node.shared : reduced);
     if (!options_.prune) return roll.Exhaust(search);
     ++rolls_;
     if (window.IsNull() && depth >= (options_.plain ? 1 : 0)) roll.Probe(window, search);
@@ -144,6 +151,21 @@ class NodeSearch {
 
  private:
   using Entry = TranspositionTable::Entry;
+
+  // A wide roll multiplies the work as this many more plies would. Until there is depth for it, a
+  // selective search lets the evaluator judge the state before the roll.
+  static constexpr int kWideRollPlies = 2;
+
+  [[gnu::noinline]] Score WideRollScore(const OutcomeList& outcomes, Window window, auto search) {
+    Bounds shared = Bounds::Unknown();
+    Roll<kMaxOutcomes> roll(outcomes, shared);
+    ++rolls_;
+    ++wide_rolls_;
+    const Score score = options_.prune ? roll.Prune(window, search) : roll.Exhaust(search);
+    --wide_rolls_;
+    --rolls_;
+    return score;
+  }
 
   Score StateScore(const State& state, int depth, Window window) {
     assert(window.alpha < window.beta);
@@ -247,6 +269,7 @@ class NodeSearch {
   uint64_t iteration_ = 0;
   // How many rolls lie on the line.
   int rolls_ = 0;
+  int wide_rolls_ = 0;
 };
 
 }  // namespace alea::minimax

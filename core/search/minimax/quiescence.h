@@ -24,7 +24,7 @@ class Quiescence {
     Node<G> node = {.state = state, .depth = depth, .ply = search_.path().Ply()};
     if (!search_.IsSelective()) return SearchActions(node, hash, search_.Evaluate(state), window);
 
-    const std::optional<Entry> known = options_.x1 > 0 ? search_.table().Find(hash) : std::nullopt;
+    const std::optional<Entry> known = search_.table().Find(hash);
     if (known && known->Settles(window) && search_.selectivity().Trusts(*known, node, window)) {
       return known->score;
     }
@@ -32,7 +32,7 @@ class Quiescence {
     const Score stand_pat = node.evaluation == kNoEvaluation ? -kInfinity : node.estimate;
     if (stand_pat >= window.beta) return stand_pat;
     const Score score = SearchActions(node, hash, stand_pat, window);
-    if (options_.x1 > 0 && options_.x6 > 0 && (!known || known->depth == 0) && !search_.counter().spent()) {
+    if ((!known || known->depth == 0) && !search_.counter().spent()) {
       search_.table().Store(hash, {.score = score,
                                    .note = node.evaluation,
                                    .best = kNoTag,
@@ -95,7 +95,7 @@ class Quiescence {
   // For delta pruning: the most that an urgent action is likely to reach.
   Score Hope(Score stand_pat, int exchange_gain) const {
     const float pawns = static_cast<float>(exchange_gain) / 100;
-    return search_.selectivity().Margin(stand_pat, options_.delta + pawns * options_.pawn);
+    return stand_pat + ScoreOf(options_.delta + pawns * options_.pawn);
   }
 
   const G& game_;

@@ -11,6 +11,7 @@ namespace alea::minimax {
 
 // The mean score over an action's outcomes, found with as little search as the window allows.
 // `search(outcome, window)` gives a fail-soft score for one outcome, by its index.
+template <int kCapacity>
 class Roll {
  public:
   // `shared` holds what is known of the shared outcome, and learns what this roll finds out.
@@ -120,9 +121,9 @@ class Roll {
   }
 
   size_t count_;
-  int64_t weights_[kMaxOutcomes] = {};
-  Bounds own_[kMaxOutcomes];
-  Bounds* bounds_[kMaxOutcomes];
+  int64_t weights_[kCapacity] = {};
+  Bounds own_[kCapacity];
+  Bounds* bounds_[kCapacity];
 };
 
 }  // namespace alea::minimax

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "alea/core/util/portable_math.h"
-
 namespace alea::minimax {
 
 using Score = int32_t;
@@ -20,14 +18,6 @@ inline constexpr Score kDecisive = kWin - 256;
 constexpr Score ScoreOf(float value) { return static_cast<Score>(value * kWin); }
 constexpr float ValueOf(Score score) { return static_cast<float>(score) / kWin; }
 constexpr bool IsDecisive(Score score) { return score > kDecisive || score < -kDecisive; }
-
-// Moves an undecided score along its logit. A lead of a pawn is about the same step there whoever is
-// ahead, while it changes the score itself ever less.
-inline Score Shifted(Score score, float logits) {
-  const float value = ValueOf(score);
-  const float step = Tanh(logits);
-  return std::clamp(ScoreOf((value + step) / (1 + value * step)), -kDecisive, kDecisive);
-}
 
 // A result at or beyond an edge is only a bound on the true score.
 struct Window {

@@ -27,7 +27,7 @@ class SearchPath {
   // Of a state that follows the last one pushed.
   int Ply() const { return static_cast<int>(hashes_.size() - root_); }
 
-  // By the rules, under which the third occurrence draws.
+  // By the rules, under which the third occurrence usually draws.
   Verdict Judge(const State& state) const { return alea::Judge(game_, state, hashes_); }
 
   // Also takes one return to a state of the line for a draw: whoever chose to return can do so
@@ -36,8 +36,12 @@ class SearchPath {
     const Verdict verdict = game_.Judge(state);
     if (verdict.IsOver()) return verdict;
     const auto span = std::min<ptrdiff_t>(game_.ReversiblePlies(state), std::ssize(hashes_));
-    for (ptrdiff_t back = 4, seen = 0; back <= span; back += 2) {
-      if (hashes_.end()[-back] == hash && (back < Ply() || ++seen == 2)) return kDrawByRepetition;
+    for (ptrdiff_t back = 4, seen = 1; back <= span; back += 2) {
+      if (hashes_.end()[-back] != hash) continue;
+      const Repetition rule = RepetitionAt(game_, state);
+      if ((back < Ply() && rule.verdict.result == Result::kDraw) || ++seen >= rule.times) {
+        return rule.verdict;
+      }
     }
     return verdict;
   }

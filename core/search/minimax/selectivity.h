@@ -11,6 +11,7 @@
 #include "alea/core/search/minimax/node.h"
 #include "alea/core/search/minimax/tactical.h"
 #include "alea/core/search/search_config.h"
+#include "alea/core/util/portable_math.h"
 
 namespace alea::minimax {
 
@@ -52,15 +53,9 @@ class Selectivity {
       node.evaluated = !known || known->note == kNoEvaluation;
       node.evaluation =
           node.evaluated ? search_.Evaluate(node.state, node.depth > 0 ? node.ply : 0) : known->note;
-      if (!known && options_.x1 > 0) search_.table().Store(hash, {.note = node.evaluation, .best = kNoTag});
-      const Score error = corrections_.Of(game_.ToAct(node.state), game_.StructureHash(node.state));
-      const float corrected = std::clamp(ValueOf(node.evaluation) + options_.correction * ValueOf(error) * (1 - std::abs(ValueOf(node.evaluation)) * std::abs(ValueOf(node.evaluation))), -1.0f, 1.0f);
-      node.estimate = evaluations_[node.ply] = std::clamp(ScoreOf(corrected), -kDecisive, kDecisive);
+      if (!known) search_.table().Store(hash, {.note = node.evaluation, .best = kNoTag});
+      node.estimate = evaluations_[node.ply] = Corrected(node);
       node.improving = node.ply > 2 && node.estimate > evaluations_[node.ply - 2];
-      if (options_.x4 > 0 && known && !IsDecisive(known->score) &&
-          (known->score > node.estimate ? known->is_lower_bound : known->is_upper_bound)) {
-        node.estimate = known->score;
-      }
     }
   }
 
@@ -83,12 +78,8 @@ class Selectivity {
                      (window.IsNull() || below_roll) && window.alpha <= kDecisive &&
                      window.beta >= -kDecisive;
     if (!node.may_prune || node.depth > 6 || node.estimate < window.beta) return false;
-    const float plies = static_cast<float>(node.depth) - (node.improving ? 0.6f * options_.x3 : 0);
-    return Margin(node.estimate, -plies * options_.reverse_futility) >= window.beta;
-  }
-
-  Score Margin(Score score, float logits) const {
-    return options_.x0 > 0 ? Shifted(score, logits) : score + ScoreOf(logits);
+    const float plies = static_cast<float>(node.depth) - (node.improving ? 0.6f : 0);
+    return node.estimate - ScoreOf(plies * options_.reverse_futility) >= window.beta;
   }
 
   // Whether an entry that settles the window may stand for a search. Its hash leaves out the
@@ -138,11 +129,11 @@ class Selectivity {
                         Picker& picker) const {
     if constexpr (Tactical<G>) {
       if (best <= -kDecisive || node.depth > 7) return false;
-      if (!node.may_prune) return options_.x8 > 0 && Prunes() && node.evaluation != kNoEvaluation;
+      if (!node.may_prune) return Prunes() && node.evaluation != kNoEvaluation;
       const auto depth = static_cast<float>(node.depth);
-      const Score hope = Margin(node.estimate, options_.x7 + depth * options_.futility);
+      const Score hope = node.estimate + ScoreOf((depth + 0.25f) * options_.futility);
       if (hope <= window.alpha) best = std::max(best, hope);
-      const float enough = (3 + options_.late_moves * depth * depth) * (node.improving ? 1 + 0.5f * options_.x3 : 1) + 1 - options_.x3;
+      const float enough = (3 + options_.late_moves * depth * depth) * (node.improving ? 1.5f : 1);
       if (hope <= window.alpha || static_cast<float>(tried) >= enough) picker.DropQuiet();
       return true;
     }
@@ -154,7 +145,9 @@ class Selectivity {
   bool Skips(const Node<G>& node, const Picker::Pick& pick, Picker& picker) const {
     if constexpr (Tactical<G>) {
       const auto depth = static_cast<float>(node.depth);
-      if (pick.surprise > options_.surprise_limit + options_.surprise_growth * depth + (node.may_prune ? 0 : options_.x8)) {
+      // The principal variation is allowed as much as a line that is one ply deeper.
+      const float plies = depth + (node.may_prune ? 0 : 1);
+      if (pick.surprise > options_.surprise_limit + options_.surprise_growth * plies) {
         picker.DropQuiet();
         if (!game_.Checks(node.state)(pick.action)) return true;
       }
@@ -172,9 +165,7 @@ class Selectivity {
   int LateMoveReduction(const Node<G>& node, const Picker::Pick& pick, int tried,
                         Window window) const {
     if constexpr (Tactical<G>) {
-      const int least = options_.x5 > 0 ? 1 : 2;
-      const bool losing = !pick.quiet && pick.exchange_gain < 0 && options_.x9 > 0;
-      if (!Prunes() || !(pick.quiet || losing) || node.depth <= least || InCheck(node.state)) return 0;
+      if (!Prunes() || !pick.quiet || node.depth <= 1 || InCheck(node.state)) return 0;
       if (tried < 2 && !pick.surprise) return 0;
       // As if there were twenty actions, all alike.
       constexpr float kUsualSurprise = 3;
@@ -188,7 +179,7 @@ class Selectivity {
                               Log(static_cast<float>(tried + 1));
       const int reduction = static_cast<int>(plies) - (window.IsNull() ? 0 : 1) -
                             (game_.Checks(node.state)(pick.action) ? 1 : 0);
-      return std::clamp(reduction, 0, node.depth - least);
+      return std::clamp(reduction, 0, node.depth - 1);
     }
     return 0;
   }
@@ -198,6 +189,15 @@ class Selectivity {
   static constexpr int kLongHistory = 80;
 
   bool Prunes() const { return Tactical<G> && prunes_; }
+
+  // The correction fades towards a certain result, as values do.
+  Score Corrected(const Node<G>& node) const {
+    const float value = ValueOf(node.evaluation);
+    const float error =
+        ValueOf(corrections_.Of(game_.ToAct(node.state), game_.StructureHash(node.state)));
+    const float corrected = value + options_.correction * error * (1 - value * value);
+    return std::clamp(ScoreOf(corrected), -kDecisive, kDecisive);
+  }
 
   const G& game_;
   const MinimaxOptions options_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <map>
 #include <string>
@@ -51,15 +52,15 @@ struct Symmetry {
   }
 };
 
-// The features, and each action's slot and class by the name that `symmetry` gives it.
+// The features, and each action's key by the name that `symmetry` gives it.
 auto NetInputs(const Position& position, Symmetry symmetry = {}) {
   LeafBatch leaf;
   position.Encode(leaf);
   std::ranges::sort(leaf.features);
-  std::map<std::string, std::pair<int, int>> keys;
+  std::map<std::string, std::array<int, 4>> keys;
   for (size_t i = 0; i < leaf.keys.size(); ++i) {
-    keys[symmetry.OfSquares(position.ActionText(i))] = {leaf.keys[i].slot,
-                                                        leaf.keys[i].action_class};
+    const auto [slot, action_class, second_slot, second_class] = leaf.keys[i];
+    keys[symmetry.OfSquares(position.ActionText(i))] = {slot, action_class, second_slot, second_class};
   }
   return std::pair(leaf.features, keys);
 }
@@ -86,6 +87,39 @@ TEST(BoardEncoder, SeesTheSameInAMirrorAndWithTheColoursSwapped) {
     }
   }
   EXPECT_GT(mirrored, 200);
+}
+
+TEST(BoardEncoder, TellsTheColoursApartWhereTheirFiguresDiffer) {
+  const auto variant = LoadVariant("riisfeldt", {"combat.white.points.queen=20"});
+  const std::string text = "3qk3/8/8/8/8/8/8/3QK3 w - - 0 1";
+  EXPECT_NE(NetInputs(*variant->Parse(text)).first,
+            NetInputs(*variant->Parse(Symmetry{.swaps_colours = true}.OfPosition(text))).first);
+}
+
+TEST(BoardEncoder, MirrorsCastlingWithTheBoard) {
+  const auto variant = LoadVariant("chess960");
+  const auto landing = [&](const char* text, const char* castle) {
+    return NetInputs(*variant->Parse(text)).second.at(castle)[2];
+  };
+  // Seen from a king on the left wing, the file g is b, and c is f.
+  EXPECT_EQ(landing("4k3/8/8/8/8/8/8/R3K2R w KQ -", "e1h1") - landing("4k3/8/8/8/8/8/8/R2K3R w KQ -", "d1h1"), 5);
+  EXPECT_EQ(landing("4k3/8/8/8/8/8/8/R3K2R w KQ -", "e1a1") - landing("4k3/8/8/8/8/8/8/R2K3R w KQ -", "d1a1"), -3);
+}
+
+TEST(Encoders, GiveEveryLegalActionAKeyOfItsOwn) {
+  for (const char* game : {"chess960", "shecs+wounds", "d-chess", "capablanca", "dice-chess", "pawngeon-room"}) {
+    const auto variant = LoadVariant(game);
+    Rng rng(1);
+    for (int i = 0; i < 200; ++i) {
+      const auto position = variant->Start(rng);
+      test::PlayAtRandom(*position, i, rng);
+      if (position->Judge().IsOver()) continue;
+      std::map<std::array<int, 4>, std::string> actions;
+      for (const auto& [action, key] : NetInputs(*position).second) {
+        ASSERT_EQ(actions.emplace(key, action).first->second, action) << position->Text();
+      }
+    }
+  }
 }
 
 TEST(BoardEncoder, TellsWhoseMoveItIs) {

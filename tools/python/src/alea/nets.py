@@ -26,7 +26,7 @@ def _table(name: str) -> Any:
 
 # The terms of each layer, as core/eval/sparse_layers.h lists them.
 _SPARSE_TERMS = _table("sparse_layers.json")
-# The sizes of the built-in games' inputs. A model may know fewer of them.
+# The sizes of the inputs that do not depend on the rules. A model may know fewer of them.
 _ENCODINGS = _table("encodings.json")
 
 
@@ -67,7 +67,7 @@ class Net(nn.Module, ABC):
         """The leaves without the inputs that came after this model's."""
         tensors = {"features": features, "slots": slots, "classes": "policy.class"}
         own = {kind: len(self._model.weights[name]) for kind, name in tensors.items()}
-        newest = _ENCODINGS.get(self._model.metadata["encoding"], own)
+        newest = _ENCODINGS.get(self._model.metadata["encoding"], dict.fromkeys(own, math.inf))
         limits = [(leaves.slots, own["slots"]), (leaves.classes, own["classes"])]
         limits += [
             (indices, max(own[kind], newest[kind]))

@@ -1,0 +1,190 @@
+#include "alea/core/games/fairy/dice_turn.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "alea/core/games/fairy/judge.h"
+#include "alea/core/games/fairy/movegen.h"
+#include "alea/core/games/fairy/play.h"
+
+namespace alea::fairy {
+namespace {
+
+// No turn can spend more: a die needs a piece of its type, or a move that could promote to one.
+int UsableDice(const Rules& rules, const State& state) {
+  const Types shown = state.dice.Shown();
+  Types movable = 0;
+  for (const int type : Squares(shown)) {
+    if (state.counts[MakeMan(state.mover, type)] == 0) continue;
+    movable |= Types{1} << type;
+    if (rules.pieces[type].promotes) movable |= rules.pawns[Index(state.mover)].promotions;
+  }
+  int usable = 0;
+  for (const int type : Squares(shown & movable)) usable += state.dice.Of(type);
+  return usable;
+}
+
+// The squares on which another move could make this one impossible.
+Set FootprintOf(const Rules& rules, const State& state, Action move) {
+  if (move.kind() == ActionKind::kCastle) return rules.board.Rank(state.mover, 0);
+  return Bit(move.from()) | Bit(move.to()) | Bit(DefenderSquare(state, move)) |
+         rules.between[move.from()][move.to()];
+}
+
+// The most dice that the rest of the turn can spend. Adds the footprint of such a way.
+int MostSpent(const Rules& rules, const State& state, Set& footprint) {
+  const int usable = UsableDice(rules, state);
+  if (usable == 0 || EndsTurn(rules, state)) return 0;
+  Actions moves;
+  GenerateMoves(rules, state, moves);
+  int most = 0;
+  Set best = 0;
+  for (const Action move : moves) {
+    Set squares = FootprintOf(rules, state, move);
+    int spent = CostOf(state, move).size();
+    if (spent < usable) {
+      State next = state;
+      Suppose(rules, next, move);
+      spent += MostSpent(rules, next, squares);
+    }
+    if (spent > most) std::tie(most, best) = std::pair(spent, squares);
+    if (most >= usable) break;
+  }
+  footprint |= best;
+  return most;
+}
+
+bool CanEndGame(const Rules& rules, const State& state) {
+  if (EndsTurn(rules, state)) return true;
+  if (state.dice.empty()) return false;
+  Actions moves;
+  GenerateMoves(rules, state, moves);
+  return std::ranges::any_of(moves, [&](Action move) {
+    State next = state;
+    Suppose(rules, next, move);
+    return CanEndGame(rules, next);
+  });
+}
+
+// For each type that moves first, one way to spend all the other usable dice. It still works after
+// any first move that keeps off its squares, which spares most moves a search of their own.
+class Witnesses {
+ public:
+  Witnesses(const Rules& rules, const State& state, int usable)
+      : rules_(rules),
+        state_(state),
+        usable_(usable),
+        apply_(rules.moves_are_straight && rules.may_check && !rules.must_capture &&
+               !rules.goals.HasMoreThanMate()) {}
+
+  bool Vouch(Action move) {
+    if (!apply_ || move.kind() != ActionKind::kMove) return false;
+    const int type = TypeOf(state_.squares[move.from()]);
+    std::optional<Set>& footprint = footprints_[type];
+    if (!footprint) {
+      State rest = state_;
+      rest.dice = rest.dice - Dice::One(type);
+      if (MostSpent(rules_, rest, footprint.emplace(0)) < usable_ - 1) footprint = ~Set{0};
+    }
+    return (*footprint & (Bit(move.from()) | Bit(move.to()))) == 0;
+  }
+
+ private:
+  const Rules& rules_;
+  const State& state_;
+  const int usable_;
+  const bool apply_;
+  std::array<std::optional<Set>, kMaxTypes> footprints_;
+};
+
+// Finds the sets of dice with which the side to act could take the royal piece on `target`.
+class Assaults {
+ public:
+  Assaults(const Rules& rules, Square target) : rules_(rules), target_(target) {}
+
+  // `moves` more may be made, after those that have cost `spent`.
+  void Explore(State state, Dice spent, int moves) {
+    const Player us = state.mover;
+    for (const Square from : Squares(AttackersOf(rules_, state, target_, us, state.Of(us), state.Occupied()))) {
+      Add(spent + Dice::One(TypeOf(state.squares[from])));
+    }
+    if (moves == 1) return;
+    state.dice = {};
+    for (int type = 0; type < rules_.types(); ++type) state.dice = state.dice + Dice::One(type);
+    Actions actions;
+    GenerateMoves(rules_, state, actions);
+    for (const Action move : actions) {
+      const Dice cost = CostOf(state, move);
+      if (cost.size() >= moves || IsCovered(spent + cost) || move.to() == target_) continue;
+      if (moves == 2 && !MayUncover(state, move) && !MayAim(state, move)) continue;
+      State next = state;
+      Suppose(rules_, next, move);
+      Explore(next, spent + cost, moves - cost.size());
+    }
+  }
+
+  bool IsCovered(Dice dice) const {
+    return std::ranges::any_of(found_, [&](Dice enough) { return dice.Includes(enough); });
+  }
+
+ private:
+  bool MayUncover(const State& state, Action move) const {
+    return rules_.has_hoppers || move.kind() != ActionKind::kMove ||
+           Has(rules_.attack_paths[Index(state.mover)][target_], move.from());
+  }
+
+  bool MayAim(const State& state, Action move) const {
+    return move.IsPromotion() || Has(rules_.men[state.squares[move.from()]].attacks.Span(move.to()), target_);
+  }
+
+  void Add(Dice dice) {
+    if (!IsCovered(dice) && found_.size() < found_.kMost) found_.push_back(dice);
+  }
+
+  const Rules& rules_;
+  const Square target_;
+  FixedList<Dice, 2 * kMaxOutcomes> found_;
+};
+
+}  // namespace
+
+void KeepBeginningsOfTurns(const Rules& rules, const State& state, Actions& moves) {
+  const int usable = UsableDice(rules, state);
+  Witnesses witnesses(rules, state, usable);
+  const auto after = [&](Action move) {
+    State next = state;
+    Suppose(rules, next, move);
+    return next;
+  };
+  uint8_t spent[kMaxFairyActions];
+  int most = 0;
+  for (size_t i = 0; i < moves.size(); ++i) {
+    Set unused = 0;
+    const bool takes_royal = moves[i].to() == state.Royal(Opponent(state.mover));
+    spent[i] = !takes_royal && witnesses.Vouch(moves[i])
+                   ? usable
+                   : CostOf(state, moves[i]).size() + MostSpent(rules, after(moves[i]), unused);
+    most = std::max<int>(most, spent[i]);
+  }
+  size_t kept = 0;
+  for (size_t i = 0; i < moves.size(); ++i) {
+    if (spent[i] == most || CanEndGame(rules, after(moves[i]))) moves[kept++] = moves[i];
+  }
+  moves.resize(kept);
+}
+
+float RiskToRoyal(const Rules& rules, const State& state, Player owner) {
+  if (state.Royal(owner) == kNoSquare) return 0;
+  State turn = state;
+  turn.mover = Opponent(owner);
+  Assaults assaults(rules, state.Royal(owner));
+  assaults.Explore(turn, {}, rules.one_move ? 1 : std::min(rules.dice, 3));
+  float risk = 0;
+  for (size_t i = 0; i < rules.rolls.size(); ++i) {
+    risk += assaults.IsCovered(rules.rolls[i]) ? rules.roll[i].probability : 0;
+  }
+  return std::min(risk, 1.0f);
+}
+
+}  // namespace alea::fairy

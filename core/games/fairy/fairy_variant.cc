@@ -1,0 +1,32 @@
+#include "alea/core/games/fairy/fairy_variant.h"
+
+#include <utility>
+#include <vector>
+
+#include "alea/core/games/fairy/evaluators.h"
+#include "alea/core/games/fairy/views.h"
+#include "alea/core/search/game_variant.h"
+
+namespace alea::fairy {
+namespace {
+
+class FairyVariant final : public GameVariant<FairyGame, Classic, Material, Risk>, public Views {
+ public:
+  FairyVariant(FairyGame own, const std::string& start, const std::string& uci_name)
+      : GameVariant(std::move(own)), Views(game().rules(), start, uci_name) {}
+
+  std::vector<std::string_view> Heuristics() const override {
+    std::vector<std::string_view> names = GameVariant::Heuristics();
+    std::erase(names, Risk::kName);
+    if (game().rules().dice > 0) names.insert(names.begin(), Risk::kName);
+    return names;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Variant> MakeVariant(Rules rules, StartSampler starts, const std::string& start, const std::string& uci_name) {
+  return std::make_unique<FairyVariant>(FairyGame(std::move(rules), std::move(starts)), start, uci_name);
+}
+
+}  // namespace alea::fairy
