@@ -89,7 +89,8 @@ void CheckInputs(const Encoding& encoding, const Position& position) {
               std::ranges::all_of(batch.keys,
                                   [&](PolicyKey key) {
                                     return std::max(key.slot, key.second_slot) < encoding.slots &&
-                                           std::max(key.action_class, key.second_class) < encoding.classes;
+                                           std::max(key.action_class, key.second_class) <
+                                               encoding.classes;
                                   }),
           "each action must have a slot and a class within the encoding", position);
 }

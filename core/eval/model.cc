@@ -33,13 +33,14 @@ void ModelInfo::CheckFits(const Variant& variant, bool transfer) const {
 
 Model Model::For(const Variant& variant, std::string architecture, Tensors weights, int64_t steps,
                  int64_t games, int encoding_version) {
-  ModelInfo info{.id = fmt::format("{:08}-{}", steps, Checksum(weights)),
-                 .architecture = std::move(architecture),
-                 .encoding = variant.encoding().name,
-                 .encoding_version = encoding_version > 0 ? encoding_version : variant.encoding().version,
-                 .rules = variant.rules(),
-                 .steps = steps,
-                 .games = games};
+  ModelInfo info{
+      .id = fmt::format("{:08}-{}", steps, Checksum(weights)),
+      .architecture = std::move(architecture),
+      .encoding = variant.encoding().name,
+      .encoding_version = encoding_version > 0 ? encoding_version : variant.encoding().version,
+      .rules = variant.rules(),
+      .steps = steps,
+      .games = games};
   return {std::move(info), std::move(weights)};
 }
 
@@ -66,14 +67,14 @@ ModelInfo ModelInfo::Of(std::map<std::string, std::string> metadata, std::string
     constants[key.substr(kConstantPrefix.size())] = *constant;
   }
   return {.id = text("id"),
-           .architecture = text("architecture"),
-           .encoding = text("encoding"),
-           .encoding_version = static_cast<int>(number("encoding_version")),
-           .rules = {text("game"), text("setup"), text("combat"), text("rules")},
-           .steps = number("steps"),
-           .games = number("games"),
-           .search = metadata["search"],
-           .constants = std::move(constants)};
+          .architecture = text("architecture"),
+          .encoding = text("encoding"),
+          .encoding_version = static_cast<int>(number("encoding_version")),
+          .rules = {text("game"), text("setup"), text("combat"), text("rules")},
+          .steps = number("steps"),
+          .games = number("games"),
+          .search = metadata["search"],
+          .constants = std::move(constants)};
 }
 
 Model Model::Parse(std::string_view bytes, std::string_view source) {
@@ -100,18 +101,18 @@ Model Model::Load(const fs::path& path) {
 
 std::string Model::Serialize() const {
   TensorFile file = {{{"format", std::string(kFormat)},
-                            {"format_version", std::to_string(kModelFormatVersion)},
-                            {"id", info.id},
-                            {"architecture", info.architecture},
-                            {"encoding", info.encoding},
-                            {"encoding_version", std::to_string(info.encoding_version)},
-                            {"game", info.rules.name},
-                            {"setup", info.rules.setup},
-                            {"combat", info.rules.combat},
-                            {"rules", info.rules.toml},
-                            {"steps", std::to_string(info.steps)},
-                            {"games", std::to_string(info.games)}},
-                           weights};
+                      {"format_version", std::to_string(kModelFormatVersion)},
+                      {"id", info.id},
+                      {"architecture", info.architecture},
+                      {"encoding", info.encoding},
+                      {"encoding_version", std::to_string(info.encoding_version)},
+                      {"game", info.rules.name},
+                      {"setup", info.rules.setup},
+                      {"combat", info.rules.combat},
+                      {"rules", info.rules.toml},
+                      {"steps", std::to_string(info.steps)},
+                      {"games", std::to_string(info.games)}},
+                     weights};
   if (!info.search.empty()) file.metadata["search"] = info.search;
   for (const auto& [key, value] : info.constants) {
     file.metadata[std::string(kConstantPrefix) + key] = fmt::format("{}", value);

@@ -15,8 +15,8 @@ class Net : public BatchEvaluator {
 
   // As `ModelInfo::CheckFits`, and also compares the sizes.
   void CheckFits(const Variant& variant, bool transfer) const;
-  // False if an index is beyond those that it knows, and those that it may ignore because `encoding`
-  // has them. Leaves from outside the process must be checked.
+  // False if an index is beyond those that it knows, and those that it may ignore because
+  // `encoding` has them. Leaves from outside the process must be checked.
   bool Accepts(const LeafBatch& leaves, const Encoding& encoding = {}) const;
 
  protected:

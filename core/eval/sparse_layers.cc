@@ -55,8 +55,9 @@ Shape Shape::Of(const Model& model) {
     const std::vector<int64_t> sizes = term.Sizes(shape);
     const bool optional = term.axis == Axis::kBucket || term.axis == Axis::kUnit;
     const auto found = model.weights.find(term.tensor);
-    if (found == model.weights.end() ? !optional || sizes[0] > 0
-                                     : found->second.shape != sizes || found->second.values.empty()) {
+    if (found == model.weights.end()
+            ? !optional || sizes[0] > 0
+            : found->second.shape != sizes || found->second.values.empty()) {
       throw InputError("model {} lacks tensor '{}', or has it in the wrong shape", id, term.tensor);
     }
   }

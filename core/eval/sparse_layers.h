@@ -45,7 +45,9 @@ struct Shape {
   int64_t PolicyWidth() const { return inner_width > 0 ? inner_width : width; }
   // `last` is a position's last feature.
   int BucketOf(int last) const {
-    return last >= first_bucket && last < first_bucket + buckets ? last - static_cast<int>(first_bucket) : 0;
+    return last >= first_bucket && last < first_bucket + buckets
+               ? last - static_cast<int>(first_bucket)
+               : 0;
   }
   // Adds the tensors that are not trained.
   void Describe(Tensors& weights) const;

@@ -41,8 +41,8 @@ class SparseNet final : public Net {
   float MoverValue(const int16_t* sums, std::span<uint16_t> features, int16_t* hidden) const {
     const size_t count = KeepKnown(shape_.counts, features, features.data());
     const int bucket = count > 0 ? shape_.BucketOf(features[count - 1]) : 0;
-    const int32_t dot = kernels_.forward(input_.data(), sums, value_.data() + bucket * width_, width_,
-                                         ceiling_, features.data(), count, hidden);
+    const int32_t dot = kernels_.forward(input_.data(), sums, value_.data() + bucket * width_,
+                                         width_, ceiling_, features.data(), count, hidden);
     return Tanh(static_cast<float>(dot) * kDotScale + value_bias_);
   }
 

@@ -1,8 +1,8 @@
 #include "alea/core/rules/family.h"
 
-#include "alea/core/util/text.h"
-
 #include <utility>
+
+#include "alea/core/util/text.h"
 
 namespace alea {
 namespace {
@@ -25,7 +25,8 @@ const Family::Preset* PresetNamed(std::string_view name) {
   const std::string wanted = bare(name);
   for (const Family& family : Families()) {
     for (const Family::Preset& preset : family.presets) {
-      if (!wanted.empty() && (wanted == bare(preset.name) || wanted == bare(preset.alias))) return &preset;
+      if (!wanted.empty() && (wanted == bare(preset.name) || wanted == bare(preset.alias)))
+        return &preset;
     }
   }
   return nullptr;

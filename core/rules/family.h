@@ -49,7 +49,8 @@ struct Family {
   std::function<std::unique_ptr<Variant>(const VariantRequest&)> compile;
   std::vector<Preset> presets = {};
   // Optional: turns a section of an `.ini` file into the keys of a rule file.
-  std::function<Settings(const std::filesystem::path& file, std::string_view section)> read_ini = {};
+  std::function<Settings(const std::filesystem::path& file, std::string_view section)> read_ini =
+      {};
 };
 
 // Those that ship with Alea. This layer knows no game, so core/games defines it.
@@ -58,7 +59,8 @@ std::vector<Family> BuiltInFamilies();
 // The built-in families, then the registered ones.
 const std::vector<Family>& Families();
 
-// Goes by the letters and digits of the name or the alias alone, in any case. Null if there is none.
+// Goes by the letters and digits of the name or the alias alone, in any case. Null if there is
+// none.
 const Family::Preset* PresetNamed(std::string_view name);
 
 // Makes a family's setups known to `LoadVariant`. Call it before any thread loads a variant.

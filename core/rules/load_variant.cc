@@ -85,13 +85,15 @@ Settings BuiltInSettings(std::string_view game, const std::string& origin) {
 
 // "FILE.ini:NAME", and perhaps "+COMBAT".
 Settings ReadIni(const Setting& game, size_t mark) {
-  const fs::path path = (game.folder / game.text.substr(0, mark + kIniMark.size() - 1)).lexically_normal();
+  const fs::path path =
+      (game.folder / game.text.substr(0, mark + kIniMark.size() - 1)).lexically_normal();
   const std::string_view rest = std::string_view(game.text).substr(mark + kIniMark.size());
   const size_t plus = rest.find('+');
   if (std::error_code error; !fs::exists(path, error)) {
     throw InputError("{}: there is no file {}", game.origin, Quoted(path.string()));
   }
-  const auto reader = std::ranges::find_if(Families(), [](const Family& family) { return family.read_ini != nullptr; });
+  const auto reader = std::ranges::find_if(
+      Families(), [](const Family& family) { return family.read_ini != nullptr; });
   Settings settings = reader->read_ini(path, Trim(rest.substr(0, plus)));
   if (plus != rest.npos) settings.Merge(BuiltInSettings(rest.substr(plus + 1), game.origin));
   return settings;
@@ -165,8 +167,8 @@ class VariantLoader {
 
     const std::string_view alias =
         std::ranges::find(family.setups, setup, &Family::Setup::name)->alias;
-    std::string usual = combat == CombatRule::kCertain && !alias.empty() ? std::string(alias)
-                                                                         : std::string(setup);
+    std::string usual =
+        combat == CombatRule::kCertain && !alias.empty() ? std::string(alias) : std::string(setup);
     if (const std::optional<Setting> given = settings.Take("name")) {
       if (given->origin != kPresetOrigin) {
         settings.Set("name", *given);

@@ -39,7 +39,8 @@ std::string KeyAsToml(std::string_view key) {
 // The key that was probably meant, or else those that could stand in the same place.
 std::string RemedyFor(std::string_view key, const std::vector<std::string_view>& known) {
   if (known.empty()) return "it takes none";
-  if (const auto intended = Intended(key, known)) return fmt::format("the nearest is '{}'", *intended);
+  if (const auto intended = Intended(key, known))
+    return fmt::format("the nearest is '{}'", *intended);
   for (std::string_view table = key;;) {
     table = table.substr(0, table.substr(0, table.size() - 1).rfind('.') + 1);
     std::set<std::string_view> choices;
@@ -47,7 +48,8 @@ std::string RemedyFor(std::string_view key, const std::vector<std::string_view>&
       if (name.starts_with(table)) choices.insert(Split(name.substr(table.size()), '.').front());
     }
     if (choices.empty()) continue;
-    return fmt::format("{} {}", table.empty() ? "it takes" : fmt::format("after '{}' it takes", table),
+    return fmt::format("{} {}",
+                       table.empty() ? "it takes" : fmt::format("after '{}' it takes", table),
                        fmt::join(choices, ", "));
   }
 }

@@ -41,7 +41,8 @@ struct AgentKind {
   std::shared_ptr<const AgentOptions> (*read)(Settings& keys);
 };
 
-// Adds a kind beside `random`, `best`, `minimax`, `mcts` and `uci`. Call it before any thread parses.
+// Adds a kind beside `random`, `best`, `minimax`, `mcts` and `uci`. Call it before any thread
+// parses.
 void RegisterAgentKind(AgentKind kind);
 
 // An agent as the user described it, for no game in particular. `MakeAgent` loads it for one.

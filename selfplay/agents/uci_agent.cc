@@ -190,7 +190,8 @@ std::vector<UciOption> TryEngine(EngineConfig config) {
   return engine.options();
 }
 
-void ChooseVariant(std::span<const UciOption> declared, const Variant& variant, EngineSetup& setup) {
+void ChooseVariant(std::span<const UciOption> declared, const Variant& variant,
+                   EngineSetup& setup) {
   const std::string name = setup.board->VariantName();
   if (name == "chess") return;
   const UciOption* option = FindUciOption(declared, kVariantOption);
@@ -200,9 +201,10 @@ void ChooseVariant(std::span<const UciOption> declared, const Variant& variant, 
   }
   // Alea as an engine can be given any rules, on its command line or as its option Game.
   if (FindUciOption(declared, "game") != nullptr) return;
-  throw InputError("{} does not list {} as a UCI_Variant; name the one that it should play with "
-                   "option.UCI_Variant, and any file that defines it with option.VariantPath",
-                   Quoted(setup.config.command[0]), Quoted(name.empty() ? variant.rules().name : name));
+  throw InputError(
+      "{} does not list {} as a UCI_Variant; name the one that it should play with "
+      "option.UCI_Variant, and any file that defines it with option.VariantPath",
+      Quoted(setup.config.command[0]), Quoted(name.empty() ? variant.rules().name : name));
 }
 
 // Adds the options that follow from the game, or from the user's other options.
@@ -228,7 +230,8 @@ struct UciOptions final : AgentOptions {
     const auto setup = std::make_shared<EngineSetup>();
     setup->board = variant.As<EngineView>();
     if (setup->board == nullptr) {
-      throw InputError("a uci agent plays only on the chess board and its variants, not {}", variant.rules().setup);
+      throw InputError("a uci agent plays only on the chess board and its variants, not {}",
+                       variant.rules().setup);
     }
     setup->config = config;
     setup->config.command = ParseEngineCommand(command);

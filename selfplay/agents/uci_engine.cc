@@ -32,8 +32,10 @@ bool UciEngine::Greet(const std::stop_token& stop) {
   if (!Ask("uci", "uciok", kGreetingSeconds, stop)) return false;
   // The variants of a file are listed only once the engine has read it.
   const auto path = config_.options.find(kVariantPathOption);
-  if (const UciOption* option = FindUciOption(options_, kVariantPathOption); option != nullptr && path != config_.options.end()) {
-    process_.WriteLine("setoption name " + option->name + " value " + option->Checked(path->second));
+  if (const UciOption* option = FindUciOption(options_, kVariantPathOption);
+      option != nullptr && path != config_.options.end()) {
+    process_.WriteLine("setoption name " + option->name + " value " +
+                       option->Checked(path->second));
     options_.clear();
     option_bytes_ = 0;
     if (!Ask("uci", "uciok", kGreetingSeconds, stop)) return false;

@@ -79,8 +79,9 @@ SearchSpace::Range SearchSpace::ReadRange(std::string_view text) const {
       dots == ends.npos ? std::nullopt : ParseNumber<double>(Trim(ends.substr(dots + 2)));
   if (!low || !high || !(*low < *high) || static_cast<float>(*low) < knob->least ||
       *high > kMostConstant) {
-    throw InputError("--vary {} must be {}=LOW..HIGH, with LOW below HIGH and both from {:.3g} to {}",
-                     Quoted(text), key, knob->least, kMostConstant);
+    throw InputError(
+        "--vary {} must be {}=LOW..HIGH, with LOW below HIGH and both from {:.3g} to {}",
+        Quoted(text), key, knob->least, kMostConstant);
   }
   return {key, *low, *high};
 }

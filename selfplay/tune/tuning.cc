@@ -72,8 +72,8 @@ class Tuner {
   MatchScore Play(Stage stage, const char* name, const SearchAgentConfig& first,
                   const SearchAgentConfig& second) const {
     const std::filesystem::path folder = tuning_.folder.empty() ? "" : tuning_.folder / name;
-    return PlayMatch({tuning_.variant, Load(first), Load(second), tuning_.match_games, SeedOf(stage),
-                      tuning_.threads, tuning_.referee, folder},
+    return PlayMatch({tuning_.variant, Load(first), Load(second), tuning_.match_games,
+                      SeedOf(stage), tuning_.threads, tuning_.referee, folder},
                      stop_, [&](const MatchScore& score) {
                        progress_(name, static_cast<double>(score.games()) / tuning_.match_games);
                      });
@@ -83,7 +83,9 @@ class Tuner {
   double LeadIn(const SearchSpace& space, const Spsa::Trial& trial, int64_t number) const {
     const AgentSpec ahead = Load(space.AgentAt(trial.ahead));
     const AgentSpec behind = Load(space.AgentAt(trial.behind));
-    const auto fixture = [&](uint64_t n) { return Fixture::Paired(Mix(SeedOf(kSearch) + number), n); };
+    const auto fixture = [&](uint64_t n) {
+      return Fixture::Paired(Mix(SeedOf(kSearch) + number), n);
+    };
     double lead = 0;
     PlayContest({{tuning_.variant, ahead, behind, 2, fixture}, tuning_.referee}, stop_,
                 [&](const v1::Game& game) {

@@ -56,8 +56,8 @@ struct Tuned {
   }
 };
 
-// `progress` hears what is going on, and the share of that which is done. Returns nothing on `stop`.
-// Throws `InputError`, also if the folder is in use or holds another tuning.
+// `progress` hears what is going on, and the share of that which is done. Returns nothing on
+// `stop`. Throws `InputError`, also if the folder is in use or holds another tuning.
 std::optional<Tuned> Tune(const Tuning& tuning, const std::stop_token& stop,
                           const std::function<void(std::string_view, double)>& progress);
 

@@ -35,9 +35,8 @@ Json PlanOf(const Tuning& tuning) {
 
 // Runs `read` on the file's contents.
 auto Reading(const fs::path& file, const auto& read) try {
-  return read(Json::parse(ReadFile(file, kMaxFileBytes), [](int depth, auto /*event*/, auto&) {
-    return depth < 4;
-  }));
+  return read(Json::parse(ReadFile(file, kMaxFileBytes),
+                          [](int depth, auto /*event*/, auto&) { return depth < 4; }));
 } catch (const Json::exception& error) {
   throw InputError("{} is damaged: {}", Quoted(file.string()), Quoted(error.what()));
 }
@@ -69,14 +68,15 @@ std::optional<Spsa::State> TuningFolder::Load(size_t coordinates) const {
   if (file_.empty()) return std::nullopt;
   return Reading(file_, [&](const Json& stored) -> std::optional<Spsa::State> {
     if (!stored.contains("pairs")) return std::nullopt;
-    const Spsa::State state = {stored.at("centre").get<Spsa::Point>(),
-                               stored.at("pairs").get<int64_t>(), stored.at("squares").get<double>(),
-                               stored.at("sums").get<Spsa::Point>()};
+    const Spsa::State state = {
+        stored.at("centre").get<Spsa::Point>(), stored.at("pairs").get<int64_t>(),
+        stored.at("squares").get<double>(), stored.at("sums").get<Spsa::Point>()};
     const auto within = [&](const Spsa::Point& point, double most) {
       return point.size() == coordinates &&
              std::ranges::all_of(point, [&](double x) { return x >= 0 && x <= most; });
     };
-    if (within(state.centre, 1) && within(state.sums, state.trials) && state.squares >= 0) return state;
+    if (within(state.centre, 1) && within(state.sums, state.trials) && state.squares >= 0)
+      return state;
     throw InputError("{} is damaged: its numbers are out of range", Quoted(file_.string()));
   });
 }

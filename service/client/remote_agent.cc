@@ -188,7 +188,9 @@ struct RemoteOptions final : AgentOptions {
     if (kind == "random" || (!keys.Has("kind") && !HasRequestKeys(keys))) {
       options->agent = AgentConfig::Parse(kind == "random" ? kind : kDefaultRequestAgent);
     } else {
-      const auto search = kind == "mcts" ? ReadMcts(keys) : kind == "best" ? ReadBest(keys) : ReadMinimax(keys);
+      const auto search = kind == "mcts"   ? ReadMcts(keys)
+                          : kind == "best" ? ReadBest(keys)
+                                           : ReadMinimax(keys);
       options->agent = AgentConfig(static_cast<const SearchAgentConfig&>(*search));
     }
     return options;

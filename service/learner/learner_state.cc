@@ -50,8 +50,8 @@ void Learner::Resume(const KeptModels& kept, const std::stop_token& stop) {
   std::vector<ModelRegistry::Entry> models;
   models.reserve(kept.entries.size());
   for (const auto& [steps, games, weights] : kept.entries) {
-    models.push_back(
-        models_.Prepare(Model::For(variant_, recipe_.architecture, weights, steps, games, encoding_.version)));
+    models.push_back(models_.Prepare(
+        Model::For(variant_, recipe_.architecture, weights, steps, games, encoding_.version)));
   }
   for (const size_t place : kept.past) past_.Offer(models[place]);
   if (ResumeRounds(kept, models, stop)) return;

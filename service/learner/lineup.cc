@@ -35,8 +35,7 @@ Lineup::Lineup(const Variant& variant, const Recipe& recipe, uint64_t seed,
         without_file.eval = without_file.device = "";
         if (MayTravel(without_file.Text(), variant) && !agent.batch_evaluator) {
           opponent.set_agent(without_file.Text());
-          opponent.set_model_id(
-              models_.emplace_back(Model::Load(*file)).info.id);
+          opponent.set_model_id(models_.emplace_back(Model::Load(*file)).info.id);
         }
       }
       if (MayTravel(opponent.agent(), variant)) continue;

@@ -21,8 +21,9 @@ constexpr std::array<std::string_view, 4> kKinds = {"best", "mcts", "minimax", "
 // A key that is not listed is refused, so a new one that takes a path, or spends the server's
 // threads or memory, is safe until someone adds it here.
 std::vector<std::string_view> RequestKeys() {
-  std::vector<std::string_view> keys = {"depth", "nodes", "sims",   "ms",    "eval",  "transfer", "plain",
-                                        "prune", "noise", "policy", "reuse", "batch", "considered", "luck", "rolls"};
+  std::vector<std::string_view> keys = {"depth",    "nodes", "sims",       "ms",    "eval",
+                                        "transfer", "plain", "prune",      "noise", "policy",
+                                        "reuse",    "batch", "considered", "luck",  "rolls"};
   const auto add_constants = [&](const auto& options) {
     for (const auto& constant : ConstantsOf(options)) keys.push_back(constant.key);
   };

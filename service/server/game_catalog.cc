@@ -112,7 +112,8 @@ v1::ListGamesResponse GameCatalog::List() const {
     game.set_summary(summary);
   };
   for (const Family& family : Families()) {
-    const auto add_each = [&](std::string_view name, std::string_view setup, std::string_view summary) {
+    const auto add_each = [&](std::string_view name, std::string_view setup,
+                              std::string_view summary) {
       for (const CombatRule rule : family.combats) {
         // A name is not enough for these: they need a file, or their odds.
         if (setup == "book" || rule == CombatRule::kTable) continue;

@@ -39,23 +39,27 @@ struct Answer {
   at::Tensor logits;
 };
 
-Answer Forward(const Weights& weights, const sparse::Shape& shape, const LeafBatch& leaves, size_t leaf) {
+Answer Forward(const Weights& weights, const sparse::Shape& shape, const LeafBatch& leaves,
+               size_t leaf) {
   std::vector<uint16_t> features(leaves.FeaturesOf(leaf).size());
   features.resize(KeepKnown(shape.counts, leaves.FeaturesOf(leaf), features.data()));
   const auto picked = [&](const at::Tensor& part, auto first, auto second) {
     const at::Tensor others = Indices(leaves.KeysOf(leaf), second);
     const at::Tensor counts = part.dim() > 1 ? others.gt(0).unsqueeze(1) : others.gt(0);
-    return part.index_select(0, Indices(leaves.KeysOf(leaf), first)) + part.index_select(0, others) * counts;
+    return part.index_select(0, Indices(leaves.KeysOf(leaf), first)) +
+           part.index_select(0, others) * counts;
   };
   const auto sum_of = [&](Layer layer, const at::Tensor& before) {
     at::Tensor sum = at::zeros({1});
     for (const sparse::Term& term : sparse::kTerms) {
       if (term.layer != layer || term.Sizes(shape)[0] == 0) continue;
       at::Tensor part = weights.at(term.tensor);
-      if (term.axis == Axis::kFeature) part = part.index_select(0, Indices(features, std::identity())).sum(0);
+      if (term.axis == Axis::kFeature)
+        part = part.index_select(0, Indices(features, std::identity())).sum(0);
       if (term.axis == Axis::kBucket) part = part[shape.BucketOf(features.back())];
       if (term.axis == Axis::kSlot) part = picked(part, &PolicyKey::slot, &PolicyKey::second_slot);
-      if (term.axis == Axis::kClass) part = picked(part, &PolicyKey::action_class, &PolicyKey::second_class);
+      if (term.axis == Axis::kClass)
+        part = picked(part, &PolicyKey::action_class, &PolicyKey::second_class);
       sum = sum + (term.wide && layer != Layer::kHidden ? part.matmul(before) : part);
     }
     return sum;
@@ -82,8 +86,12 @@ class Autograd : public testing::TestWithParam<Case> {
 
   std::shared_ptr<const Variant> variant_ = LoadVariant(GetParam().game);
   ReplayWindow window_ = test::WindowOfGames(*variant_, "mcts:sims=24", 6);
-  TrainerOptions options_ = {.encoding = variant_->encoding(), .width = GetParam().width, .sparse = GetParam().net,
-                             .seed = 1, .value_weight = kValueWeight, .threads = 2};
+  TrainerOptions options_ = {.encoding = variant_->encoding(),
+                             .width = GetParam().width,
+                             .sparse = GetParam().net,
+                             .seed = 1,
+                             .value_weight = kValueWeight,
+                             .threads = 2};
   sparse::Shape shape_ = SparseShapeOf(options_);
   std::unique_ptr<Trainer> trainer_ = NewSparseTrainer(options_);
   Samples batch_ = test::BatchOf(window_, 200, 999);
@@ -148,11 +156,13 @@ TEST_P(Autograd, GivesTheAnswersOfTheIntegerInference) {
 }
 
 // The widths take the kernels' narrow blocks, and both kinds.
-INSTANTIATE_TEST_SUITE_P(Nets, Autograd,
-testing::Values(Case{"chess960+wounds", 64, {}},
- Case{"chess960+wounds", 64, {.lean = false, .squared = true, .buckets = true}},
- Case{"gardner+xd6h", 32, {.squared = true, .buckets = true, .policy_width = 32}},
- Case{"pawngeon-room", 160, {.lean = false}}));
+INSTANTIATE_TEST_SUITE_P(
+    Nets, Autograd,
+    testing::Values(Case{"chess960+wounds", 64, {}},
+                    Case{"chess960+wounds", 64, {.lean = false, .squared = true, .buckets = true}},
+                    Case{
+                        "gardner+xd6h", 32, {.squared = true, .buckets = true, .policy_width = 32}},
+                    Case{"pawngeon-room", 160, {.lean = false}}));
 
 }  // namespace
 }  // namespace alea

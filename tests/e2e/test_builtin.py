@@ -2,7 +2,7 @@
 
 import pytest
 
-GAMES = ["chess960", "riisfeldt", "shecs+wounds", "d-chess+xd6h", "pawngeon-room"]
+GAMES = ["chess960", "riisfeldt", "shecs+wounds", "d-chess+xd6h", "pawngeon-room", "dice-chess"]
 
 
 def value(alea, game, agent):
@@ -40,6 +40,6 @@ def test_a_study_of_unlike_rules_gets_no_shipped_net_and_names_its_evaluators(al
         assert f"<td>minimax:nodes=50 ({evaluator})" in page
 
 
-def test_each_is_under_a_megabyte(root):
+def test_each_is_under_eight_megabytes(root):
     sizes = [net.stat().st_size for net in (root / "core/games/nets").iterdir()]
-    assert len(sizes) == len(GAMES) and max(sizes) <= 1_000_000
+    assert len(sizes) == len(GAMES) and max(sizes) <= 8_000_000

@@ -120,7 +120,9 @@ def test_perft_agrees_with_fairy_stockfish_in_played_positions(alea, installed, 
     script = f"setoption name UCI_Variant value {name}\n"
     script += "".join(f"position fen {end}\ngo perft 3\n" for end in ends)
     said = subprocess.check_output([installed("fairy-stockfish")], input=script, text=True)
-    ours = alea.lines("perft", "--game", game, "--depth", 3, "--positions", "-", stdin="\n".join(ends))
+    ours = alea.lines(
+        "perft", "--game", game, "--depth", 3, "--positions", "-", stdin="\n".join(ends)
+    )
     assert ends and [str(line["nodes"]) for line in ours] == re.findall(r"searched: (\d+)", said)
 
 
@@ -154,7 +156,10 @@ def test_games_come_back_from_pgn(alea, files, game):
     alea.run("records", "import", "a.pgn", "--out", "b")
     alea.run("records", "verify", "b")
     steps = [
-        [json.loads(line)["actions"] for line in alea.run("records", "export", out).stdout.splitlines()]
+        [
+            json.loads(line)["actions"]
+            for line in alea.run("records", "export", out).stdout.splitlines()
+        ]
         for out in "ab"
     ]
     assert steps[0] == steps[1]
@@ -162,7 +167,9 @@ def test_games_come_back_from_pgn(alea, files, game):
 
 @pytest.mark.parametrize("game", ["camel.toml", "dice-chess"])
 def test_the_whole_loop(alea, files, game):
-    learner, address = alea.listen("learn", "--game", game, "--run", "r", "--games", 600, "--remote-only")
+    learner, address = alea.listen(
+        "learn", "--game", game, "--run", "r", "--games", 600, "--remote-only"
+    )
     alea.run("worker", "--server", address, "--threads", 1)
     assert learner.wait() == 0
     match = alea.json("match", "mcts:sims=64,eval=r", "random", "--games", 60)
@@ -180,8 +187,31 @@ def test_the_whole_loop(alea, files, game):
 
 
 def test_a_resnet_learns_a_new_piece(alea, files):
-    alea.run("selfplay", "--game", "camel.toml", "--agent", "minimax:depth=1", "--games", 200, "--out", "g")
+    alea.run(
+        "selfplay",
+        "--game",
+        "camel.toml",
+        "--agent",
+        "minimax:depth=1",
+        "--games",
+        200,
+        "--out",
+        "g",
+    )
     tiny = ["--tune", "net.blocks=1", "--tune", "net.width=8", "--tune", "train.first_batch=64"]
-    alea.run("train", "--data", "g", "--net", "resnet", "--steps", 400, "--out", "n.safetensors", "--threads", 1, *tiny)
+    alea.run(
+        "train",
+        "--data",
+        "g",
+        "--net",
+        "resnet",
+        "--steps",
+        400,
+        "--out",
+        "n.safetensors",
+        "--threads",
+        1,
+        *tiny,
+    )
     match = alea.json("match", "mcts:sims=4,eval=n.safetensors", "random", "--games", 100)
     assert match["raw"]["score"] > 0.6

@@ -30,8 +30,8 @@ constexpr std::array<std::string_view, 7> kBoardGames = {
     "chess",        "chess960+riisfeldt", "transcendental+wounds", "d-chess+xd6h",
     "shecs+wounds", "shecs+riisfeldt",    "double-chess960+xd6h"};
 constexpr std::array<std::string_view, 7> kGeneralGames = {
-    "capablanca+wounds", "dice-chess", "three-check+riisfeldt", "horde",
-    "racing-kings", "antichess+xd6h", "shatranj"};
+    "capablanca+wounds", "dice-chess", "three-check+riisfeldt", "horde", "racing-kings",
+    "antichess+xd6h",    "shatranj"};
 constexpr std::array<std::string_view, 5> kDungeonGames = {"pawngeon-room", "pawngeon-room+wounds",
                                                            "pawngeon-room+riisfeldt",
                                                            "pawngeon+xd6h", "pawngeon"};
@@ -177,8 +177,9 @@ void FuzzRules(std::string_view bytes) { ExerciseRules(bytes, {}); }
 
 // The moves of a new piece.
 void FuzzBetza(std::string_view bytes) {
-  ExerciseRules("board.start = 'xk3x/pppppp/6/2x3/3X2/PPPPPP/X3KX w - - 0 1'\npieces.odd.letter = 'x'",
-                {"setup.name=standard", "combat.name=certain", "pieces.odd.moves=" + std::string(bytes)});
+  ExerciseRules(
+      "board.start = 'xk3x/pppppp/6/2x3/3X2/PPPPPP/X3KX w - - 0 1'\npieces.odd.letter = 'x'",
+      {"setup.name=standard", "combat.name=certain", "pieces.odd.moves=" + std::string(bytes)});
 }
 
 // A file of Fairy-Stockfish's, with a section "game".
@@ -231,8 +232,10 @@ void FuzzModel(std::string_view bytes) {
 
 constexpr std::array kTargets = {FuzzTarget{"board", FuzzPosition<kBoardGames>},
                                  FuzzTarget{"dungeon", FuzzPosition<kDungeonGames>},
-FuzzTarget{"general", FuzzPosition<kGeneralGames>},FuzzTarget{"betza", FuzzBetza},FuzzTarget{"ini", FuzzIni},
- FuzzTarget{"san", FuzzSan},
+                                 FuzzTarget{"general", FuzzPosition<kGeneralGames>},
+                                 FuzzTarget{"betza", FuzzBetza},
+                                 FuzzTarget{"ini", FuzzIni},
+                                 FuzzTarget{"san", FuzzSan},
                                  FuzzTarget{"pgn", FuzzPgn},
                                  FuzzTarget{"agent", FuzzAgent},
                                  FuzzTarget{"rules", FuzzRules},

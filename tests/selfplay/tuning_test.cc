@@ -73,7 +73,9 @@ TEST(TunedModel, LendsItsConstantsToAnAgentThatGivesNone) {
   const auto variant = LoadVariant("chess960");
   Model model = test::RandomModel(*variant, 1);
   model.info.search = "mcts";
-  model.info.constants = {{"mcts.scale", 7}, {"mcts.exploration", 1e9}, {"minimax.futility", 2},
+  model.info.constants = {{"mcts.scale", 7},
+                          {"mcts.exploration", 1e9},
+                          {"minimax.futility", 2},
                           {"mcts.unheard_of", 1}};
   const SparseNet net(Model::Parse(model.Serialize(), "a tuned model"));
   const auto settled = [&](const std::string& agent) {

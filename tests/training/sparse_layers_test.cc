@@ -31,7 +31,8 @@ TEST(Encodings, HaveTheSizesThatThePythonPackageExpects) {
   for (const char* game : {"chess", "pawngeon-room"}) {
     const auto variant = LoadVariant(game);
     const Encoding& encoding = variant->encoding();
-    sizes[encoding.name] = {{"features", encoding.features}, {"slots", encoding.slots}, {"classes", encoding.classes}};
+    sizes[encoding.name] = {
+        {"features", encoding.features}, {"slots", encoding.slots}, {"classes", encoding.classes}};
   }
   std::ifstream copy(test::SourcePath("tools/python/src/alea/encodings.json"));
   EXPECT_EQ(nlohmann::json::parse(copy), sizes);

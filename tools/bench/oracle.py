@@ -59,7 +59,10 @@ class Section:
 
     def check_game(self, game: dict[str, Any]) -> int:
         actions = [step.partition(":")[0] for step in game["actions"]]
-        fens = [pyffish.start_fen(self.name)]
+        # Some starts in the wild lack a field, and pyffish then misreads their counters.
+        start = pyffish.get_fen(self.name, pyffish.start_fen(self.name), [])
+        fens = [game["start"]]
+        expect(fens[0].split()[:3], start.split()[:3], "the start")
         moves: list[str] = []
         legal = []
         for action in actions:
@@ -71,12 +74,14 @@ class Section:
 
         flags = ["--game", self.game, "--positions", "-", "--json"]
         answers = list(self.lines("moves", *flags, stdin="\n".join(fens)))
-        expect(game["start"], answers[0]["position"], "the start")
         for ply, action in enumerate(actions):
             ours = {entry["action"]: entry["outcomes"] for entry in answers[ply]["actions"]}
             expect(ours.keys() - legal[ply], legal[ply] - ours.keys(), f"moves in {fens[ply]}")
             after = f"the position after {action} in {fens[ply]}"
-            expect(ours[action][0]["position"], answers[ply + 1]["position"], after)
+            # pyffish takes a pass for a move of the first piece, and resets the clock for a pawn.
+            fields = slice(-2 if action == "pass" else None)
+            reached = [ours[action][0]["position"], answers[ply + 1]["position"]]
+            expect(reached[0].split()[fields], reached[1].split()[fields], after)
         self.check_end(game, fens, moves)
         return len(fens)
 

@@ -14,7 +14,8 @@ constexpr const char* kHelp = "Type an action, or: moves (lists them), board, re
 std::string Odds(const Position& position, const OutcomeList& outcomes, bool has_attacks) {
   std::vector<std::string> parts;
   for (const Branch& branch : outcomes) {
-    parts.push_back(fmt::format("{} {} ({})", DescribeOutcome(position, branch.outcome, has_attacks),
+    parts.push_back(fmt::format("{} {} ({})",
+                                DescribeOutcome(position, branch.outcome, has_attacks),
                                 Percent(branch.probability), outcomes.Chance(branch).ToString()));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
@@ -72,7 +73,8 @@ class Sitting {
     for (size_t action = 0; action < position_->Actions().size(); ++action) {
       position_->Outcomes(action, outcomes);
       if (outcomes.size() == 1 || outcomes[0].outcome.IsDice()) continue;
-      Show(fmt::format("  {}: {}\n", position_->ActionText(action), Odds(*position_, outcomes, has_attacks_)));
+      Show(fmt::format("  {}: {}\n", position_->ActionText(action),
+                       Odds(*position_, outcomes, has_attacks_)));
     }
   }
 
@@ -111,7 +113,8 @@ class Sitting {
     std::string line =
         fmt::format("{} plays {}", Name(position_->ToAct()), position_->ActionText(action));
     if (outcomes.size() > 1) {
-      line += fmt::format(": {}, a chance of {}", DescribeOutcome(*position_, rolled.outcome, has_attacks_),
+      line += fmt::format(": {}, a chance of {}",
+                          DescribeOutcome(*position_, rolled.outcome, has_attacks_),
                           Percent(rolled.probability));
     }
     Show(line + '\n');

@@ -66,7 +66,8 @@ class GamesCommand final : public Command {
     }
     if (common_.json) return PrintJson(json);
     PrintText(
-        "{}\nA game is SETUP+COMBAT, VARIANT+COMBAT, a part alone, `chess`, a rule file, or FILE.ini:NAME.\n"
+        "{}\nA game is SETUP+COMBAT, VARIANT+COMBAT, a part alone, `chess`, a rule file, or "
+        "FILE.ini:NAME.\n"
         "`alea games GAME` prints one as a rule file to start from.\n",
         FormatTable(rows, "l"));
   }
@@ -75,9 +76,9 @@ class GamesCommand final : public Command {
   std::optional<std::string> name_;
 };
 
-const bool games_registered =
-    Register<GamesCommand>("games", "Lists the setups, variants and combat rules, or prints one game as TOML",
-                           "  alea games\n  alea games shecs+wounds > mine.toml");
+const bool games_registered = Register<GamesCommand>(
+    "games", "Lists the setups, variants and combat rules, or prints one game as TOML",
+    "  alea games\n  alea games shecs+wounds > mine.toml");
 
 }  // namespace
 }  // namespace alea::cli

@@ -171,12 +171,12 @@ class LearnCommand final : public Command {
                         {"workers", WorkersJson(status.workers)}});
     }
     if (HasRemoteWorkers(status.workers)) PrintText("{}", WorkersTable(status.workers));
-    PrintText("{0} games, {1} positions and {2} steps\nModel: {3}\nPlay it: {4} play --agent {5}\n"
-              "Rate it: {4} match {6} minimax:depth=2\n",
-              WithCommas(status.games), WithCommas(status.positions), WithCommas(status.steps),
-              status.model.string(), ProgramName(),
-              ShellWord("best:ms=200,eval=" + KeyValue(run_)),
-              ShellWord("best:nodes=1000,eval=" + KeyValue(run_)));
+    PrintText(
+        "{0} games, {1} positions and {2} steps\nModel: {3}\nPlay it: {4} play --agent {5}\n"
+        "Rate it: {4} match {6} minimax:depth=2\n",
+        WithCommas(status.games), WithCommas(status.positions), WithCommas(status.steps),
+        status.model.string(), ProgramName(), ShellWord("best:ms=200,eval=" + KeyValue(run_)),
+        ShellWord("best:nodes=1000,eval=" + KeyValue(run_)));
   }
 
   CommonFlags common_;

@@ -55,8 +55,8 @@ void Print(const Position& position) {
   std::vector<std::vector<std::string>> rows;
   for (size_t action = 0; action < position.Actions().size(); ++action) {
     for (const auto& [outcome, chance, next] : OutcomesOf(position, action)) {
-      rows.push_back(
-          {"  " + position.ActionText(action) + position.OutcomeSuffix(outcome), chance.ToString(), next});
+      rows.push_back({"  " + position.ActionText(action) + position.OutcomeSuffix(outcome),
+                      chance.ToString(), next});
     }
   }
   WriteOutput(FormatTable(rows, "lrl"));

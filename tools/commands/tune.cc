@@ -29,16 +29,18 @@ class TuneCommand final : public Command {
     flags.Add("--agent AGENT", agent_,
               "The search, with the budget and the evaluator to fit it to. For best, a match first "
               "chooses the search");
-    flags.Add("--vary KEY=LOW..HIGH", vary_,
-              "A constant to fit, or KEY alone for its usual range; may be repeated. The default is "
-              "all of them");
+    flags.Add(
+        "--vary KEY=LOW..HIGH", vary_,
+        "A constant to fit, or KEY alone for its usual range; may be repeated. The default is "
+        "all of them");
     flags.Add("--games N", games_, "How many to search with").Range(2, 1e9);
     flags
         .Add("--match-games N", match_games_,
              "How many fresh ones confirm the answer; the default is a third of --games")
         .Range(2, 1e9);
-    flags.Add("--out DIR", out_,
-              "Keeps the progress here and goes on from it, and writes the model with its constants");
+    flags.Add(
+        "--out DIR", out_,
+        "Keeps the progress here and goes on from it, and writes the model with its constants");
     referee_.Declare(flags);
     common_.Declare(flags);
   }
@@ -50,7 +52,8 @@ class TuneCommand final : public Command {
     const std::unique_ptr<AgentSpec> referee = referee_.Load(*variant, {&agent});
     Progress progress("tune");
     const std::optional<Tuned> tuned =
-        Tune({*variant, agent, vary_, games_, static_cast<uint64_t>(match_games_.value_or((games_ + 2) / 3)), common_.seed,
+        Tune({*variant, agent, vary_, games_,
+              static_cast<uint64_t>(match_games_.value_or((games_ + 2) / 3)), common_.seed,
               common_.threads, referee.get(), out_},
              StopOnSignal(), [&](std::string_view stage, double done) {
                progress.Update(done, [&] { return std::string(stage); });
@@ -81,8 +84,10 @@ class TuneCommand final : public Command {
                  {"confirmed", tuned.IsConfirmed()},
                  {"model", TextOrNull(model_file_)}};
     for (const auto& [range, before, after] : tuned.changes) {
-      json["constants"][range.key] = {
-          {"low", Rounded(range.low)}, {"high", Rounded(range.high)}, {"start", before}, {"value", after}};
+      json["constants"][range.key] = {{"low", Rounded(range.low)},
+                                      {"high", Rounded(range.high)},
+                                      {"start", before},
+                                      {"value", after}};
     }
     return json;
   }
@@ -90,7 +95,8 @@ class TuneCommand final : public Command {
   void Print(const Variant& variant, const AgentSpec& agent, const Tuned& tuned) const {
     PrintText("{} in {}\n", Printable(agent.Title()), Printable(variant.rules().name));
     const auto elo = [](const MatchScore& score) {
-      return fmt::format("{} Elo over {} games", FormatElo(EloOf(score.luck.adjusted)), score.games());
+      return fmt::format("{} Elo over {} games", FormatElo(EloOf(score.luck.adjusted)),
+                         score.games());
     };
     if (tuned.choice) PrintText("mcts against minimax: {}\n", elo(*tuned.choice));
     std::vector<std::vector<std::string>> rows = {{"constant", "range", "start", "found"}};
@@ -98,9 +104,10 @@ class TuneCommand final : public Command {
       rows.push_back({range.key, fmt::format("{:.3g} to {:.3g}", range.low, range.high),
                       fmt::format("{:.3g}", before), fmt::format("{:.3g}", after)});
     }
-    const char* verdict = tuned.IsConfirmed()                ? "They are better"
-                          : &tuned.Winner() == &tuned.after ? "They may be no better; more --games would tell"
-                                                            : "They did not win, so the agent keeps its own";
+    const char* verdict = tuned.IsConfirmed() ? "They are better"
+                          : &tuned.Winner() == &tuned.after
+                              ? "They may be no better; more --games would tell"
+                              : "They did not win, so the agent keeps its own";
     PrintText("\n{}\nAgainst the start, on fresh games: {}. {}.\nAgent: {}\n", FormatTable(rows),
               elo(tuned.confirmation), verdict, Printable(tuned.Winner().Text()));
     if (!model_file_.empty()) PrintText("Model: {}\n", model_file_);

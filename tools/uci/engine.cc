@@ -52,9 +52,11 @@ Engine::Engine(const EngineDefaults& defaults, EngineOptions options)
   variant_ = LoadEngineGame(flags, asked);
   // A game such as capablanca+riisfeldt is that variant already.
   const auto* view = variant_->As<EngineView>();
-  if (options_.variant && !options_.game && (view == nullptr || view->VariantName() != *options_.variant)) {
+  if (options_.variant && !options_.game &&
+      (view == nullptr || view->VariantName() != *options_.variant)) {
     const bool is_from_file = options_.variant_file && PresetNamed(*options_.variant) == nullptr;
-    flags.game = is_from_file ? fmt::format("{}:{}", *options_.variant_file, *options_.variant) : *options_.variant;
+    flags.game = is_from_file ? fmt::format("{}:{}", *options_.variant_file, *options_.variant)
+                              : *options_.variant;
     variant_ = flags.LoadGame();
   }
 

@@ -15,7 +15,8 @@ std::vector<std::string> DeclareOptions(int hash_mb, int threads) {
   for (const Family& family : Families()) {
     for (const Family::Preset& preset : family.presets) {
       variants += fmt::format(" var {}", preset.name);
-      if (!preset.alias.empty() && preset.alias != preset.name) variants += fmt::format(" var {}", preset.alias);
+      if (!preset.alias.empty() && preset.alias != preset.name)
+        variants += fmt::format(" var {}", preset.alias);
     }
   }
   return {

@@ -50,8 +50,9 @@ std::unique_ptr<Position> UsualArray(const Variant& variant) {
   } catch (const InputError& error) {
     problem = fmt::format(" ({})", error.what());
   }
-  throw InputError("startpos is no position of {}{}; send 'position fen' and a line of `alea setup`",
-                   Quoted(variant.rules().name), problem);
+  throw InputError(
+      "startpos is no position of {}{}; send 'position fen' and a line of `alea setup`",
+      Quoted(variant.rules().name), problem);
 }
 
 std::unique_ptr<Position> ParsePosition(WordSpan words, const Variant& variant) {

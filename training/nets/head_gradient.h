@@ -22,7 +22,8 @@ class HeadGradient {
     slopes_.resize(uses_.rows.size());
     for (size_t sample = 0; sample + 1 < uses_.starts.size(); ++sample) {
       for (size_t i = uses_.starts[sample]; i < uses_.starts[sample + 1]; ++i) {
-        slopes_[index_.Place(uses_.rows[i], static_cast<uint16_t>(first + sample))] = uses_.slopes[i];
+        slopes_[index_.Place(uses_.rows[i], static_cast<uint16_t>(first + sample))] =
+            uses_.slopes[i];
       }
     }
   }

@@ -262,7 +262,8 @@ Losses Pass(const SparseWeights& weights, const Samples& samples, float value_sh
     Activate(shape.ceiling, width, hidden, steepness);
 
     const std::span<const uint16_t> features = samples.leaves.FeaturesOf(leaf);
-    const auto bucket = static_cast<uint16_t>(features.empty() ? 0 : shape.BucketOf(features.back()));
+    const auto bucket =
+        static_cast<uint16_t>(features.empty() ? 0 : shape.BucketOf(features.back()));
     const float* head = weights.value;
     if (shape.buckets > 0) {
       AddArrays(weights.value, weights.value_bucket + bucket * width, width, slopes);

@@ -201,19 +201,19 @@ class SparseTrainer final : public Trainer {
     AlignedFloats classes = adam_[kPolicyClass].weights;
     for (float& value : classes) value *= kClassGain;
     const auto at = [&](Parameter parameter) { return adam_[parameter].Row(0); };
-    const SparseWeights weights = {shape_,         folded_.data(), at(kInputBias), at(kValue),
-                                   at(kValueBucket), at(kValueBias), at(kInner), at(kInnerBias),
-                                   at(kPolicy), at(kPolicyBias), classes.data()};
+    const SparseWeights weights = {shape_,          folded_.data(),   at(kInputBias),
+                                   at(kValue),      at(kValueBucket), at(kValueBias),
+                                   at(kInner),      at(kInnerBias),   at(kPolicy),
+                                   at(kPolicyBias), classes.data()};
     const float share = 1 / static_cast<float>(size);
     Parallel(parts_.size(), [&](size_t i) {
       Part& part = parts_[i];
       part.logit_slopes.resize(part.samples.policy.size());
-      part.sums =
-          kernels_.pass(weights, part.samples, share * value_weight_, share,
-                        {&hidden_[part.first * width_], &hidden_slopes_[part.first * width_],
-                         inner_.data() + part.first * shape_.inner_width,
-                         &value_slopes_[part.first], part.logit_slopes.data(),
-                         part.buckets.uses(), part.units.uses(), part.slots.uses()});
+      part.sums = kernels_.pass(
+          weights, part.samples, share * value_weight_, share,
+          {&hidden_[part.first * width_], &hidden_slopes_[part.first * width_],
+           inner_.data() + part.first * shape_.inner_width, &value_slopes_[part.first],
+           part.logit_slopes.data(), part.buckets.uses(), part.units.uses(), part.slots.uses()});
       if (std::isfinite(part.sums.policy)) Index(part);
     });
     Losses losses;
@@ -253,7 +253,8 @@ class SparseTrainer final : public Trainer {
       if (task < shares) return InputGradients(task, shares, use);
       if (task == 2 * shares) return DenseGradients(use);
       const Share share = {task - shares, shares};
-      HeadGradients(&Part::slots, kPolicy, gradients_[kPolicyBias].data(), policy_layer, share, use);
+      HeadGradients(&Part::slots, kPolicy, gradients_[kPolicyBias].data(), policy_layer, share,
+                    use);
       HeadGradients(&Part::units, kInner, gradients_[kInnerBias].data(), hidden_, share, use);
       std::vector<float> no_bias(shape_.buckets);
       HeadGradients(&Part::buckets, kValueBucket, no_bias.data(), hidden_, share, use);

@@ -21,8 +21,7 @@ class Diverged : public Error {
 };
 
 inline InputError CheckpointOfAnotherNet() {
-  return InputError(
-      "the checkpoint is of another net; a run cannot change the recipe's net keys");
+  return InputError("the checkpoint is of another net; a run cannot change the recipe's net keys");
 }
 
 // The classes of action carry most of a young policy. A model's constants for them are this times

@@ -56,7 +56,8 @@ void ChooseNet(double positions, const Encoding& encoding, const Model* start, S
   if (Lower(Settings(settings).Text("net.kind", sparse::kArchitecture)) != sparse::kArchitecture) {
     return;
   }
-  const Tier& tier = *std::prev(std::ranges::upper_bound(kTiers, positions, {}, &Tier::least_positions));
+  const Tier& tier =
+      *std::prev(std::ranges::upper_bound(kTiers, positions, {}, &Tier::least_positions));
   const auto offer = [&](const char* key, const auto& value) {
     settings.Add(key, {.text = fmt::format("{}", value), .origin = "the budget"});
   };

@@ -77,7 +77,8 @@ struct Checkpoint {
 
 // For `Checkpoint::encoding`.
 std::string NameAndVersionOf(const Encoding& encoding);
-// The version of `now` that a run began with, and goes on with. Throws `InputError` if there is none.
+// The version of `now` that a run began with, and goes on with. Throws `InputError` if there is
+// none.
 const Encoding& EncodingOf(const Checkpoint& checkpoint, const Encoding& now);
 
 std::filesystem::path CheckpointIn(const std::filesystem::path& run);

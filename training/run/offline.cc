@@ -152,8 +152,7 @@ class Feeder {
     ParallelFor(1 + lot.games.size(), options_.threads, [&](size_t task) {
       if (task == 0) return Read();
       const auto& [variant, game] = lot.games[task - 1];
-      ready_[task - 1].emplace(
-          SamplesOf(*variant, game, static_cast<float>(recipe_.lambda)));
+      ready_[task - 1].emplace(SamplesOf(*variant, game, static_cast<float>(recipe_.lambda)));
     });
   }
 
@@ -204,8 +203,8 @@ void AddLosses(const Samples& game, const Predictions& predictions, Losses& sums
 }
 
 // Scores the model as agents will run it.
-Validation Validate(const Model& model, const OfflineOptions& options, const Recipe& recipe, double held_share,
-                    const std::stop_token& stop) {
+Validation Validate(const Model& model, const OfflineOptions& options, const Recipe& recipe,
+                    double held_share, const std::stop_token& stop) {
   const std::shared_ptr<const Net> evaluator = LoadNet(model, options.device);
   Validation validation;
   Losses sums;
@@ -215,8 +214,7 @@ Validation Validate(const Model& model, const OfflineOptions& options, const Rec
   for (const v1::Game* game; !stop.stop_requested() && (game = reader.Next()) != nullptr;) {
     if (!IsUsable(*game) || !IsHeldOut(*game, held_share)) continue;
     if (!seen.Add(reader.variant()->rules(), *game)) continue;
-    const Samples samples =
-        SamplesOf(*reader.variant(), *game, static_cast<float>(recipe.lambda));
+    const Samples samples = SamplesOf(*reader.variant(), *game, static_cast<float>(recipe.lambda));
     evaluator->Evaluate(samples.leaves, predictions);
     AddLosses(samples, predictions, sums);
     ++validation.games;
@@ -270,18 +268,19 @@ OfflineResult TrainOffline(const OfflineOptions& options, const std::stop_token&
   const double speed = samples / stopwatch.Seconds();
   trainer->UpdateAverage(0);
   const ModelInfo start = options.start != nullptr ? options.start->info : ModelInfo();
-  OfflineResult result{.model = Model::For(*survey.variant, recipe.architecture, trainer->Export(),
-                                           start.steps + state.steps,
-                                           start.games + survey.games - survey.held.games, trainer_options.encoding.version),
-                       .games = survey.games,
-                       .positions = survey.positions,
-                       .copies = survey.copies,
-                       .mixed_rules = survey.mixed,
-                       .steps = state.steps,
-                       .losses = state.losses,
-                       .samples_per_cpu_second = cpu_speed,
-                       .samples_per_second = speed,
-                       .damage = survey.damage};
+  OfflineResult result{
+      .model = Model::For(*survey.variant, recipe.architecture, trainer->Export(),
+                          start.steps + state.steps, start.games + survey.games - survey.held.games,
+                          trainer_options.encoding.version),
+      .games = survey.games,
+      .positions = survey.positions,
+      .copies = survey.copies,
+      .mixed_rules = survey.mixed,
+      .steps = state.steps,
+      .losses = state.losses,
+      .samples_per_cpu_second = cpu_speed,
+      .samples_per_second = speed,
+      .damage = survey.damage};
   if (survey.held.games > 0) {
     result.validation = Validate(result.model, options, recipe, survey.held_share, stop);
   }

@@ -107,7 +107,8 @@ void SetPlayer(std::string_view agent, Settings& recipe) {
   if (config.Search() == nullptr) {
     throw InputError("--agent must be best, mcts or minimax, not {}", Quoted(agent));
   }
-  if (config.Search()->picks_search) return ReadKeys(agent).RejectUnread("best, as the agent of a run");
+  if (config.Search()->picks_search)
+    return ReadKeys(agent).RejectUnread("best, as the agent of a run");
   const bool is_mcts = config.Search()->mcts() != nullptr;
   recipe.Set("search.kind", {.text = KindOf(agent), .origin = "--agent"});
   Settings keys = ReadKeys(agent);

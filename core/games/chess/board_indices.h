@@ -1,8 +1,8 @@
 #pragma once
 
-// The numbers of the board's features, slots and classes, on which stored models depend. A side is 0
-// for the mover and 1 for the opponent, and a man is side * 6 + type. Squares are as the mover sees
-// them.
+// The numbers of the board's features, slots and classes, on which stored models depend. A side is
+// 0 for the mover and 1 for the opponent, and a man is side * 6 + type. Squares are as the mover
+// sees them.
 
 #include "alea/core/game/encoding.h"
 #include "alea/core/games/chess/state.h"
@@ -26,11 +26,11 @@ inline constexpr int kMated = kInCheck + 1;
 inline constexpr int kFeaturesOfVersion1 = kMated + 1;
 
 inline constexpr int kBuckets = 8;
-inline constexpr int kBucket = kFeaturesOfVersion1;      // pieces in fours
-inline constexpr int kColoured = kBucket + kBuckets;     // the mover's colour, man
-inline constexpr int kPassed = kColoured + 2 * kMen;     // side, square
-inline constexpr int kSiege = kPassed + 2 * 64;          // side, by a queen, squares from 1
-inline constexpr int kMobility = kSiege + 2 * 2 * 8;     // side, knight to queen, level
+inline constexpr int kBucket = kFeaturesOfVersion1;   // pieces in fours
+inline constexpr int kColoured = kBucket + kBuckets;  // the mover's colour, man
+inline constexpr int kPassed = kColoured + 2 * kMen;  // side, square
+inline constexpr int kSiege = kPassed + 2 * 64;       // side, by a queen, squares from 1
+inline constexpr int kMobility = kSiege + 2 * 2 * 8;  // side, knight to queen, level
 inline constexpr int kLeanFeatures = kMobility + 2 * 4 * 8;
 
 inline constexpr int kMenaced = kLeanFeatures;           // man, grave, defended, square

@@ -31,7 +31,8 @@ class ChessVariant final : public GameVariant<ChessGame, Classic, Material>, pub
 
   std::string UsualStart() const override {
     Rng unused;
-    return board_rules().setup == Setup::kStandard ? Start(unused)->Text() : std::string(kUsualStart);
+    return board_rules().setup == Setup::kStandard ? Start(unused)->Text()
+                                                   : std::string(kUsualStart);
   }
 };
 

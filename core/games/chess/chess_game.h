@@ -31,7 +31,8 @@ class ChessGame {
   static constexpr int kMaxActions = kMaxBoardActions;
   static constexpr int kMaxFeatures = kMaxBoardFeatures;
 
-  ChessGame(const Rules& rules, StartSampler starts) : rules_(rules), odds_(rules), starts_(std::move(starts)) {}
+  ChessGame(const Rules& rules, StartSampler starts)
+      : rules_(rules), odds_(rules), starts_(std::move(starts)) {}
 
   const Rules& rules() const { return rules_; }
 

@@ -96,7 +96,8 @@ class FeatureWriter {
       const Bitboard moves = reach.by_type[type] & ~own;
       const Bitboard checks = moves & checking[type];
       AddIf(checks != 0, kCanCheck + (side * 6 + type) * 2 + ((checks & ~enemy.all) != 0 ? 1 : 0));
-      const int level = std::min(Count(moves & ~enemy.by_type[kPawn]) / (type == kKnight ? 2 : 3), 7);
+      const int level =
+          std::min(Count(moves & ~enemy.by_type[kPawn]) / (type == kKnight ? 2 : 3), 7);
       AddIf(reach.by_type[type] != 0, kMobility + (side * 4 + type - kKnight) * 8 + level);
     }
     Add(kFlights + side * 9 + Count(reach.by_type[kKing] & ~own & ~enemy.all));
@@ -135,7 +136,8 @@ class FeatureWriter {
 };
 
 bool IsGrave(const Rules& rules, Piece attacker, Piece victim) {
-  if (rules.combat == CombatRule::kCertain) return kPoints[attacker.type()] < kPoints[victim.type()];
+  if (rules.combat == CombatRule::kCertain)
+    return kPoints[attacker.type()] < kPoints[victim.type()];
   const DamageOdds& odds = rules.OddsOf(attacker, victim.type(), /*from_behind=*/false);
   uint64_t slaying = 0;
   for (int damage = std::max(rules.HealthLeft(victim), 1); damage <= kMaxDamage; ++damage) {

@@ -32,12 +32,13 @@ struct OddsSketch {
 
   // White's figures differ from Black's, so a net must see whose it has.
   bool colours_differ;
-  // By the bits of a piece, a bit for each type whose attack is grave: at least as likely to slay it
-  // as not or, where every attack slays, made by a cheaper piece.
+  // By the bits of a piece, a bit for each type whose attack is grave: at least as likely to slay
+  // it as not or, where every attack slays, made by a cheaper piece.
   std::array<uint8_t, 256> grave_attackers{};
 };
 
-// Both kings must be on the board. The second leaves out the placement, which the first lists first.
+// Both kings must be on the board. The second leaves out the placement, which the first lists
+// first.
 int EncodeFeatures(const Rules& rules, const OddsSketch& odds, const State& state,
                    uint16_t* features);
 int EncodeOtherFeatures(const Rules& rules, const OddsSketch& odds, const State& state,

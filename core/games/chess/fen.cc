@@ -132,7 +132,11 @@ void ParseExtra(const Rules& rules, std::string_view word, State& state) {
   const std::string_view value = std::string_view(lower).substr(lower.find('=') + 1);
   if (lower.starts_with("damage=")) return ParseDamage(rules, value, state);
   if (!lower.starts_with("phase="))
-    throw InputError("{}", UnknownName("field", word.substr(0, lower.find('=') == lower.npos ? word.size() : lower.find('=') + 1), kExtraFields));
+    throw InputError(
+        "{}", UnknownName(
+                  "field",
+                  word.substr(0, lower.find('=') == lower.npos ? word.size() : lower.find('=') + 1),
+                  kExtraFields));
   const auto names = std::span(kPhaseNames).subspan(1);
   const auto name = std::ranges::find(names, value);
   if (name == names.end()) throw InputError("{}", UnknownName("phase", value, names));

@@ -81,12 +81,14 @@ std::shared_ptr<const Variant> OnBoard(std::shared_ptr<const Variant> variant) {
 std::unique_ptr<Position> StartOfPgn(const Variant& variant, const PgnGame& game) {
   const std::string_view fen = Trim(game.Tag("FEN"));
   const bool is_usual = fen.empty() || fen == "?";
-  std::unique_ptr<Position> start =
-      variant.Parse(fmt::format("{} {}", is_usual ? variant.As<BoardView>()->UsualStart() : std::string(fen), game.Tag(kStateTag)));
+  std::unique_ptr<Position> start = variant.Parse(
+      fmt::format("{} {}", is_usual ? variant.As<BoardView>()->UsualStart() : std::string(fen),
+                  game.Tag(kStateTag)));
   const std::vector<std::string_view> fields = Words(fen);
   if (fields.size() < 3 || fields[2].find_first_not_of("KQkq") != std::string_view::npos ||
-      variant.As<Views>() == nullptr || variant.rules().setup != "standard" || !game.Tag(kGameTag).empty() ||
-      !game.Tag(kRulesTag).empty() || game.Tag("Variant").find("960") != std::string_view::npos) {
+      variant.As<Views>() == nullptr || variant.rules().setup != "standard" ||
+      !game.Tag(kGameTag).empty() || !game.Tag(kRulesTag).empty() ||
+      game.Tag("Variant").find("960") != std::string_view::npos) {
     return start;
   }
   State state = static_cast<const GamePosition<ChessGame>&>(*start).state();

@@ -41,9 +41,11 @@ class KeyWriter {
                       (victim.damage() > 0 ? 16 : 0);
     const int exchange = victim.empty() ? Danger(mover, to, mover == kPawn ? own_.all : own_.twice)
                                         : 4 + GainLevel(ExchangeGain(rules_, state_, action));
-    const int threat = Has(unleashing_, from) ? 3 : BitAt(threats_[mover], to) + BitAt(forks_[mover], to);
+    const int threat =
+        Has(unleashing_, from) ? 3 : BitAt(threats_[mover], to) + BitAt(forks_[mover], to);
     const int tactic = ((mover * 9 + exchange) * 4 + Danger(mover, from, own_.all)) * 4 + threat;
-    return Key(kMoveSlot + mover * 64 + (to ^ orientation_), (mover * 7 + victim.type()) * 32 + facts,
+    return Key(kMoveSlot + mover * 64 + (to ^ orientation_),
+               (mover * 7 + victim.type()) * 32 + facts,
                kOriginSlot + mover * 64 + (from ^ orientation_), kTacticClass + tactic);
   }
 
@@ -55,14 +57,14 @@ class KeyWriter {
 
   // From a clear loss, 0, through an even exchange, 2, to a clear win, 4.
   static int GainLevel(int gain) {
-    return (gain > -150 ? 1 : 0) + (gain > -25 ? 1 : 0) + (gain > 25 ? 1 : 0) + (gain > 150 ? 1 : 0);
+    return (gain > -150 ? 1 : 0) + (gain > -25 ? 1 : 0) + (gain > 25 ? 1 : 0) +
+           (gain > 150 ? 1 : 0);
   }
 
   // For a piece on `square`: not attacked; defended; defended, but attacked by a cheaper piece; or
   // hanging.
   int Danger(PieceType type, Square square, Bitboard defended) const {
-    return BitAt(enemy_.all, square) +
-           BitAt(cheaper_[type] | (enemy_.all & ~defended), square) +
+    return BitAt(enemy_.all, square) + BitAt(cheaper_[type] | (enemy_.all & ~defended), square) +
            BitAt(enemy_.all & ~defended, square);
   }
 

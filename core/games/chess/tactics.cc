@@ -25,7 +25,9 @@ float GainOf(const Rules& rules, Blow blow, Piece attacker, Piece defender) {
   const float gain = blow.harm * kWorth[defender.type()];
   if (rules.on_miss == OnMiss::kNothing) return gain;
   const DamageOdds& odds = rules.OddsOf(attacker, defender.type(), /*from_behind=*/false);
-  return gain - kWorth[attacker.type()] * ShareLostByMissing(rules.on_miss, odds, rules.HealthLeft(attacker) + attacker.damage());
+  return gain - kWorth[attacker.type()] *
+                    ShareLostByMissing(rules.on_miss, odds,
+                                       rules.HealthLeft(attacker) + attacker.damage());
 }
 
 // The pieces that attack a square in turns, the cheapest of a side first.

@@ -59,7 +59,8 @@ BoardView::Move Views::MoveOf(const Position& position, Step step) const {
   State after = before.state();
   Apply(board_rules(), after, action, step.outcome);
   Move move = {before.state().move_number, FormatSan(before.state(), before.actions(), action),
-               !step.outcome.IsAttack() || (step.outcome.damage > 0 && after.squares[action.from()].empty())};
+               !step.outcome.IsAttack() ||
+                   (step.outcome.damage > 0 && after.squares[action.from()].empty())};
   if (move.moved && after.checkers != 0) move.san += IsMated(board_rules(), after) ? '#' : '+';
   return move;
 }

@@ -68,12 +68,15 @@ class ArmyReader {
     return ReadByColour(key, std::array{std::string_view()}, usual, read);
   }
 
-  std::vector<ByColour<int>> ReadCounts(const char* key, const std::array<int, 6>& usual, int most) {
+  std::vector<ByColour<int>> ReadCounts(const char* key, const std::array<int, 6>& usual,
+                                        int most) {
     std::vector<ByColour<int>> counts;
     for (const UsualFigures& type : types_) {
-      counts.push_back(ReadByColour(
-          fmt::format("{}.{}", type.name, key), usual[type.like],
-          [&](const std::string& name, int fallback) { return static_cast<int>(settings_.Int(name, fallback, 1, most)); }));
+      counts.push_back(ReadByColour(fmt::format("{}.{}", type.name, key), usual[type.like],
+                                    [&](const std::string& name, int fallback) {
+                                      return static_cast<int>(
+                                          settings_.Int(name, fallback, 1, most));
+                                    }));
     }
     return counts;
   }
@@ -132,7 +135,8 @@ class ArmyReader {
         const bool is_needed = !attacker.is_new && !defender.is_new;
         needed += is_needed ? 1 : 0;
         if (is_needed && !settings_.Has("combat." + key) && missing.empty()) missing = key;
-        chances.push_back(ReadByColour(key, RiisfeldtChance(attacker.points, defender.points), read));
+        chances.push_back(
+            ReadByColour(key, RiisfeldtChance(attacker.points, defender.points), read));
       }
     }
     if (!missing.empty()) {

@@ -43,10 +43,10 @@ constexpr int kBucket = kFeaturesOfVersion1;  // monsters, in pairs
 constexpr int kLeanFeatures = kBucket + kBuckets;
 
 // The rest are planes of tiles.
-constexpr int kUnitPlane = 0;                        // side, a hero or a boss
-constexpr int kMenacedPlane = kUnitPlane + 4 * 2;    // side, on its last HP
+constexpr int kUnitPlane = 0;                         // side, a hero or a boss
+constexpr int kMenacedPlane = kUnitPlane + 4 * 2;     // side, on its last HP
 constexpr int kWoundedPlane = kMenacedPlane + 4 * 2;  // side
-constexpr int kItemPlane = kWoundedPlane + 4;        // mover
+constexpr int kItemPlane = kWoundedPlane + 4;         // mover
 constexpr int kWallPlane = kItemPlane + 2;
 constexpr int kPlanes = kWallPlane + 1;
 constexpr int kFeatures = kLeanFeatures + kPlanes * kTiles;
@@ -246,7 +246,8 @@ int DeedOf(const Rules& rules, const State& state, Action action) {
   return FixedDamage(rules, state.UnitAt(action.from()), victim) >= victim.hp ? kKill : kHurt;
 }
 
-// 0 for a move or an attack, 1 for a strike, and then a number for each of the unit's items and spells.
+// 0 for a move or an attack, 1 for a strike, and then a number for each of the unit's items and
+// spells.
 int MeansOf(const Rules& rules, const Unit& unit, Action action) {
   if (!action.HasEffect()) return Flag(action.verb() == Verb::kStrike, 1);
   if (action.verb() == Verb::kUse) {
@@ -305,7 +306,8 @@ void Encoder::Keys(const Rules& rules, const State& state, std::span<const Actio
                               (deed == kWalk ? kDeeds + offset : deed)),
         static_cast<uint16_t>((((actor * kDeeds + deed) * 4 + dangers) * 3 + threat) * 3 + gone),
         static_cast<uint16_t>(kSlotsOfVersion1 + team * kTiles + action.to()),
-        static_cast<uint16_t>(kClassesOfVersion1 + MeansOf(rules, unit, action) * kTiles + WayOf(action))};
+        static_cast<uint16_t>(kClassesOfVersion1 + MeansOf(rules, unit, action) * kTiles +
+                              WayOf(action))};
   }
 }
 

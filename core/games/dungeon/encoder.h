@@ -1,8 +1,8 @@
 #pragma once
 
 // A battle as a net sees it. Units go by their role and their numbers, never by their kind, so one
-// net fits any content. In the lean inputs, places go by their distance to the edge and to the enemy,
-// so what a net learns in one corner of a room holds in all four. The others name the tiles.
+// net fits any content. In the lean inputs, places go by their distance to the edge and to the
+// enemy, so what a net learns in one corner of a room holds in all four. The others name the tiles.
 
 #include <cstdint>
 #include <span>

@@ -28,8 +28,17 @@ struct Atom {
 };
 
 constexpr std::array<Atom, 15> kAtoms = {{
-    {'W', {1, 0}}, {'F', {1, 1}}, {'D', {2, 0}}, {'N', {2, 1}}, {'A', {2, 2}},
-    {'H', {3, 0}}, {'C', {3, 1}}, {'L', {3, 1}}, {'Z', {3, 2}}, {'J', {3, 2}}, {'G', {3, 3}},
+    {'W', {1, 0}},
+    {'F', {1, 1}},
+    {'D', {2, 0}},
+    {'N', {2, 1}},
+    {'A', {2, 2}},
+    {'H', {3, 0}},
+    {'C', {3, 1}},
+    {'L', {3, 1}},
+    {'Z', {3, 2}},
+    {'J', {3, 2}},
+    {'G', {3, 3}},
     {'K', {1, 0}, true},
     {'R', {1, 0}, false, true},
     {'B', {1, 1}, false, true},
@@ -93,7 +102,9 @@ struct Modifiers {
 // `range` is 0 unless the text gives one.
 Leg ModelLeg(const Modifiers& modifiers, const Atom& atom, int range) {
   const bool rides = atom.rides || range > 0;
-  Leg leg = {.range = range > 0 ? range : rides ? Leg::kNoLimit : 1,
+  Leg leg = {.range = range > 0 ? range
+                      : rides   ? Leg::kNoLimit
+                                : 1,
              .moves = modifiers.Has('m') || !(modifiers.Has('c') || modifiers.Has('e')),
              .captures = modifiers.Has('c') || modifiers.Has('e') || !modifiers.Has('m'),
              .is_initial = modifiers.Has('i')};
@@ -135,7 +146,8 @@ double MobilityOf(const Leg& leg) {
   double clear = 1;
   // For a hopper: the chance of exactly one piece on the way, and near enough.
   double hurdle = 0;
-  for (int steps = 1; steps * major < 8 && (leg.way == Leg::Way::kHop || steps <= leg.range); ++steps) {
+  for (int steps = 1; steps * major < 8 && (leg.way == Leg::Way::kHop || steps <= leg.range);
+       ++steps) {
     const double on_board = (8 - steps * std::abs(leg.dx)) * (8 - steps * std::abs(leg.dy)) / 64.0;
     mobility += on_board * (leg.way == Leg::Way::kHop ? hurdle : clear);
     hurdle = (leg.range > 1 ? hurdle * kFree : 0) + clear * (1 - kFree);
@@ -159,7 +171,8 @@ std::vector<Leg> ParseBetza(std::string_view text) {
     }
     const auto* atom = std::ranges::find(kAtoms, text[at], &Atom::letter);
     if (atom == kAtoms.end()) {
-      throw InputError("has no atom at {}; choose from W F D N A H C Z G K R B Q", Quoted(text.substr(at)));
+      throw InputError("has no atom at {}; choose from W F D N A H C Z G K R B Q",
+                       Quoted(text.substr(at)));
     }
     const Modifiers modifiers(text.substr(0, at));
     text.remove_prefix(at + 1);

@@ -24,19 +24,25 @@ namespace {
 constexpr const char* kStartKey = "board.start";
 constexpr const char* kUciKey = "board.uci_variant";
 // Those that only the general board reads.
-constexpr std::array<const char*, 6> kTables = {"pieces", "pawns", "castling", "goal", "moves", "turn"};
+constexpr std::array<const char*, 6> kTables = {"pieces", "pawns", "castling",
+                                                "goal",   "moves", "turn"};
 
 Setup SetupOf(const VariantRequest& request) {
-  return static_cast<Setup>(std::ranges::find(chess::kSetupNames, request.setup) - chess::kSetupNames.begin());
+  return static_cast<Setup>(std::ranges::find(chess::kSetupNames, request.setup) -
+                            chess::kSetupNames.begin());
 }
 
-bool HasRandomArmies(Setup setup) { return setup == Setup::kShecs || setup == Setup::kShecsNearest; }
+bool HasRandomArmies(Setup setup) {
+  return setup == Setup::kShecs || setup == Setup::kShecsNearest;
+}
 
-// The orthodox board takes only a start that chess could have, and castles only as chess does there.
+// The orthodox board takes only a start that chess could have, and castles only as chess does
+// there.
 bool IsOrthodoxStart(const std::string& text) try {
   const chess::Rules rules;
   const chess::State start = chess::ParseFen(rules, text);
-  return (start.castling & ~chess::UsualCastlingRooks(start)) == 0 && !chess::Judge(rules, start).IsOver();
+  return (start.castling & ~chess::UsualCastlingRooks(start)) == 0 &&
+         !chess::Judge(rules, start).IsOver();
 } catch (const InputError&) {
   return false;
 }
@@ -44,16 +50,20 @@ bool IsOrthodoxStart(const std::string& text) try {
 bool CanBeWon(const Rules& rules) {
   const Goals& goals = rules.goals;
   const bool has_royal = rules.has_royal[0] || rules.has_royal[1];
-  return goals.extinction.IsOn() || goals.reach.IsOn() || (has_royal && (goals.mate != Worth::kDraw || goals.checks > 0)) ||
+  return goals.extinction.IsOn() || goals.reach.IsOn() ||
+         (has_royal && (goals.mate != Worth::kDraw || goals.checks > 0)) ||
          std::max({goals.stalemate, goals.repetition, goals.clock}) > Worth::kDraw;
 }
 
 // The key that is most likely to blame for a start that ends the game.
 std::string BlameFor(const Verdict& verdict, const Settings& settings) {
   const std::string_view reason = verdict.reason;
-  const std::string table = reason == "reached" ? "goal.reach" : reason == "extinction" ? "goal.extinction" : "";
+  const std::string table = reason == "reached"      ? "goal.reach"
+                            : reason == "extinction" ? "goal.extinction"
+                                                     : "";
   for (const char* key : {"squares", "white.squares", "black.squares", "pieces"}) {
-    if (std::string full = fmt::format("{}.{}", table, key); Settings(settings).Has(full)) return full;
+    if (std::string full = fmt::format("{}.{}", table, key); Settings(settings).Has(full))
+      return full;
   }
   return kStartKey;
 }
@@ -66,10 +76,14 @@ State ReadStart(const Rules& rules, const std::string& text, const Settings& set
     settings.Fail(kStartKey, fmt::format("is a {}", error.what()));
   }
   if (const Verdict verdict = Judge(rules, start); verdict.IsOver()) {
-    settings.Fail(BlameFor(verdict, settings), fmt::format("makes the game end at its start ({}); change the start or the goal", verdict.reason));
+    settings.Fail(BlameFor(verdict, settings),
+                  fmt::format("makes the game end at its start ({}); change the start or the goal",
+                              verdict.reason));
   }
   if (!CanBeWon(rules)) {
-    settings.Fail(kStartKey, "leaves no way to win; put a royal piece on the board, or set a key under [goal]");
+    settings.Fail(
+        kStartKey,
+        "leaves no way to win; put a royal piece on the board, or set a key under [goal]");
   }
   return start;
 }
@@ -80,7 +94,8 @@ bool LeaveToOrthodoxBoard(const VariantRequest& request) {
   Settings& settings = request.settings;
   const auto is_set = [&](const char* table) { return !settings.Children(table).empty(); };
   // A mistyped table is then answered with the right one.
-  for (const char* key : {kStartKey, "pieces.pawn.moves", "pawns.promotions", "castling.king", "goal.mate", "moves.pass", "turn.dice"}) {
+  for (const char* key : {kStartKey, "pieces.pawn.moves", "pawns.promotions", "castling.king",
+                          "goal.mate", "moves.pass", "turn.dice"}) {
     settings.Has(key);
   }
   if (HasRandomArmies(SetupOf(request)) && settings.Has("setup.bag")) return false;
@@ -109,12 +124,14 @@ std::unique_ptr<Variant> Compile(const VariantRequest& request) {
   const Setup setup = SetupOf(request);
   const std::string text = settings.Text(kStartKey, chess::kUsualStart);
   const std::string uci_name = settings.Has(kUciKey) ? settings.Text(kUciKey, "") : "";
-  Rules rules(ReadSpec(text, HasRandomArmies(setup), settings), setup, request.combat, Split(Trim(text), ' ').front(), settings);
+  Rules rules(ReadSpec(text, HasRandomArmies(setup), settings), setup, request.combat,
+              Split(Trim(text), ' ').front(), settings);
   // A mistyped key would be a better explanation than the start that it spoils.
   for (const char* table : kTables) settings.RejectUnread("a rule file", fmt::format("{}.", table));
   const State start = ReadStart(rules, text, settings);
   for (const int owner : {0, 1}) {
-    if (start.castling[owner] != 0 && setup == Setup::kStandard) rules.king_homes[owner] = start.castling_king[owner];
+    if (start.castling[owner] != 0 && setup == Setup::kStandard)
+      rules.king_homes[owner] = start.castling_king[owner];
   }
   StartSampler starts = ReadSetup(rules, start, request);
   const std::string usual = FormatFen(rules, start);

@@ -106,7 +106,8 @@ class Assaults {
   // `moves` more may be made, after those that have cost `spent`.
   void Explore(State state, Dice spent, int moves) {
     const Player us = state.mover;
-    for (const Square from : Squares(AttackersOf(rules_, state, target_, us, state.Of(us), state.Occupied()))) {
+    for (const Square from :
+         Squares(AttackersOf(rules_, state, target_, us, state.Of(us), state.Occupied()))) {
       Add(spent + Dice::One(TypeOf(state.squares[from])));
     }
     if (moves == 1) return;
@@ -135,7 +136,8 @@ class Assaults {
   }
 
   bool MayAim(const State& state, Action move) const {
-    return move.IsPromotion() || Has(rules_.men[state.squares[move.from()]].attacks.Span(move.to()), target_);
+    return move.IsPromotion() ||
+           Has(rules_.men[state.squares[move.from()]].attacks.Span(move.to()), target_);
   }
 
   void Add(Dice dice) {

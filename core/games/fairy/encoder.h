@@ -9,11 +9,12 @@
 
 namespace alea::fairy {
 
-// For each piece its place, its colour, four inputs of damage and danger, and two for each type that
-// threatens it; and the rest.
+// For each piece its place, its colour, four inputs of damage and danger, and two for each type
+// that threatens it; and the rest.
 inline constexpr int kMaxFairyFeatures = kMaxSquares * (6 + 2 * kMaxTypes) + 16 * kMaxTypes;
 
-// A game as a net sees it, from the mover's side. Each call must get the rules that it was built from.
+// A game as a net sees it, from the mover's side. Each call must get the rules that it was built
+// from.
 class Encoder {
  public:
   // The features come in two parts, for incremental updates; see `Incremental`.
@@ -27,14 +28,17 @@ class Encoder {
   const Encoding& encoding() const { return at_.encoding; }
 
   int Encode(const Rules& rules, const State& state, uint16_t* features) const;
-  void UpdatePlacement(const State& state, Placement& seen, Features& added, Features& removed) const;
+  void UpdatePlacement(const State& state, Placement& seen, Features& added,
+                       Features& removed) const;
   int EncodeOthers(const Rules& rules, const State& state, uint16_t* features) const;
   // No two legal actions of a state get the same pair of slots.
-  void Keys(const Rules& rules, const State& state, std::span<const Action> actions, PolicyKey* keys) const;
+  void Keys(const Rules& rules, const State& state, std::span<const Action> actions,
+            PolicyKey* keys) const;
 
  private:
   uint16_t Placed(Player mover, Man man, Square square) const {
-    return static_cast<uint16_t>(at_.placed + at_.ManOf(mover, man) * at_.cells + at_.cell_of[Index(mover)][square]);
+    return static_cast<uint16_t>(at_.placed + at_.ManOf(mover, man) * at_.cells +
+                                 at_.cell_of[Index(mover)][square]);
   }
 
   Indices at_;

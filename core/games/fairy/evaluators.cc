@@ -15,8 +15,9 @@ float WoundLead(const Rules& rules, const State& state) {
   for (const Square square : Squares(rules.HasHealth() ? state.Occupied() : 0)) {
     const Man man = state.squares[square];
     if (state.DamageAt(square) == 0) continue;
-    lead -= ValueFor(OwnerOf(man), static_cast<float>(rules.men[man].worth * state.DamageAt(square)) /
-                                       static_cast<float>(rules.FiguresOf(man).health));
+    lead -=
+        ValueFor(OwnerOf(man), static_cast<float>(rules.men[man].worth * state.DamageAt(square)) /
+                                   static_cast<float>(rules.FiguresOf(man).health));
   }
   return IsMisere(rules) ? -lead : lead;
 }
@@ -27,15 +28,18 @@ float Material::WhiteValue(const State& state) const {
   int lead = 0;
   for (Man man = 0; man < rules_.men.size(); man += 2) {
     // Only one side may have a royal piece.
-    if (!rules_.men[man].is_royal) lead += rules_.men[man].worth * (state.counts[man] - state.counts[man + 1]);
+    if (!rules_.men[man].is_royal)
+      lead += rules_.men[man].worth * (state.counts[man] - state.counts[man + 1]);
   }
-  return Tanh((static_cast<float>(IsMisere(rules_) ? -lead : lead) + WoundLead(rules_, state)) / 1000);
+  return Tanh((static_cast<float>(IsMisere(rules_) ? -lead : lead) + WoundLead(rules_, state)) /
+              1000);
 }
 
 float Classic::WhiteValue(const State& state) const {
   constexpr int kTempo = 10;
   int sum = state.mover == Player::kWhite ? kTempo : -kTempo;
-  for (const Square square : Squares(state.Occupied())) sum += squares_[state.squares[square]][square];
+  for (const Square square : Squares(state.Occupied()))
+    sum += squares_[state.squares[square]][square];
   if (rules_.goals.checks > 0) sum += 700 / state.checks_left[0] - 700 / state.checks_left[1];
   const float lead = static_cast<float>(sum) + WoundLead(rules_, state);
   // The same lead is less safe when captures can fail.

@@ -10,8 +10,8 @@
 
 namespace alea::fairy {
 
-// tanh(lead / 10), where the lead is in pawns and each piece counts for the share of its health that
-// is left. Where the aim is to lose one's pieces, less is more.
+// tanh(lead / 10), where the lead is in pawns and each piece counts for the share of its health
+// that is left. Where the aim is to lose one's pieces, less is more.
 class Material {
  public:
   static constexpr std::string_view kName = "material";

@@ -25,8 +25,10 @@ class FairyVariant final : public GameVariant<FairyGame, Classic, Material, Risk
 
 }  // namespace
 
-std::unique_ptr<Variant> MakeVariant(Rules rules, StartSampler starts, const std::string& start, const std::string& uci_name) {
-  return std::make_unique<FairyVariant>(FairyGame(std::move(rules), std::move(starts)), start, uci_name);
+std::unique_ptr<Variant> MakeVariant(Rules rules, StartSampler starts, const std::string& start,
+                                     const std::string& uci_name) {
+  return std::make_unique<FairyVariant>(FairyGame(std::move(rules), std::move(starts)), start,
+                                        uci_name);
 }
 
 }  // namespace alea::fairy

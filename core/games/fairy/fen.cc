@@ -29,7 +29,8 @@ int WalkRank(std::string_view row, const auto& visit) {
 
 void ParsePlacement(const Rules& rules, std::string_view placement, State& state) {
   if (const Board board = BoardOf(placement); board != rules.board) {
-    throw InputError("the board is {} by {}, not {} by {}", rules.board.files, rules.board.ranks, board.files, board.ranks);
+    throw InputError("the board is {} by {}, not {} by {}", rules.board.files, rules.board.ranks,
+                     board.files, board.ranks);
   }
   int rank = rules.board.ranks;
   for (const std::string_view row : Split(placement, '/')) {
@@ -39,12 +40,16 @@ void ParsePlacement(const Rules& rules, std::string_view placement, State& state
       if (man == kNoMan) {
         std::string letters;
         for (const PieceSpec& piece : rules.pieces) letters += piece.letter;
-        throw InputError("no piece has the letter '{}'; this game has {}, and a rule file adds more under [pieces]",
-                         letter, letters.empty() ? "none" : letters);
+        throw InputError(
+            "no piece has the letter '{}'; this game has {}, and a rule file adds more under "
+            "[pieces]",
+            letter, letters.empty() ? "none" : letters);
       }
       const Player owner = OwnerOf(man);
-      if (rules.men[man].is_royal && (!rules.has_royal[Index(owner)] || state.Royal(owner) != kNoSquare)) {
-        throw InputError("{} has one royal piece too many; a side starts with one or none", Name(owner));
+      if (rules.men[man].is_royal &&
+          (!rules.has_royal[Index(owner)] || state.Royal(owner) != kNoSquare)) {
+        throw InputError("{} has one royal piece too many; a side starts with one or none",
+                         Name(owner));
       }
       Put(rules, state, MakeSquare(file, rank), man);
     });
@@ -63,21 +68,26 @@ int ParseCounter(std::string_view text, std::string_view name, int most = kMaxCo
 void ParseChecks(const Rules& rules, std::string_view word, State& state) {
   const std::vector<std::string_view> parts = Split(word, '+');
   const bool given = parts.size() == 3 && parts[0].empty();
-  if (rules.goals.checks == 0) throw InputError("{} counts checks, which needs goal.checks", Quoted(word));
-  if (parts.size() != 2 && !given) throw InputError("checks are written as in 3+3, not {}", Quoted(word));
+  if (rules.goals.checks == 0)
+    throw InputError("{} counts checks, which needs goal.checks", Quoted(word));
+  if (parts.size() != 2 && !given)
+    throw InputError("checks are written as in 3+3, not {}", Quoted(word));
   for (const int owner : {0, 1}) {
-    const int checks = ParseCounter(parts[parts.size() - 2 + owner], "number of checks", rules.goals.checks);
+    const int checks =
+        ParseCounter(parts[parts.size() - 2 + owner], "number of checks", rules.goals.checks);
     state.checks_left[owner] = static_cast<uint8_t>(given ? rules.goals.checks - checks : checks);
   }
 }
 
 void ParseDice(const Rules& rules, std::string_view letters, State& state) {
   if (letters == "-") return;
-  const bool fits = rules.one_move ? std::ssize(letters) == rules.dice : std::ssize(letters) <= rules.dice;
+  const bool fits =
+      rules.one_move ? std::ssize(letters) == rules.dice : std::ssize(letters) <= rules.dice;
   for (const char letter : letters) {
     const Man man = rules.ManOf(letter);
     if (man == kNoMan || !fits) {
-      throw InputError("the dice must be '-', or {}{} letters of pieces, not {}", rules.one_move ? "" : "up to ", rules.dice, Quoted(letters));
+      throw InputError("the dice must be '-', or {}{} letters of pieces, not {}",
+                       rules.one_move ? "" : "up to ", rules.dice, Quoted(letters));
     }
     state.dice = state.dice + Dice::One(TypeOf(man));
   }
@@ -90,7 +100,10 @@ void ParseDamage(const Rules& rules, std::string_view list, State& state) {
     const int damage = ParseNumber<int>(parts.back()).value_or(0);
     if (parts.size() != 2 || !Has(state.Occupied(), square) || state.DamageAt(square) > 0 ||
         damage < 1 || damage >= rules.HealthLeft(state, square)) {
-      throw InputError("damage {} must be a piece's square, once, with less than its health, as in damage=d5:1,e7:2", Quoted(entry));
+      throw InputError(
+          "damage {} must be a piece's square, once, with less than its health, as in "
+          "damage=d5:1,e7:2",
+          Quoted(entry));
     }
     Put(rules, state, square, Take(rules, state, square), damage);
   }
@@ -134,7 +147,8 @@ class FieldReader {
   }
 
   void ReadSide(const std::string& side) {
-    if (side != "w" && side != "b") throw InputError("the side to move is 'w' or 'b', not {}", Quoted(side));
+    if (side != "w" && side != "b")
+      throw InputError("the side to move is 'w' or 'b', not {}", Quoted(side));
     state_.mover = side == "w" ? Player::kWhite : Player::kBlack;
   }
 
@@ -146,7 +160,8 @@ class FieldReader {
     const std::string_view field = word.substr(0, word.find('=') + 1);
     if (field == "damage=") return ParseDamage(rules_, word.substr(field.size()), state_);
     if (field == "phase=") return ParsePhase(rules_, word.substr(field.size()), state_);
-    throw InputError("{}", UnknownName("field", field.empty() ? word : field, std::array<std::string_view, 2>{"damage=", "phase="}));
+    throw InputError("{}", UnknownName("field", field.empty() ? word : field,
+                                       std::array<std::string_view, 2>{"damage=", "phase="}));
   }
 
   const Rules& rules_;
@@ -155,7 +170,9 @@ class FieldReader {
 };
 
 void CheckRoyals(const Rules& rules, const State& state) {
-  const auto lacks = [&](Player owner) { return rules.has_royal[Index(owner)] && state.Royal(owner) == kNoSquare; };
+  const auto lacks = [&](Player owner) {
+    return rules.has_royal[Index(owner)] && state.Royal(owner) == kNoSquare;
+  };
   if (std::ranges::count_if(kColours, lacks) > (rules.IsOrthodox() ? 0 : 1)) {
     throw InputError("{} lacks its royal piece", Name(*std::ranges::find_if(kColours, lacks)));
   }
@@ -171,18 +188,23 @@ Board BoardOf(std::string_view placement) {
   const auto files_of = [](std::string_view row) {
     return WalkRank(row, [](char letter, int /*file*/) {
       if (const char lower = Lower({&letter, 1})[0]; lower >= 'a' && lower <= 'z') return;
-      throw InputError("has {} on its board, where only letters and numbers can stand; Alea has no "
-                       "walls, pieces in hand or promoted marks", Quoted({&letter, 1}));
+      throw InputError(
+          "has {} on its board, where only letters and numbers can stand; Alea has no "
+          "walls, pieces in hand or promoted marks",
+          Quoted({&letter, 1}));
     });
   };
-  const Board board = {files_of(rows[0]), static_cast<int>(std::min<size_t>(rows.size(), INT32_MAX))};
+  const Board board = {files_of(rows[0]),
+                       static_cast<int>(std::min<size_t>(rows.size(), INT32_MAX))};
   if (board.files > kMaxFiles || board.ranks > kMaxRanks || board.files == 0) {
-    throw InputError("has a board of {} files and {} ranks; it can have 1 to {} files and up to {} ranks",
-                     board.files, board.ranks, kMaxFiles, kMaxRanks);
+    throw InputError(
+        "has a board of {} files and {} ranks; it can have 1 to {} files and up to {} ranks",
+        board.files, board.ranks, kMaxFiles, kMaxRanks);
   }
   for (int row = 1; row < board.ranks; ++row) {
     if (const int files = files_of(rows[row]); files != board.files) {
-      throw InputError("has {} squares on rank {} and {} on rank {}; give every rank the same", board.files, board.ranks, files, board.ranks - row);
+      throw InputError("has {} squares on rank {} and {} on rank {}; give every rank the same",
+                       board.files, board.ranks, files, board.ranks - row);
     }
   }
   return board;
@@ -193,7 +215,9 @@ State ParseFen(const Rules& rules, std::string_view text) try {
   std::vector<std::string_view> words = Words(Split(plain, ';').front());
   if (words.empty()) throw InputError("it is empty");
   // EPD has operations in place of the counters.
-  if (plain.find(';') != plain.npos && words.size() > 4 && kDigits.find(words[4][0]) == kDigits.npos) words.resize(4);
+  if (plain.find(';') != plain.npos && words.size() > 4 &&
+      kDigits.find(words[4][0]) == kDigits.npos)
+    words.resize(4);
   State state;
   state.checks_left.fill(static_cast<uint8_t>(rules.goals.checks));
   ParsePlacement(rules, words[0], state);

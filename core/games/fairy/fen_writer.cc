@@ -42,8 +42,10 @@ std::string FormatDice(const Rules& rules, Dice dice) {
 std::string FormatFen(const Rules& rules, const State& state) {
   std::string text = fmt::format("{} {} {} {}", FormatPlacement(rules, state), Name(state.mover)[0],
                                  FormatCastling(rules, state), FormatCrossings(rules, state));
-  if (rules.goals.checks > 0) text += fmt::format(" {}+{}", state.checks_left[0], state.checks_left[1]);
-  text += fmt::format(" {} {}", std::min(state.clock, kMaxCounter), std::min(state.move_number, kMaxCounter));
+  if (rules.goals.checks > 0)
+    text += fmt::format(" {}+{}", state.checks_left[0], state.checks_left[1]);
+  text += fmt::format(" {} {}", std::min(state.clock, kMaxCounter),
+                      std::min(state.move_number, kMaxCounter));
   if (rules.dice > 0) {
     const std::string dice = state.dice.empty() ? "-" : FormatDice(rules, state.dice);
     text += ' ' + (state.mover == Player::kWhite ? dice : Lower(dice));
@@ -54,7 +56,8 @@ std::string FormatFen(const Rules& rules, const State& state) {
       text += fmt::format("{}{}:{}", std::exchange(separator, ","), SquareName(square), damage);
     }
   }
-  if (state.phase != Phase::kPlay) text += fmt::format(" phase={}", kPhaseNames[static_cast<int>(state.phase)]);
+  if (state.phase != Phase::kPlay)
+    text += fmt::format(" phase={}", kPhaseNames[static_cast<int>(state.phase)]);
   return text;
 }
 

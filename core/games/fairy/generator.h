@@ -46,11 +46,13 @@ class Generator {
   void AddEnPassant(Set wanted, bool safely) {
     for (const auto [square, victim] : state_.Crossings()) {
       if (!Has(wanted & state_.Of(them_), victim)) continue;
-      for (const Square from : Squares(AttackersOf(rules_, state_, square, us_, state_.Of(us_), occupied_))) {
+      for (const Square from :
+           Squares(AttackersOf(rules_, state_, square, us_, state_.Of(us_), occupied_))) {
         const Man man = state_.squares[from];
         const Action attack(from, square, ActionKind::kEnPassant);
         if (HasType(types_, TypeOf(man)) && rules_.pieces[TypeOf(man)].takes_en_passant &&
-            !rules_.men[man].Quiet().Reaches(from, square, occupied_) && (!safely || IsSafe(attack))) {
+            !rules_.men[man].Quiet().Reaches(from, square, occupied_) &&
+            (!safely || IsSafe(attack))) {
           sink_.Add(attack);
         }
       }
@@ -62,7 +64,8 @@ class Generator {
     const Square king = state_.castling_king[Index(us_)];
     for (const int file : Squares(state_.castling[Index(us_)])) {
       const Action castle(king, MakeSquare(file, RankOf(king)), ActionKind::kCastle);
-      if ((rules_.between[king][castle.to()] & occupied_) == 0 && MayCastle(castle)) sink_.Add(castle);
+      if ((rules_.between[king][castle.to()] & occupied_) == 0 && MayCastle(castle))
+        sink_.Add(castle);
     }
   }
 
@@ -80,7 +83,8 @@ class Generator {
         targets = mover.attacks.From(from, occupied_) & (enemies | free);
       } else {
         if (free != 0) targets = mover.quiet_moves.From(from, occupied_) & free;
-        if ((mover.attacks.Span(from) & enemies) != 0) targets |= mover.attacks.From(from, occupied_) & enemies;
+        if ((mover.attacks.Span(from) & enemies) != 0)
+          targets |= mover.attacks.From(from, occupied_) & enemies;
       }
       if (targets != 0) sink_.AddMoves(from, filter(targets));
     }
@@ -90,8 +94,8 @@ class Generator {
     for (const Square from : Squares(pieces)) {
       AddMovesOf(Bit(from), wanted, [&](Set targets) {
         for (const Square to : Squares(targets)) {
-          if (AttackersOf(rules_, state_, from == royal_ ? to : royal_, them_, state_.Of(them_) & ~Bit(to),
-                          (occupied_ ^ Bit(from)) | Bit(to)) != 0) {
+          if (AttackersOf(rules_, state_, from == royal_ ? to : royal_, them_,
+                          state_.Of(them_) & ~Bit(to), (occupied_ ^ Bit(from)) | Bit(to)) != 0) {
             targets ^= Bit(to);
           }
         }
@@ -102,7 +106,8 @@ class Generator {
 
   // False where a hopper is in line, since then a move can also expose the royal piece by arriving.
   bool FindPins() {
-    for (const Square from : Squares(state_.Of(them_) & rules_.attack_origins[Index(them_)][royal_])) {
+    for (const Square from :
+         Squares(state_.Of(them_) & rules_.attack_origins[Index(them_)][royal_])) {
       const Pattern& attacks = rules_.men[state_.squares[from]].attacks;
       if (!Has(attacks.Span(from), royal_)) continue;
       if (attacks.CanHop()) return false;
@@ -125,7 +130,8 @@ class Generator {
     const Square king = castle.from();
     const auto [king_to, partner_to] = LandingsOf(rules_, castle);
     const Set king_path = rules_.between[king][king_to];
-    const Set needed = king_path | Bit(king_to) | rules_.between[castle.to()][partner_to] | Bit(partner_to);
+    const Set needed =
+        king_path | Bit(king_to) | rules_.between[castle.to()][partner_to] | Bit(partner_to);
     if ((needed & occupied_ & ~Bit(king) & ~Bit(castle.to())) != 0) return false;
     if (rules_.dice > 0) {
       const Dice cost = CostOf(state_, castle);
@@ -133,7 +139,8 @@ class Generator {
     }
     if (king == royal_) {
       for (const Square square : Squares(king_path | Bit(king))) {
-        if (AttackersOf(rules_, state_, square, them_, state_.Of(them_), occupied_) != 0) return false;
+        if (AttackersOf(rules_, state_, square, them_, state_.Of(them_), occupied_) != 0)
+          return false;
       }
     }
     return IsSafe(castle);

@@ -16,7 +16,8 @@ bool RaceTheSameWay(const Rules& rules) {
 std::string NameOf(const Rules& rules) {
   std::string letters;
   for (const PieceSpec& piece : rules.pieces) letters += piece.letter;
-  return fmt::format("{}x{} {}{}", rules.board.files, rules.board.ranks, letters, rules.dice > 0 ? " dice" : "");
+  return fmt::format("{}x{} {}{}", rules.board.files, rules.board.ranks, letters,
+                     rules.dice > 0 ? " dice" : "");
 }
 
 // Gives each man a group and a plane for each of its blocks of cells.
@@ -29,7 +30,8 @@ void AddGroupsAndGrid(const Board& board, Indices& at) {
   const int men = 2 * at.types;
   int group = 0;
   const auto add_groups = [&](int first, int count, int size) {
-    for (int i = 0; i < count * size; ++i) encoding.groups[first + i] = static_cast<int16_t>(group + i / size);
+    for (int i = 0; i < count * size; ++i)
+      encoding.groups[first + i] = static_cast<int16_t>(group + i / size);
     group += count;
   };
   add_groups(at.placed, men, at.cells);
@@ -42,7 +44,8 @@ void AddGroupsAndGrid(const Board& board, Indices& at) {
     grid.features[at.placed + i] = {i / at.cells, cell};
     grid.features[at.wounded + i] = {men, cell};
     for (const int defended : {0, 1}) {
-      grid.features[at.menaced + (i / at.cells * 2 + defended) * at.cells + cell] = {men + 1 + defended, cell};
+      grid.features[at.menaced + (i / at.cells * 2 + defended) * at.cells + cell] = {
+          men + 1 + defended, cell};
     }
   }
   for (int i = 0; i < at.other_slot; ++i) grid.slots[i] = {i / at.cells, i % at.cells};
@@ -53,8 +56,10 @@ void AddGroupsAndGrid(const Board& board, Indices& at) {
 Indices::Indices(const Rules& rules) : types(rules.types()), cells(rules.board.Size()) {
   for (const Player mover : kColours) {
     for (const Square square : Squares(rules.board.All())) {
-      const int rank = RaceTheSameWay(rules) ? RankOf(square) : rules.board.RelativeRank(mover, square);
-      cell_of[Index(mover)][square] = static_cast<uint8_t>(rank * rules.board.files + FileOf(square));
+      const int rank =
+          RaceTheSameWay(rules) ? RankOf(square) : rules.board.RelativeRank(mover, square);
+      cell_of[Index(mover)][square] =
+          static_cast<uint8_t>(rank * rules.board.files + FileOf(square));
     }
   }
   const int men = 2 * types;
@@ -81,7 +86,11 @@ Indices::Indices(const Rules& rules) : types(rules.types()), cells(rules.board.S
   bucket = block(kBuckets);
   menaced = block(men * 2 * cells);
   wounded = block(men * cells);
-  encoding = {.name = NameOf(rules), .features = std::exchange(next, 0), .lean_features = menaced, .first_bucket = bucket, .buckets = kBuckets};
+  encoding = {.name = NameOf(rules),
+              .features = std::exchange(next, 0),
+              .lean_features = menaced,
+              .first_bucket = bucket,
+              .buckets = kBuckets};
 
   move_slot = block(types * cells);
   promotion_slot = block(types * cells);

@@ -19,6 +19,8 @@ class IniSection {
     // As it was written.
     std::string key;
     Setting value;
+    // Of its section: 0 for the furthest ancestor.
+    size_t generation = 0;
   };
 
   // Those of the furthest ancestor first, each in its file's order.

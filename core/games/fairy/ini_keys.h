@@ -59,6 +59,8 @@ class IniKeys {
 
   std::string heading_;
   std::vector<Piece> pieces_;
+  // By generation. A key means the pieces that had its letters in its own section.
+  std::map<size_t, std::vector<Piece>> earlier_pieces_;
   // By their keys in lower case.
   std::map<std::string, Entry> entries_;
   std::set<std::string> read_;

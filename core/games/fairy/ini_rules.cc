@@ -18,7 +18,9 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-bool Lists(const Names& names, const std::string& name) { return std::ranges::count(names, name) > 0; }
+bool Lists(const Names& names, const std::string& name) {
+  return std::ranges::count(names, name) > 0;
+}
 
 class Translator {
  public:
@@ -70,17 +72,22 @@ class Translator {
       if (fields[0].ends_with(hands)) fields[0].remove_suffix(hands.size());
     }
     try {
-      if (BoardOf(fields[0]) != board_) throw InputError("is not of {} files and {} ranks, as maxFile and maxRank say", board_.files, board_.ranks);
+      if (BoardOf(fields[0]) != board_)
+        throw InputError("is not of {} files and {} ranks, as maxFile and maxRank say",
+                         board_.files, board_.ranks);
     } catch (const InputError& error) {
       keys_.Fail("startFen", error.what());
     }
     int checks = counts_checks ? 1 : 0;
     std::erase_if(fields, [&](std::string_view field) {
       if (field.find('+') == field.npos || !counts_checks) return field.find('+') != field.npos;
-      for (const std::string_view part : Split(field, '+')) checks = std::max(checks, ParseNumber<int>(part).value_or(0));
+      for (const std::string_view part : Split(field, '+'))
+        checks = std::max(checks, ParseNumber<int>(part).value_or(0));
       return false;
     });
-    if (!castles_ && fields.size() > 2 && !ParseNumber<int>(fields[2]) && fields[2].find('+') == std::string_view::npos) fields[2] = "-";
+    if (!castles_ && fields.size() > 2 && !ParseNumber<int>(fields[2]) &&
+        fields[2].find('+') == std::string_view::npos)
+      fields[2] = "-";
     Put("goal.checks", checks, "startFen");
     Put("board.start", fmt::to_string(fmt::join(fields, " ")), "startFen");
   }
@@ -94,7 +101,8 @@ class Translator {
       promotions_[Index(owner)] = keys_.PieceNames(choices, {"knight", "bishop", "rook", "queen"});
       PutNames(table + "promotions", promotions_[Index(owner)], choices);
       PutRegion(table + "promote_on", keys_.KeyFor("promotionRegion", owner), white ? "*8" : "*1");
-      PutRegion(table + "double_step_from", keys_.KeyFor("doubleStepRegion", owner), white ? "*2" : "*7");
+      PutRegion(table + "double_step_from", keys_.KeyFor("doubleStepRegion", owner),
+                white ? "*2" : "*7");
       if (!steps_twice) Put(table + "double_step_from", "", "doubleStep");
       // Fairy-Stockfish names the side that attacks.
       PutRegion(table + "en_passant_on", keys_.KeyFor("enPassantRegion", Opponent(owner)), "*");
@@ -105,7 +113,8 @@ class Translator {
   void ReadCastling() {
     castles_ = keys_.Bool("castling", true);
     PutNames("castling.king", keys_.PieceNames("castlingKingPiece", {"king"}), "castlingKingPiece");
-    PutNames("castling.partners", keys_.PieceNames("castlingRookPieces", {"rook"}), "castlingRookPieces");
+    PutNames("castling.partners", keys_.PieceNames("castlingRookPieces", {"rook"}),
+             "castlingRookPieces");
     const auto put_file = [&](const char* key, const char* from, int usual) {
       Put(key, static_cast<char>('a' + std::min(keys_.File(from, usual), board_.files - 1)), from);
     };
@@ -128,7 +137,8 @@ class Translator {
     Put("goal.clock_plies", 2 * keys_.Int("nMoveRule", 50, 0, 5000), "nMoveRule");
     Put("goal.repetitions", keys_.Int("nFoldRule", 3, 0, 100), "nFoldRule");
     std::string repetition = ValueOf("nFoldValue", "draw");
-    if (keys_.Bool("nFoldValueAbsolute", false) && repetition != "draw") repetition = repetition == "win" ? "white" : "black";
+    if (keys_.Bool("nFoldValueAbsolute", false) && repetition != "draw")
+      repetition = repetition == "win" ? "white" : "black";
     Put("goal.repetition", repetition, "nFoldValue");
   }
 
@@ -139,9 +149,12 @@ class Translator {
     const int left = keys_.Int("extinctionPieceCount", 0, 0, kMaxSquares);
     const int opponent_left = keys_.Int("extinctionOpponentPieceCount", 0, 0, kMaxSquares);
     const bool claim = keys_.Bool("extinctionClaim", false);
-    if (keys_.Bool("extinctionPseudoRoyal", false)) keys_.Fail("extinctionPseudoRoyal", "is a key that Alea cannot honour; a side has one royal piece, or none");
+    if (keys_.Bool("extinctionPseudoRoyal", false))
+      keys_.Fail("extinctionPseudoRoyal",
+                 "is a key that Alea cannot honour; a side has one royal piece, or none");
     if (value == "none" || names.empty()) return;
-    PutNames("goal.extinction.pieces", types->text == "*" ? Names{"all"} : names, "extinctionPieceTypes");
+    PutNames("goal.extinction.pieces", types->text == "*" ? Names{"all"} : names,
+             "extinctionPieceTypes");
     Put("goal.extinction.result", value, "extinctionValue");
     Put("goal.extinction.left", left, "extinctionPieceCount");
     Put("goal.extinction.opponent_left", opponent_left, "extinctionOpponentPieceCount");
@@ -153,10 +166,13 @@ class Translator {
     const Names names = keys_.PieceNames("flagPiece", {});
     const int count = keys_.Int("flagPieceCount", 1, 1, kMaxSquares);
     const bool answer = keys_.Bool("flagMove", false);
-    const ByColour<std::string> keys = {keys_.KeyFor("flagRegion", Player::kWhite), keys_.KeyFor("flagRegion", Player::kBlack)};
+    const ByColour<std::string> keys = {keys_.KeyFor("flagRegion", Player::kWhite),
+                                        keys_.KeyFor("flagRegion", Player::kBlack)};
     if (keys_.Find(keys[0]) == nullptr && keys_.Find(keys[1]) == nullptr) return;
-    for (const Player owner : kColours) PutRegion(fmt::format("goal.reach.{}.squares", Name(owner)), keys[Index(owner)], "");
-    PutNames("goal.reach.piece", piece == nullptr || piece->text == "*" ? Names{"any"} : names, "flagPiece");
+    for (const Player owner : kColours)
+      PutRegion(fmt::format("goal.reach.{}.squares", Name(owner)), keys[Index(owner)], "");
+    PutNames("goal.reach.piece", piece == nullptr || piece->text == "*" ? Names{"any"} : names,
+             "flagPiece");
     Put("goal.reach.count", count, "flagPieceCount");
     Put("goal.reach.answer", answer, "flagMove");
   }
@@ -164,15 +180,19 @@ class Translator {
   bool CanOwn(Player owner, const IniKeys::Piece& piece) const {
     const std::string_view placement = Split(start_, ' ').front();
     return Lists(promotions_[Index(owner)], piece.name) ||
-           placement.find(static_cast<char>(owner == Player::kWhite ? piece.letter - 'a' + 'A' : piece.letter)) != placement.npos;
+           placement.find(static_cast<char>(owner == Player::kWhite ? piece.letter - 'a' + 'A'
+                                                                    : piece.letter)) !=
+               placement.npos;
   }
 
   // Fairy-Stockfish lists the pieces that have a trait for each colour.
   bool HasTrait(const IniKeys::Piece& piece, const std::string& key, const Names& pawns) {
     ByColour<bool> has{};
-    for (const Player owner : kColours) has[Index(owner)] = Lists(keys_.PieceNames(keys_.KeyFor(key, owner), pawns), piece.name);
+    for (const Player owner : kColours)
+      has[Index(owner)] = Lists(keys_.PieceNames(keys_.KeyFor(key, owner), pawns), piece.name);
     if (has[0] != has[1] && CanOwn(Player::kWhite, piece) && CanOwn(Player::kBlack, piece)) {
-      keys_.Fail(keys_.KeyFor(key, Player::kWhite), "gives one piece other rules for each colour, which Alea cannot honour");
+      keys_.Fail(keys_.KeyFor(key, Player::kWhite),
+                 "gives one piece other rules for each colour, which Alea cannot honour");
     }
     return has[CanOwn(Player::kWhite, piece) ? 0 : 1];
   }
@@ -180,11 +200,15 @@ class Translator {
   // A rook has 1,276 there.
   void ReadWorths(const char* key) {
     const Setting* values = keys_.Find(key);
-    for (const std::string_view word : Words(values != nullptr ? std::string_view(values->text) : "")) {
+    for (const std::string_view word :
+         Words(values != nullptr ? std::string_view(values->text) : "")) {
       const auto piece = std::ranges::find(keys_.pieces(), Lower(word)[0], &IniKeys::Piece::letter);
       const std::optional<int> value = ParseNumber<int>(word.substr(word.find(':') + 1));
-      if (piece == keys_.pieces().end() || !value) keys_.Fail(key, fmt::format("has {}; write a piece's letter and its value, as in p:150", Quoted(word)));
-      Put(fmt::format("pieces.{}.worth", piece->name), fmt::format("{:.1f}", std::clamp(*value * 5.0 / 1276, 0.1, 100.0)), key);
+      if (piece == keys_.pieces().end() || !value)
+        keys_.Fail(key, fmt::format("has {}; write a piece's letter and its value, as in p:150",
+                                    Quoted(word)));
+      Put(fmt::format("pieces.{}.worth", piece->name),
+          fmt::format("{:.1f}", std::clamp(*value * 5.0 / 1276, 0.1, 100.0)), key);
     }
   }
 
@@ -192,15 +216,22 @@ class Translator {
     const Names pawns = keys_.PieceNames("pawnTypes", {"pawn"});
     for (const IniKeys::Piece& piece : keys_.pieces()) {
       const auto put = [&](const char* key, const auto& value) {
-        rules_.Set(fmt::format("pieces.{}.{}", piece.name, key), {.text = fmt::format("{}", value), .origin = piece.origin});
+        rules_.Set(fmt::format("pieces.{}.{}", piece.name, key),
+                   {.text = fmt::format("{}", value), .origin = piece.origin});
       };
       put("letter", piece.letter);
       put("moves", piece.moves);
       const bool is_pawn = piece.name == "pawn" || Lists(pawns, piece.name);
       put("pawn", is_pawn);
-      for (const auto& [trait, key] : {std::pair("promotes", "promotionPawnTypes"), {"takes_en_passant", "enPassantTypes"}, {"resets_clock", "nMoveRuleTypes"}}) {
+      for (const auto& [trait, key] : {std::pair("promotes", "promotionPawnTypes"),
+                                       {"takes_en_passant", "enPassantTypes"},
+                                       {"resets_clock", "nMoveRuleTypes"}}) {
         // The usual pawn has them all, whatever the lists say.
-        if (const bool has = HasTrait(piece, key, pawns) || piece.name == "pawn"; has != is_pawn) put(trait, has);
+        const bool is_marked = key == std::string_view("enPassantTypes") &&
+                               keys_.Find(key) == nullptr &&
+                               piece.moves.find('e') != std::string::npos;
+        const bool has = HasTrait(piece, key, pawns) || piece.name == "pawn" || is_marked;
+        if (has != is_pawn) put(trait, has);
       }
     }
     ReadWorths("pieceValueEg");

@@ -53,17 +53,20 @@ Verdict ReachVerdict(const Rules& rules, const State& state) {
   if (!mover_is_there && !other_is_there) return {};
   if (!goal.allows_answer) return {WinFor(other_is_there ? waiting : state.mover), kReason};
   if (!state.dice.empty()) return {};
-  const bool is_race = std::has_single_bit(goal.types) && rules.pieces[std::countr_zero(goal.types)].is_royal;
+  const bool is_race =
+      std::has_single_bit(goal.types) && rules.pieces[std::countr_zero(goal.types)].is_royal;
   if (mover_is_there) {
     const bool level = is_race && other_is_there && state.mover == Player::kWhite;
     return {level ? Result::kDraw : WinFor(state.mover), kReason};
   }
-  if (!is_race || (state.mover == Player::kBlack && !state.in_check && CanReach(rules, state))) return {};
+  if (!is_race || (state.mover == Player::kBlack && !state.in_check && CanReach(rules, state)))
+    return {};
   return {WinFor(waiting), kReason};
 }
 
 bool LacksMaterial(const Rules& rules, const State& state) {
-  const Set men = state.Occupied() ^ state.RoyalSet(Player::kWhite) ^ state.RoyalSet(Player::kBlack);
+  const Set men =
+      state.Occupied() ^ state.RoyalSet(Player::kWhite) ^ state.RoyalSet(Player::kBlack);
   if (men == 0) return true;
   if (!rules.IsOrthodox() || HasSeveral(men)) return false;
   static const std::array<std::vector<Leg>, 2> minor = {ParseBetza("N"), ParseBetza("B")};
@@ -81,7 +84,8 @@ bool HasAction(const Rules& rules, const State& state) {
 Verdict OtherGoalsVerdict(const Rules& rules, const State& state) {
   const Goals& goals = rules.goals;
   if (goals.extinction.IsOn()) {
-    if (const Verdict verdict = ExtinctionVerdict(goals.extinction, state); verdict.IsOver()) return verdict;
+    if (const Verdict verdict = ExtinctionVerdict(goals.extinction, state); verdict.IsOver())
+      return verdict;
   }
   if (goals.reach.IsOn()) {
     if (const Verdict verdict = ReachVerdict(rules, state); verdict.IsOver()) return verdict;
@@ -104,8 +108,9 @@ Verdict Judge(const Rules& rules, const State& state) {
   if (const Verdict verdict = GoalVerdict(rules, state); verdict.IsOver()) return verdict;
   const Goals& goals = rules.goals;
   if (!HasAction(rules, state)) {
-    return state.in_check && rules.IsOrthodox() ? Verdict{ResultFor(state.mover, goals.mate), "checkmate"}
-                                                : Verdict{ResultFor(state.mover, goals.stalemate), "stalemate"};
+    return state.in_check && rules.IsOrthodox()
+               ? Verdict{ResultFor(state.mover, goals.mate), "checkmate"}
+               : Verdict{ResultFor(state.mover, goals.stalemate), "stalemate"};
   }
   if (rules.has_dead_positions && LacksMaterial(rules, state)) return {Result::kDraw, "material"};
   if (goals.clock_plies > 0 && state.clock >= goals.clock_plies) {

@@ -59,7 +59,8 @@ Set KeyReader::Zone(const std::string& key, std::string_view usual) {
 
 int KeyReader::File(const std::string& key, int usual) {
   const auto last = static_cast<char>('a' + spec_.board.files - 1);
-  const std::string name = Lower(Trim(settings_.Text(key, std::string(1, static_cast<char>('a' + usual)))));
+  const std::string name =
+      Lower(Trim(settings_.Text(key, std::string(1, static_cast<char>('a' + usual)))));
   if (name.size() != 1 || name[0] < 'a' || name[0] > last) {
     settings_.Fail(key, fmt::format("must be a file from a to {}, not {}", last, Quoted(name)));
   }

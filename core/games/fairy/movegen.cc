@@ -16,7 +16,8 @@ constexpr Set kEverywhere = ~Set{0};
 template <typename List>
 class ListSink {
  public:
-  ListSink(const Rules& rules, const State& state, List& list) : rules_(rules), state_(state), list_(list) {}
+  ListSink(const Rules& rules, const State& state, List& list)
+      : rules_(rules), state_(state), list_(list) {}
 
   static bool IsFull() { return false; }
   int count() const { return static_cast<int>(list_.size()); }
@@ -26,7 +27,8 @@ class ListSink {
 
   void AddMoves(Square from, Set targets) {
     const Set promoting = targets & rules_.men[state_.squares[from]].promotion_zone;
-    for (const Square to : Squares(rules_.must_promote ? targets ^ promoting : targets)) Add(Action(from, to));
+    for (const Square to : Squares(rules_.must_promote ? targets ^ promoting : targets))
+      Add(Action(from, to));
     for (const Square to : Squares(promoting)) {
       for (const int type : Squares(rules_.pawns[Index(state_.mover)].promotions)) {
         Add(Action(from, to).PromotingTo(type));
@@ -52,7 +54,8 @@ class CountSink {
 
   void AddMoves(Square from, Set targets) {
     count_ += Count(targets);
-    if (const Set promoting = targets & rules_.men[state_.squares[from]].promotion_zone; promoting != 0) {
+    if (const Set promoting = targets & rules_.men[state_.squares[from]].promotion_zone;
+        promoting != 0) {
       const int choices = std::popcount(rules_.pawns[Index(state_.mover)].promotions);
       count_ += Count(promoting) * (choices - (rules_.must_promote ? 1 : 0));
     }
@@ -87,7 +90,8 @@ void AddMoves(const Rules& rules, const State& state, Set wanted, Sink& sink) {
                           : generator.AddSafeMoves(wanted & ~enemy_royal);
   if ((wanted & enemy_royal) == 0) return;
   const Square target = Lowest(enemy_royal);
-  for (const Square from : Squares(AttackersOf(rules, state, target, state.mover, state.Of(state.mover), state.Occupied()))) {
+  for (const Square from : Squares(AttackersOf(rules, state, target, state.mover,
+                                               state.Of(state.mover), state.Occupied()))) {
     sink.AddMoves(from, enemy_royal);
   }
 }
@@ -127,7 +131,8 @@ void AddSwaps(const Rules& rules, const State& state, Actions& actions) {
 
 bool MayPass(const Rules& rules, const State& state, const Actions& moves) {
   if (rules.dice > 0 && moves.empty()) return true;
-  if (rules.passing == Passing::kNever || (state.in_check && MustBeSafe(rules, state))) return false;
+  if (rules.passing == Passing::kNever || (state.in_check && MustBeSafe(rules, state)))
+    return false;
   return moves.empty() ||
          (rules.passing == Passing::kAlways && !(rules.must_capture && IsAttack(state, moves[0])));
 }
@@ -172,7 +177,8 @@ void GenerateActions(const Rules& rules, const State& state, Actions& actions) {
   } else {
     GenerateMoves(rules, state, actions);
     if (state.dice.size() > 1 && !rules.one_move) KeepBeginningsOfTurns(rules, state, actions);
-    if (MayPass(rules, state, actions)) ListSink(rules, state, actions).Add(Action(ActionKind::kPass));
+    if (MayPass(rules, state, actions))
+      ListSink(rules, state, actions).Add(Action(ActionKind::kPass));
   }
   const bool may_swap = state.phase == Phase::kSwap || state.phase == Phase::kTranspose;
   if (may_swap && state.dice.empty()) AddSwaps(rules, state, actions);

@@ -21,8 +21,8 @@ std::string SquareNames(Square from, Square to) { return SquareName(from) + Squa
 bool CastlesByLanding(const Rules& rules, const State& state, Action castle) {
   const Square landing = LandingsOf(rules, castle).king;
   return rules.setup == Setup::kStandard && landing != castle.from() &&
-         (landing == castle.to() ||
-          !rules.men[state.squares[castle.from()]].Quiet().Reaches(castle.from(), landing, state.Occupied()));
+         (landing == castle.to() || !rules.men[state.squares[castle.from()]].Quiet().Reaches(
+                                        castle.from(), landing, state.Occupied()));
 }
 
 // Its moves go without a letter.
@@ -31,7 +31,8 @@ bool IsPawn(const Rules& rules, Man man) { return rules.pieces[TypeOf(man)].lett
 char Capital(const Rules& rules, int type) { return rules.Letter(MakeMan(Player::kWhite, type)); }
 
 // As much of the origin as tells the move from its rivals.
-std::string Origin(const Rules& rules, const State& state, std::span<const Action> legal, Action move) {
+std::string Origin(const Rules& rules, const State& state, std::span<const Action> legal,
+                   Action move) {
   bool has_rival = false;
   bool on_file = false;
   bool on_rank = false;
@@ -53,14 +54,16 @@ std::string Origin(const Rules& rules, const State& state, std::span<const Actio
 }
 
 std::string WithoutSigns(std::string san) {
-  std::erase_if(san, [](char c) { return std::string_view(":-=/()+").find(c) != std::string_view::npos; });
+  std::erase_if(
+      san, [](char c) { return std::string_view(":-=/()+").find(c) != std::string_view::npos; });
   return san;
 }
 
 // People give more of the origin than is needed, and leave out the x.
 bool IsSanOf(const Rules& rules, const State& state, Action move, std::string_view typed) {
   if (move.kind() == ActionKind::kCastle) {
-    return typed.find_first_not_of("Oo0") == typed.npos && typed.size() == (move.to() > move.from() ? 2U : 3U);
+    return typed.find_first_not_of("Oo0") == typed.npos &&
+           typed.size() == (move.to() > move.from() ? 2U : 3U);
   }
   const Man man = state.squares[move.from()];
   const std::string letter(1, Capital(rules, TypeOf(man)));
@@ -84,18 +87,23 @@ bool IsSanOf(const Rules& rules, const State& state, Action move, std::string_vi
 
 std::string FormatAction(const Rules& rules, const State& state, Action action) {
   constexpr std::array<const char*, 4> kWords = {"roll", "pass", "keep", "exchange"};
-  if (!action.HasSquares()) return kWords[static_cast<int>(action.kind()) - static_cast<int>(ActionKind::kRoll)];
-  const bool by_landing = action.kind() == ActionKind::kCastle && CastlesByLanding(rules, state, action);
-  std::string text = SquareNames(action.from(), by_landing ? LandingsOf(rules, action).king : action.to());
+  if (!action.HasSquares())
+    return kWords[static_cast<int>(action.kind()) - static_cast<int>(ActionKind::kRoll)];
+  const bool by_landing =
+      action.kind() == ActionKind::kCastle && CastlesByLanding(rules, state, action);
+  std::string text =
+      SquareNames(action.from(), by_landing ? LandingsOf(rules, action).king : action.to());
   if (action.IsPromotion()) text += rules.pieces[action.Promotion()].letter;
   return action.kind() == ActionKind::kSwap ? "swap:" + text : text;
 }
 
-std::string FormatSan(const Rules& rules, const State& state, std::span<const Action> legal, Action move) {
+std::string FormatSan(const Rules& rules, const State& state, std::span<const Action> legal,
+                      Action move) {
   if (move.kind() == ActionKind::kCastle) return move.to() > move.from() ? "O-O" : "O-O-O";
   const Man man = state.squares[move.from()];
   std::string san = IsPawn(rules, man) ? "" : std::string(1, Capital(rules, TypeOf(man)));
-  san += Origin(rules, state, legal, move) + (IsAttack(state, move) ? "x" : "") + SquareName(move.to());
+  san += Origin(rules, state, legal, move) + (IsAttack(state, move) ? "x" : "") +
+         SquareName(move.to());
   return move.IsPromotion() ? san + '=' + Capital(rules, move.Promotion()) : san;
 }
 
@@ -103,37 +111,47 @@ std::optional<Action> ParseAction(const Rules& rules, const State& state, std::s
   Actions legal;
   GenerateActions(rules, state, legal);
   const auto only = [&](const auto& fits) {
-    return std::ranges::count_if(legal, fits) == 1 ? std::optional(*std::ranges::find_if(legal, fits)) : std::nullopt;
+    return std::ranges::count_if(legal, fits) == 1
+               ? std::optional(*std::ranges::find_if(legal, fits))
+               : std::nullopt;
   };
   const std::string lower = Lower(text);
   const std::string_view half = std::string_view(lower).substr(0, lower.size() / 2);
   const auto is_other_spelling = [&](Action action) {
-    if (action.kind() == ActionKind::kPass) return rules.board.ParseSquare(half) && lower.substr(half.size()) == half;
-    if (action.kind() == ActionKind::kSwap) return lower == "swap:" + SquareNames(action.to(), action.from());
-    return action.kind() == ActionKind::kCastle && (lower == SquareNames(action.from(), action.to()) ||
-                                                    lower == SquareNames(action.from(), LandingsOf(rules, action).king));
+    if (action.kind() == ActionKind::kPass)
+      return rules.board.ParseSquare(half) && lower.substr(half.size()) == half;
+    if (action.kind() == ActionKind::kSwap)
+      return lower == "swap:" + SquareNames(action.to(), action.from());
+    return action.kind() == ActionKind::kCastle &&
+           (lower == SquareNames(action.from(), action.to()) ||
+            lower == SquareNames(action.from(), LandingsOf(rules, action).king));
   };
   const std::string san = WithoutSigns(chess::PlainSan(text));
   const auto is_san = [&](Action action) {
-    return action.HasSquares() && action.kind() != ActionKind::kSwap && IsSanOf(rules, state, action, san);
+    return action.HasSquares() && action.kind() != ActionKind::kSwap &&
+           IsSanOf(rules, state, action, san);
   };
   // A pawn's "b2b3" and a bishop's "B2b3" differ only in case, which UCI otherwise ignores.
   std::optional<Action> found = text == lower ? std::nullopt : only(is_san);
-  if (!found) found = only([&](Action action) { return FormatAction(rules, state, action) == lower; });
+  if (!found)
+    found = only([&](Action action) { return FormatAction(rules, state, action) == lower; });
   if (!found) found = only(is_other_spelling);
   return found ? found : only(is_san);
 }
 
 std::string Draw(const Rules& rules, const State& state, bool colour) {
-  std::string picture = DrawBoard(rules.board.files, rules.board.ranks, colour, [&](int file, int rank) {
-    const Square square = MakeSquare(file, rank);
-    const Man man = state.squares[square];
-    return man == kNoMan ? DrawnPiece() : DrawnPiece{rules.Letter(man), state.DamageAt(square)};
-  });
+  std::string picture =
+      DrawBoard(rules.board.files, rules.board.ranks, colour, [&](int file, int rank) {
+        const Square square = MakeSquare(file, rank);
+        const Man man = state.squares[square];
+        return man == kNoMan ? DrawnPiece() : DrawnPiece{rules.Letter(man), state.DamageAt(square)};
+      });
   if (rules.goals.checks > 0) {
-    picture += fmt::format("Checks to give: white {}, black {}\n", state.checks_left[0], state.checks_left[1]);
+    picture += fmt::format("Checks to give: white {}, black {}\n", state.checks_left[0],
+                           state.checks_left[1]);
   }
-  if (!state.dice.empty()) picture += fmt::format("Dice for {}: {}\n", Name(state.mover), FormatDice(rules, state.dice));
+  if (!state.dice.empty())
+    picture += fmt::format("Dice for {}: {}\n", Name(state.mover), FormatDice(rules, state.dice));
   return picture;
 }
 

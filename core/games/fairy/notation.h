@@ -14,7 +14,8 @@ namespace alea::fairy {
 std::string FormatAction(const Rules& rules, const State& state, Action action);
 
 // Standard algebraic notation, without the sign of check. `move` must have squares and be no swap.
-std::string FormatSan(const Rules& rules, const State& state, std::span<const Action> legal, Action move);
+std::string FormatSan(const Rules& rules, const State& state, std::span<const Action> legal,
+                      Action move);
 
 // The action that `text` is UCI or SAN for. Castling has two spellings in UCI, and a pass may be a
 // move from a square to itself.

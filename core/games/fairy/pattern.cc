@@ -82,7 +82,8 @@ void Pattern::Compile(std::span<const Leg> legs, const Board& board, Square from
 
 Set Pattern::Hops(const Origin& origin, Set occupied) const {
   Set reached = 0;
-  for (const auto& [whole, rises, range] : std::span(hops_).first(origin.hops_end).subspan(origin.hops)) {
+  for (const auto& [whole, rises, range] :
+       std::span(hops_).first(origin.hops_end).subspan(origin.hops)) {
     // -1 before the hurdle.
     int beyond = -1;
     for (Set ray = whole; ray != 0 && beyond < range;) {

@@ -22,8 +22,10 @@ class Pattern {
     const Origin& origin = origins_[from];
     Set reached = origin.leaps;
     for (const Line& line : LinesOf(origin)) reached |= line.Reached(occupied);
-    for (const Lame& lame : LamesOf(origin)) reached |= (lame.path & occupied) == 0 ? lame.targets : 0;
-    if (origin.hops != origin.hops_end) [[unlikely]] reached |= Hops(origin, occupied);
+    for (const Lame& lame : LamesOf(origin))
+      reached |= (lame.path & occupied) == 0 ? lame.targets : 0;
+    if (origin.hops != origin.hops_end) [[unlikely]]
+      reached |= Hops(origin, occupied);
     return reached;
   }
 
@@ -38,8 +40,8 @@ class Pattern {
     return Has(Span(from), to) && (Has(Leaps(from), to) || Has(From(from, occupied), to));
   }
 
-  // Visits the squares that must be clear, for each way to `to` but a hop. `between` are the squares
-  // on the straight line there.
+  // Visits the squares that must be clear, for each way to `to` but a hop. `between` are the
+  // squares on the straight line there.
   void ForEachPath(Square from, Square to, Set between, const auto& visit) const {
     const Origin& origin = origins_[from];
     if (Has(origin.leaps, to)) return visit(Set{0});

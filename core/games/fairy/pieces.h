@@ -40,7 +40,8 @@ inline Set AttackersOf(const Rules& rules, const State& state, Square square, Pl
                        Set pieces, Set occupied) {
   Set attackers = 0;
   for (const Square from : Squares(pieces & rules.attack_origins[Index(attacker)][square])) {
-    if (rules.men[state.squares[from]].attacks.Reaches(from, square, occupied)) attackers |= Bit(from);
+    if (rules.men[state.squares[from]].attacks.Reaches(from, square, occupied))
+      attackers |= Bit(from);
   }
   return attackers;
 }
@@ -48,8 +49,8 @@ inline Set AttackersOf(const Rules& rules, const State& state, Square square, Pl
 // False for a side without a royal piece.
 inline bool IsRoyalAttacked(const Rules& rules, const State& state, Player owner) {
   const Player enemy = Opponent(owner);
-  return state.Royal(owner) != kNoSquare &&
-         AttackersOf(rules, state, state.Royal(owner), enemy, state.Of(enemy), state.Occupied()) != 0;
+  return state.Royal(owner) != kNoSquare && AttackersOf(rules, state, state.Royal(owner), enemy,
+                                                        state.Of(enemy), state.Occupied()) != 0;
 }
 
 inline bool IsAttack(const State& state, Action action) {

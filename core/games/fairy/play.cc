@@ -12,7 +12,8 @@ namespace {
 
 void DropCrossings(State& state, const auto& is_gone) {
   Crossing* const first = state.crossings.data();
-  state.crossing_count = static_cast<uint8_t>(std::remove_if(first, first + state.crossing_count, is_gone) - first);
+  state.crossing_count =
+      static_cast<uint8_t>(std::remove_if(first, first + state.crossing_count, is_gone) - first);
 }
 
 // A piece leaves its square for good, and so loses what it could do, or suffer, only there.
@@ -22,13 +23,15 @@ Man Lift(const Rules& rules, State& state, Square square) {
   if (state.castling[owner] != 0 && RankOf(square) == RankOf(state.castling_king[owner])) {
     state.castling[owner] &= square == state.castling_king[owner] ? 0 : ~(1 << FileOf(square));
   }
-  if (state.crossing_count > 0) DropCrossings(state, [&](Crossing crossing) { return crossing.victim == square; });
+  if (state.crossing_count > 0)
+    DropCrossings(state, [&](Crossing crossing) { return crossing.victim == square; });
   return man;
 }
 
 void Land(const Rules& rules, State& state, Square square, Man man, int damage) {
   Put(rules, state, square, man, damage);
-  if (state.crossing_count > 0) DropCrossings(state, [&](Crossing crossing) { return crossing.square == square; });
+  if (state.crossing_count > 0)
+    DropCrossings(state, [&](Crossing crossing) { return crossing.square == square; });
 }
 
 // Returns the damage that is left over if the piece is slain, and a negative number otherwise.
@@ -49,8 +52,10 @@ Set OverkillCandidates(const Rules& rules, const State& state, Square square) {
   if (rules.combat != CombatRule::kWounds || rules.men[slain].is_royal) return 0;
   const int armour = rules.FiguresOf(slain).combatant.ArmourClass();
   Set candidates = 0;
-  for (const Square near : Squares(state.Of(OwnerOf(slain)) & ~state.RoyalSet(OwnerOf(slain)) & ~Bit(square))) {
-    if (std::abs(FileOf(near) - FileOf(square)) <= 1 && std::abs(RankOf(near) - RankOf(square)) <= 1 &&
+  for (const Square near :
+       Squares(state.Of(OwnerOf(slain)) & ~state.RoyalSet(OwnerOf(slain)) & ~Bit(square))) {
+    if (std::abs(FileOf(near) - FileOf(square)) <= 1 &&
+        std::abs(RankOf(near) - RankOf(square)) <= 1 &&
         rules.FiguresOf(state.squares[near]).combatant.ArmourClass() <= armour) {
       candidates |= Bit(near);
     }
@@ -58,7 +63,8 @@ Set OverkillCandidates(const Rules& rules, const State& state, Square square) {
   return candidates;
 }
 
-[[gnu::noinline]] bool StrikeWithOverkill(const Rules& rules, State& state, Square target, int damage) {
+[[gnu::noinline]] bool StrikeWithOverkill(const Rules& rules, State& state, Square target,
+                                          int damage) {
   Set candidates = OverkillCandidates(rules, state, target);
   const auto priority = [&](Square square) {
     return std::tuple(-rules.men[state.squares[square]].worth, rules.HealthLeft(state, square),
@@ -78,10 +84,12 @@ Set OverkillCandidates(const Rules& rules, const State& state, Square square) {
 // True if the defender is slain.
 bool Strike(const Rules& rules, State& state, Action attack, int damage) {
   const Square target = DefenderSquare(state, attack);
-  if (damage > rules.HealthLeft(state, target)) return StrikeWithOverkill(rules, state, target, damage);
+  if (damage > rules.HealthLeft(state, target))
+    return StrikeWithOverkill(rules, state, target, damage);
   if (damage > 0) return Wound(rules, state, target, damage) >= 0;
   if (rules.armies.on_miss != OnMiss::kNothing) {
-    Wound(rules, state, attack.from(), rules.armies.on_miss == OnMiss::kAttackerDies ? kMaxHealth : 1);
+    Wound(rules, state, attack.from(),
+          rules.armies.on_miss == OnMiss::kAttackerDies ? kMaxHealth : 1);
   }
   return false;
 }
@@ -89,20 +97,27 @@ bool Strike(const Rules& rules, State& state, Action attack, int damage) {
 void MovePiece(const Rules& rules, State& state, Action action, bool is_attack) {
   const int damage = action.IsPromotion() ? 0 : state.DamageAt(action.from());
   const Man man = Lift(rules, state, action.from());
-  Land(rules, state, action.to(), action.IsPromotion() ? MakeMan(state.mover, action.Promotion()) : man, damage);
+  Land(rules, state, action.to(),
+       action.IsPromotion() ? MakeMan(state.mover, action.Promotion()) : man, damage);
   const Rules::Mover& mover = rules.men[man];
-  if (mover.resets_clock) state.clock = 0;
-  if (is_attack || action.IsPromotion() || !Has(mover.double_steps[action.from()], action.to())) return;
+  // A move that can be taken back is no progress.
+  if (action.IsPromotion() ||
+      (mover.resets_clock && !Has(mover.Quiet().Span(action.to()), action.from())))
+    state.clock = 0;
+  if (is_attack || action.IsPromotion() || !Has(mover.double_steps[action.from()], action.to()))
+    return;
   const Set zone = rules.pawns[Index(state.mover)].en_passant_zone & ~state.Occupied();
   for (const Square crossed : Squares(rules.between[action.from()][action.to()] & zone)) {
     DropCrossings(state, [&](Crossing crossing) { return crossing.square == crossed; });
     if (state.crossing_count == kMaxCrossings) break;
-    state.crossings[state.crossing_count++] = {static_cast<uint8_t>(crossed), static_cast<uint8_t>(action.to())};
+    state.crossings[state.crossing_count++] = {static_cast<uint8_t>(crossed),
+                                               static_cast<uint8_t>(action.to())};
   }
 }
 
 // Lifts the pieces on both of the action's squares, and sets them down again.
-[[gnu::noinline]] void MovePair(const Rules& rules, State& state, Action action, Landings landings) {
+[[gnu::noinline]] void MovePair(const Rules& rules, State& state, Action action,
+                                Landings landings) {
   const int first_damage = state.DamageAt(action.from());
   const int second_damage = state.DamageAt(action.to());
   const Man first = Lift(rules, state, action.from());
@@ -124,7 +139,8 @@ void Spend(const Rules& rules, State& state, Action move) {
       Put(rules, state, rules.board.Relative(Player::kBlack, square), before.squares[square] ^ 1);
     }
   }
-  if (action.kind() == ActionKind::kSwap) MovePair(rules, state, action, {action.to(), action.from()});
+  if (action.kind() == ActionKind::kSwap)
+    MovePair(rules, state, action, {action.to(), action.from()});
   state.phase = state.phase == Phase::kChoose ? Phase::kSwap : Phase::kPlay;
   state.mover = Player::kWhite;
   state.in_check = IsRoyalAttacked(rules, state, state.mover);
@@ -144,13 +160,15 @@ void ListOutcomes(const Rules& rules, const State& state, Action action, Outcome
   for (const Square near : Squares(OverkillCandidates(rules, state, target))) {
     enough += rules.HealthLeft(state, near);
   }
-  ListDamage(rules.OddsOf(state.squares[action.from()], action.from(), state.squares[target], target),
-             enough, rules.armies.on_miss == OnMiss::kNothing && rules.dice == 0, outcomes);
+  ListDamage(
+      rules.OddsOf(state.squares[action.from()], action.from(), state.squares[target], target),
+      enough, rules.armies.on_miss == OnMiss::kNothing && rules.dice == 0, outcomes);
 }
 
 ALEA_CLONED void Suppose(const Rules& rules, State& state, Action move) {
   Spend(rules, state, move);
-  if (move.kind() == ActionKind::kCastle) return MovePair(rules, state, move, LandingsOf(rules, move));
+  if (move.kind() == ActionKind::kCastle)
+    return MovePair(rules, state, move, LandingsOf(rules, move));
   const bool is_attack = IsAttack(state, move);
   if (is_attack) Lift(rules, state, DefenderSquare(state, move));
   MovePiece(rules, state, move, is_attack);
@@ -158,7 +176,8 @@ ALEA_CLONED void Suppose(const Rules& rules, State& state, Action move) {
 
 ALEA_CLONED void Apply(const Rules& rules, State& state, Action action, Outcome outcome) {
   ++state.plies;
-  if (state.phase > Phase::kTranspose) [[unlikely]] return ApplyPreparation(rules, state, action);
+  if (state.phase > Phase::kTranspose) [[unlikely]]
+    return ApplyPreparation(rules, state, action);
   if (action.kind() == ActionKind::kRoll) {
     state.dice = rules.rolls[outcome.Roll()];
     return;
@@ -179,7 +198,8 @@ ALEA_CLONED void Apply(const Rules& rules, State& state, Action action, Outcome 
   } else {
     MovePiece(rules, state, action, false);
   }
-  if (state.dice.empty() || EndsTurn(rules, state) || !HasMove(rules, state)) return EndTurn(rules, state);
+  if (state.dice.empty() || EndsTurn(rules, state) || !HasMove(rules, state))
+    return EndTurn(rules, state);
   state.in_check = IsRoyalAttacked(rules, state, state.mover);
 }
 
@@ -192,7 +212,8 @@ void EndTurn(const Rules& rules, State& state) {
   state.in_check = IsRoyalAttacked(rules, state, state.mover);
   if (state.in_check && state.checks_left[Index(ender)] > 0) --state.checks_left[Index(ender)];
   if (state.crossing_count == 0) return;
-  DropCrossings(state, [&](Crossing crossing) { return OwnerOf(state.squares[crossing.victim]) != ender; });
+  DropCrossings(
+      state, [&](Crossing crossing) { return OwnerOf(state.squares[crossing.victim]) != ender; });
   DropUnusableCrossings(rules, state);
 }
 

@@ -28,13 +28,15 @@ std::string AKeyOf(const std::string& name, const Settings& settings) {
 }
 
 void CheckName(const std::string& name, const Settings& settings) {
-  const bool is_plain = name.size() > 1 && name.size() <= kMaxNameLength &&
-                        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == name.npos;
+  const bool is_plain =
+      name.size() > 1 && name.size() <= kMaxNameLength &&
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == name.npos;
   if (is_plain && std::ranges::count(kReservedNames, name) == 0) return;
-  settings.Fail(AKeyOf(name, settings),
-                fmt::format("cannot name a piece {}; use 2 to {} letters, digits, '-' or '_', and no "
-                            "word of the rules' own",
-                            Quoted(name), kMaxNameLength));
+  settings.Fail(
+      AKeyOf(name, settings),
+      fmt::format("cannot name a piece {}; use 2 to {} letters, digits, '-' or '_', and no "
+                  "word of the rules' own",
+                  Quoted(name), kMaxNameLength));
 }
 
 PieceSpec ReadPiece(const std::string& name, Settings& settings) {
@@ -44,9 +46,11 @@ PieceSpec ReadPiece(const std::string& name, Settings& settings) {
   const bool is_usual = usual < chess::kNoPiece;
   for (const char* key : {"letter", "moves"}) {
     if (is_usual || settings.Has(prefix + key)) continue;
-    settings.Fail(AKeyOf(name, settings),
-                  fmt::format("belongs to a piece with no {}; write {} = {{ letter = \"x\", moves = \"WN\" }}",
-                              key, name));
+    settings.Fail(
+        AKeyOf(name, settings),
+        fmt::format(
+            "belongs to a piece with no {}; write {} = {{ letter = \"x\", moves = \"WN\" }}", key,
+            name));
   }
   const std::string letter =
       Lower(Trim(settings.Text(prefix + "letter", chess::kPieceLetters.substr(usual, 1))));
@@ -99,7 +103,8 @@ int UsualType(std::string_view name) {
 std::vector<PieceSpec> ReadPieces(std::string_view placement, Settings& settings) {
   std::vector<std::string> names = settings.Children("pieces");
   if (std::ssize(names) > kMaxTypes) {
-    settings.Fail(AKeyOf(names.back(), settings), fmt::format("is beyond the limit of {} kinds of piece", kMaxTypes));
+    settings.Fail(AKeyOf(names.back(), settings),
+                  fmt::format("is beyond the limit of {} kinds of piece", kMaxTypes));
   }
   // A dry run tells which letters are taken.
   Settings trial = settings;
@@ -108,20 +113,25 @@ std::vector<PieceSpec> ReadPieces(std::string_view placement, Settings& settings
   for (const std::string& name : names) {
     const PieceSpec piece = ReadPiece(name, trial);
     if (const size_t other = letters.find(piece.letter); other != letters.npos) {
-      settings.Fail(AKeyOf(name, settings), fmt::format("belongs to a piece whose letter '{}' is also the {}'s; give it another", piece.letter, names[other]));
+      settings.Fail(
+          AKeyOf(name, settings),
+          fmt::format("belongs to a piece whose letter '{}' is also the {}'s; give it another",
+                      piece.letter, names[other]));
     }
     letters += piece.letter;
     promotes = promotes || piece.promotes;
   }
   const std::string standing = Lower(placement);
-  const bool names_promotions = settings.Has(kPromotionKeys[0]) ||
-                                (settings.Has(kPromotionKeys[1]) && settings.Has(kPromotionKeys[2]));
+  const bool names_promotions =
+      settings.Has(kPromotionKeys[0]) ||
+      (settings.Has(kPromotionKeys[1]) && settings.Has(kPromotionKeys[2]));
   for (const chess::PieceType type : chess::kPieceTypes) {
     const std::string name(chess::kPieceNames[type]);
     if (std::ranges::count(names, name) > 0) continue;
     const char letter = chess::kPieceLetters[type];
     const auto mentions = [&](const char* key) { return Mentions(settings, key, type); };
-    const bool is_promotion = type != chess::kPawn && type != chess::kKing && promotes && !names_promotions;
+    const bool is_promotion =
+        type != chess::kPawn && type != chess::kKing && promotes && !names_promotions;
     if (letters.find(letter) == letters.npos &&
         (standing.find(letter) != standing.npos || is_promotion ||
          std::ranges::any_of(kPromotionKeys, mentions) || mentions("setup.bag"))) {
@@ -130,11 +140,14 @@ std::vector<PieceSpec> ReadPieces(std::string_view placement, Settings& settings
     }
   }
   if (std::ssize(names) > kMaxTypes) {
-    settings.Fail(AKeyOf(names.front(), settings), fmt::format("and the others make more than the limit of {} kinds of piece", kMaxTypes));
+    settings.Fail(
+        AKeyOf(names.front(), settings),
+        fmt::format("and the others make more than the limit of {} kinds of piece", kMaxTypes));
   }
   std::ranges::stable_sort(names, {}, UsualType);
   std::vector<PieceSpec> pieces(names.size());
-  std::ranges::transform(names, pieces.begin(), [&](const std::string& name) { return ReadPiece(name, settings); });
+  std::ranges::transform(names, pieces.begin(),
+                         [&](const std::string& name) { return ReadPiece(name, settings); });
   return pieces;
 }
 

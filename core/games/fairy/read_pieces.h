@@ -10,7 +10,8 @@
 namespace alea::fairy {
 
 // The moves of the usual six, in the order of `chess::PieceType`.
-inline constexpr std::array<std::string_view, 6> kUsualMoves = {"mfWcfFimfnD", "N", "B", "R", "Q", "K"};
+inline constexpr std::array<std::string_view, 6> kUsualMoves = {"mfWcfFimfnD", "N", "B",
+                                                                "R",           "Q", "K"};
 
 // Reads the keys under `pieces`. The usual six come first, but only those that the game has a use
 // for: in `placement`, as a promotion, or in a key. Throws `InputError`.

@@ -63,11 +63,15 @@ class SpecReader {
       return ReadByColour("pawns", key, usual, &KeyReader::Zone, flipped);
     };
     const int ranks = spec_.board.ranks;
-    const auto is_officer = [](const PieceSpec& piece) { return !piece.promotes && !piece.is_royal; };
+    const auto is_officer = [](const PieceSpec& piece) {
+      return !piece.promotes && !piece.is_royal;
+    };
     const auto promotions = ReadByColour("pawns", "promotions", keys_.NamesOf(is_officer),
                                          &KeyReader::TypeSet, std::identity());
     const auto promotion = zones("promote_on", std::to_string(ranks));
-    const auto double_step = zones("double_step_from", ranks < 4 ? "" : first_rank_pawns ? "1 2" : "2");
+    const auto double_step = zones("double_step_from", ranks < 4          ? ""
+                                                       : first_rank_pawns ? "1 2"
+                                                                          : "2");
     const auto en_passant = zones("en_passant_on", first_rank_pawns && ranks >= 4 ? "3" : "any");
     for (const int owner : {0, 1}) {
       const Types known = promotions[owner] & ((Types{1} << spec_.types()) - 1);
@@ -75,9 +79,11 @@ class SpecReader {
       for (int type = 0; type < spec_.types(); ++type) {
         if (!HasType(known, type) || !spec_.pieces[type].is_royal) continue;
         const std::string own = fmt::format("pawns.{}.promotions", Name(kColours[owner]));
-        settings_.Fail(settings_.Has(own) ? own : "pawns.promotions",
-                       fmt::format("has the royal {}, of which a side has one at most; set pieces.{}.royal = false",
-                                   spec_.pieces[type].name, spec_.pieces[type].name));
+        settings_.Fail(
+            settings_.Has(own) ? own : "pawns.promotions",
+            fmt::format(
+                "has the royal {}, of which a side has one at most; set pieces.{}.royal = false",
+                spec_.pieces[type].name, spec_.pieces[type].name));
       }
     }
     spec_.must_promote = settings_.Bool("pawns.must_promote", spec_.must_promote);
@@ -86,7 +92,9 @@ class SpecReader {
   void ReadCastling() {
     CastlingSpec& castling = spec_.castling;
     const int files = spec_.board.files;
-    const auto is_king = [](const PieceSpec& piece) { return piece.is_royal || piece.name == "king"; };
+    const auto is_king = [](const PieceSpec& piece) {
+      return piece.is_royal || piece.name == "king";
+    };
     castling.kings = keys_.TypeSet("castling.king", keys_.NamesOf(is_king));
     castling.partners = keys_.TypeSet("castling.partners", keys_.Find("rook") ? "rook" : "");
     castling.short_file = keys_.File("castling.short_file", std::max(files - 2, 0));
@@ -105,20 +113,25 @@ class SpecReader {
   void ReadEndings() {
     Goals& goals = spec_.goals;
     goals.mate = settings_.ChoiceOf("goal.mate", goals.mate, kWorthNames);
-    goals.clock_plies = static_cast<int>(settings_.Int("goal.clock_plies", goals.clock_plies, 0, 10'000));
+    goals.clock_plies =
+        static_cast<int>(settings_.Int("goal.clock_plies", goals.clock_plies, 0, 10'000));
     goals.clock = settings_.ChoiceOf("goal.clock", goals.clock, kWorthNames);
     goals.checks = static_cast<int>(settings_.Int("goal.checks", goals.checks, 0, kMaxChecks));
     goals.stalemate = settings_.ChoiceOf("goal.stalemate", goals.stalemate, kWorthNames);
-    goals.repetitions = static_cast<int>(settings_.Int("goal.repetitions", goals.repetitions, 0, 100));
-    if (goals.repetitions == 1) settings_.Fail("goal.repetitions", "must be 0, for no such rule, or from 2 up");
+    goals.repetitions =
+        static_cast<int>(settings_.Int("goal.repetitions", goals.repetitions, 0, 100));
+    if (goals.repetitions == 1)
+      settings_.Fail("goal.repetitions", "must be 0, for no such rule, or from 2 up");
     goals.repetition = settings_.ChoiceOf("goal.repetition", goals.repetition, kWorthNames);
   }
 
   // True if the table has any key. It then needs the `first`.
-  bool HasTable(const std::string& table, const std::string& first, bool has_first, const char* example) {
+  bool HasTable(const std::string& table, const std::string& first, bool has_first,
+                const char* example) {
     const std::vector<std::string> keys = settings_.Children(table);
     if (has_first || keys.empty()) return has_first;
-    settings_.Fail(fmt::format("{}.{}", table, keys.front()), fmt::format("needs {}, such as \"{}\"", first, example));
+    settings_.Fail(fmt::format("{}.{}", table, keys.front()),
+                   fmt::format("needs {}, such as \"{}\"", first, example));
   }
 
   int Pieces(const char* key, int usual, int least) {
@@ -144,7 +157,9 @@ class SpecReader {
   void ReadReach() {
     const auto has = [&](const char* key) { return settings_.Has(key); };
     const bool has_zone =
-        std::ranges::count_if(std::array{"goal.reach.squares", "goal.reach.white.squares", "goal.reach.black.squares"}, has) > 0;
+        std::ranges::count_if(std::array{"goal.reach.squares", "goal.reach.white.squares",
+                                         "goal.reach.black.squares"},
+                              has) > 0;
     if (!HasTable("goal.reach", "goal.reach.squares", has_zone, "d4 e4 d5 e5")) return;
     Goals::Reach& goal = spec_.goals.reach;
     goal.types = keys_.TypeSet("goal.reach.piece", "any");

@@ -25,9 +25,10 @@ UsualFigures FiguresFor(const PieceSpec& piece) {
     const double ratio = piece.worth.ToDouble() / chess::kPoints[type];
     return std::max(ratio, 1 / ratio);
   };
-  return {piece.name, piece.worth,
-          std::ranges::min({chess::kPawn, chess::kKnight, chess::kRook, chess::kQueen}, {}, distance),
-          is_new};
+  return {
+      piece.name, piece.worth,
+      std::ranges::min({chess::kPawn, chess::kKnight, chess::kRook, chess::kQueen}, {}, distance),
+      is_new};
 }
 
 Armies ReadArmies(const Spec& spec, CombatRule combat, Settings& settings) {
@@ -56,14 +57,15 @@ Rules::Mover Compile(const Spec& spec, Man man) {
     std::ranges::copy_if(piece.legs, std::back_inserter(legs), kind);
     return Pattern(legs, spec.board, OwnerOf(man), initial_zone);
   };
-  Rules::Mover mover = {
-      .attacks = pattern(&Leg::captures, pawns.double_step_zone),
-      .is_divergent = std::ranges::any_of(piece.legs, [](const Leg& leg) { return leg.moves != leg.captures; }),
-      .promotion_zone = piece.promotes ? pawns.promotion_zone : 0,
-      .worth = static_cast<int>(std::lround(100 * piece.worth.ToDouble())),
-      .is_royal = piece.is_royal,
-      .resets_clock = piece.resets_clock,
-      .is_colourbound = std::ranges::all_of(piece.legs, [](const Leg& leg) { return (leg.dx + leg.dy) % 2 == 0; })};
+  Rules::Mover mover = {.attacks = pattern(&Leg::captures, pawns.double_step_zone),
+                        .is_divergent = std::ranges::any_of(
+                            piece.legs, [](const Leg& leg) { return leg.moves != leg.captures; }),
+                        .promotion_zone = piece.promotes ? pawns.promotion_zone : 0,
+                        .worth = static_cast<int>(std::lround(100 * piece.worth.ToDouble())),
+                        .is_royal = piece.is_royal,
+                        .resets_clock = piece.resets_clock,
+                        .is_colourbound = std::ranges::all_of(
+                            piece.legs, [](const Leg& leg) { return (leg.dx + leg.dy) % 2 == 0; })};
   if (mover.is_divergent) mover.quiet_moves = pattern(&Leg::moves, pawns.double_step_zone);
   if (std::ranges::none_of(piece.legs, &Leg::is_initial)) return mover;
   const Pattern later = pattern(&Leg::moves, 0);
@@ -79,14 +81,17 @@ void MapAttacks(Rules& rules) {
     const int owner = Index(OwnerOf(man));
     rules.has_hoppers = rules.has_hoppers || mover.attacks.CanHop();
     for (const Pattern* pattern : {&mover.attacks, &mover.Quiet()}) {
-      rules.moves_are_straight = rules.moves_are_straight && !pattern->CanHop() && !pattern->IsCrooked();
+      rules.moves_are_straight =
+          rules.moves_are_straight && !pattern->CanHop() && !pattern->IsCrooked();
     }
     for (const Square from : Squares(rules.board.All())) {
-      if ((mover.Quiet().Span(from) & mover.promotion_zone) != 0) rules.near_promotion[owner] |= Bit(from);
+      if ((mover.Quiet().Span(from) & mover.promotion_zone) != 0)
+        rules.near_promotion[owner] |= Bit(from);
       for (const Square to : Squares(mover.attacks.Span(from))) {
         rules.attack_origins[owner][to] |= Bit(from);
         Set& paths = rules.attack_paths[owner][to];
-        mover.attacks.ForEachPath(from, to, rules.between[from][to], [&](Set path) { paths |= path; });
+        mover.attacks.ForEachPath(from, to, rules.between[from][to],
+                                  [&](Set path) { paths |= path; });
         if (mover.attacks.CanHop()) paths |= rules.between[from][to];
       }
     }
@@ -107,9 +112,10 @@ void ListRolls(Rules& rules, const Settings& settings) {
       }
     }
     if (std::ssize(longer) > kMaxOutcomes) {
-      settings.Fail("turn.dice", fmt::format("gives more than the limit of {} different rolls; with {} "
-                                             "kinds of piece it can be {} at most",
-                                             kMaxOutcomes, rules.types(), die));
+      settings.Fail("turn.dice",
+                    fmt::format("gives more than the limit of {} different rolls; with {} "
+                                "kinds of piece it can be {} at most",
+                                kMaxOutcomes, rules.types(), die));
     }
     rolls = std::move(longer);
   }
@@ -140,9 +146,11 @@ Rules::Rules(Spec spec, Setup start_setup, CombatRule combat_rule, std::string_v
       combat(combat_rule),
       armies(ReadArmies(*this, combat, settings)) {
   const bool ignores = HasHealth() || dice > 0;
-  check = settings.ChoiceOf("rules.check", ignores ? CheckRule::kIgnore : check, chess::kCheckNames);
+  check =
+      settings.ChoiceOf("rules.check", ignores ? CheckRule::kIgnore : check, chess::kCheckNames);
   if (dice > 0 && check != CheckRule::kIgnore) {
-    settings.Fail("rules.check", "must be 'ignore' with turn.dice, since a roll may allow no answer");
+    settings.Fail("rules.check",
+                  "must be 'ignore' with turn.dice, since a roll may allow no answer");
   }
   max_plies = chess::ReadMaxPlies(settings);
   for (Man man = 0; man < 2 * types(); ++man) {
@@ -167,8 +175,9 @@ std::vector<AttackTable> Rules::AttackTables() const {
   std::vector<std::string> names(pieces.size());
   std::ranges::transform(pieces, names.begin(), &PieceSpec::name);
   const auto cell = [&](Player owner, int attacker, int defender, bool from_behind) {
-    return AttackTable::Cell{FiguresOf(MakeMan(owner, attacker)).odds[defender][from_behind ? 1 : 0].Chances(),
-                             FiguresOf(MakeMan(Opponent(owner), defender)).health};
+    return AttackTable::Cell{
+        FiguresOf(MakeMan(owner, attacker)).odds[defender][from_behind ? 1 : 0].Chances(),
+        FiguresOf(MakeMan(Opponent(owner), defender)).health};
   };
   return AttackTablesOf(names, armies.die, cell);
 }

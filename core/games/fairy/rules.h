@@ -50,8 +50,8 @@ struct Rules : Spec {
   ByColour<bool> has_royal{};
   // Where each side's castling king starts, if that is fixed and it has any right.
   ByColour<Square> king_homes = {kNoSquare, kNoSquare};
-  // By the attacker's colour and a square: whence any piece could attack it, and the squares on which
-  // a piece could make a difference to that.
+  // By the attacker's colour and a square: whence any piece could attack it, and the squares on
+  // which a piece could make a difference to that.
   ByColour<std::array<Set, kMaxSquares>> attack_origins{};
   ByColour<std::array<Set, kMaxSquares>> attack_paths{};
   // By colour: the squares from which some piece could promote without an attack.
@@ -84,7 +84,8 @@ struct Rules : Spec {
   }
   // Upper case for White, as in FEN.
   char Letter(Man man) const {
-    return static_cast<char>(pieces[TypeOf(man)].letter - (OwnerOf(man) == Player::kWhite ? 'a' - 'A' : 0));
+    return static_cast<char>(pieces[TypeOf(man)].letter -
+                             (OwnerOf(man) == Player::kWhite ? 'a' - 'A' : 0));
   }
   // `kNoMan` for a letter of no piece.
   Man ManOf(char letter) const;

@@ -59,7 +59,9 @@ bool Shuffle(const Rules& rules, Player owner, Rng rng, State& state) {
   const int rights = std::popcount(std::exchange(state.castling[Index(owner)], 0));
   if (rights > 0) ParseCastling(rules, owner == Player::kWhite ? "KQ" : "kq", state);
   return std::popcount(state.castling[Index(owner)]) >= rights &&
-         std::ranges::none_of(men, [&](Man man) { return rules.men[man].is_colourbound && std::abs(leanings[man]) > 1; });
+         std::ranges::none_of(men, [&](Man man) {
+           return rules.men[man].is_colourbound && std::abs(leanings[man]) > 1;
+         });
 }
 
 Attempt Shuffled(const Rules& rules, State start) {
@@ -73,7 +75,8 @@ Attempt Shuffled(const Rules& rules, State start) {
     State state = start;
     const Rng white(rng.Next());
     const Rng black = own.setup == Setup::kChess960 ? white : Rng(rng.Next());
-    const bool fits = Shuffle(own, Player::kWhite, white, state) && Shuffle(own, Player::kBlack, black, state);
+    const bool fits =
+        Shuffle(own, Player::kWhite, white, state) && Shuffle(own, Player::kBlack, black, state);
     return fits ? std::optional(state) : std::nullopt;
   };
 }
@@ -84,10 +87,12 @@ std::vector<int> ReadBag(const Rules& rules, const State& start, Settings& setti
   for (int type = 0; type < rules.types(); ++type) {
     const PieceSpec& piece = rules.pieces[type];
     const int count = start.counts[MakeMan(Player::kWhite, type)];
-    for (int i = 0; !piece.is_royal && i < (piece.promotes ? (count + 1) / 2 : count); ++i) usual += piece.name + ' ';
+    for (int i = 0; !piece.is_royal && i < (piece.promotes ? (count + 1) / 2 : count); ++i)
+      usual += piece.name + ' ';
   }
   std::vector<int> bag = KeyReader(rules, settings).Pieces("setup.bag", usual);
-  if (bag.empty() || std::ranges::any_of(bag, [&](int type) { return rules.pieces[type].is_royal; })) {
+  if (bag.empty() ||
+      std::ranges::any_of(bag, [&](int type) { return rules.pieces[type].is_royal; })) {
     settings.Fail("setup.bag", "must name at least one piece, and no royal one");
   }
   std::ranges::sort(bag, {}, [&](int type) { return std::pair(rules.pieces[type].worth, type); });
@@ -95,31 +100,38 @@ std::vector<int> ReadBag(const Rules& rules, const State& start, Settings& setti
 }
 
 // White's type and Black's, for one pair of squares.
-ByColour<int> DrawPair(const Rules& rules, const std::vector<int>& bag, Fraction difficulty, Rng& rng) {
+ByColour<int> DrawPair(const Rules& rules, const std::vector<int>& bag, Fraction difficulty,
+                       Rng& rng) {
   if (rules.setup == Setup::kShecs) {
-    const auto [worst, best] = std::ranges::minmax({rng.Below(bag.size()), rng.Below(bag.size()), rng.Below(bag.size())});
+    const auto [worst, best] =
+        std::ranges::minmax({rng.Below(bag.size()), rng.Below(bag.size()), rng.Below(bag.size())});
     const bool black_gets_best = rng.Below(difficulty.denominator()) < difficulty.numerator();
-    return black_gets_best ? ByColour<int>{bag[worst], bag[best]} : ByColour<int>{bag[best], bag[worst]};
+    return black_gets_best ? ByColour<int>{bag[worst], bag[best]}
+                           : ByColour<int>{bag[best], bag[worst]};
   }
   const auto nearest = [&](double strength) {
     const double wanted = rules.pieces[bag.back()].worth.ToDouble() * strength * rng.Uniform();
     std::vector<int> shuffled = bag;
     rng.Shuffle(std::span(shuffled));
-    return std::ranges::min(shuffled, {}, [&](int type) { return std::abs(rules.pieces[type].worth.ToDouble() - wanted); });
+    return std::ranges::min(shuffled, {}, [&](int type) {
+      return std::abs(rules.pieces[type].worth.ToDouble() - wanted);
+    });
   };
   const int white = nearest(1 - difficulty.ToDouble());
   return {white, nearest(difficulty.ToDouble())};
 }
 
 Attempt RandomArmies(const Rules& rules, State start, Settings& settings) {
-  const Fraction difficulty = settings.Exact("setup.difficulty", Fraction(1, 2), Fraction(), Fraction(1));
+  const Fraction difficulty =
+      settings.Exact("setup.difficulty", Fraction(1, 2), Fraction(), Fraction(1));
   const std::vector<int> bag = ReadBag(rules, start, settings);
   start.castling = {};
   return [=](const Rules& own, Rng& rng) {
     State state = start;
     const auto drawn = [&](Player owner) { return start.Of(owner) & ~start.RoyalSet(owner); };
     // By White's view of each pair of squares.
-    for (const Square home : Squares(drawn(Player::kWhite) | own.board.Relative(Player::kBlack, drawn(Player::kBlack)))) {
+    for (const Square home : Squares(drawn(Player::kWhite) |
+                                     own.board.Relative(Player::kBlack, drawn(Player::kBlack)))) {
       const ByColour<int> types = DrawPair(own, bag, difficulty, rng);
       for (const Player owner : kColours) {
         const Square square = own.board.Relative(owner, home);

@@ -10,8 +10,8 @@ namespace alea::fairy {
 
 using StartSampler = std::function<State(const Rules&, Rng&)>;
 
-// Reads the keys under `setup`. The setup shuffles or redraws the pieces of `start`, and never gives
-// a game that is over. Throws `InputError`.
+// Reads the keys under `setup`. The setup shuffles or redraws the pieces of `start`, and never
+// gives a game that is over. Throws `InputError`.
 StartSampler ReadSetup(const Rules& rules, const State& start, const VariantRequest& request);
 
 }  // namespace alea::fairy

@@ -8,7 +8,8 @@ namespace alea::fairy {
 namespace {
 
 // `value` on the zone, and `keep` percent of that for each move that the piece is away from it.
-void AddApproach(const Rules& rules, Man man, Set zone, int value, int keep, std::array<int, kMaxSquares>& values) {
+void AddApproach(const Rules& rules, Man man, Set zone, int value, int keep,
+                 std::array<int, kMaxSquares>& values) {
   const Pattern& moves = rules.men[man].Quiet();
   Set counted = 0;
   for (Set ring = zone; ring != 0 && value > 0; value = value * keep / 100) {
@@ -40,13 +41,17 @@ SquareValues SquareValuesOf(const Rules& rules) {
       if (mover.is_royal) {
         values[square] = runs ? 0 : -4 * centrality;
       } else {
-        // A leaper gains most from a good square, since a rider's reach depends on the other pieces.
-        const int reach = 6 * Count(mover.attacks.Leaps(square)) + Count(mover.attacks.Span(square));
+        // A leaper gains most from a good square, since a rider's reach depends on the other
+        // pieces.
+        const int reach =
+            6 * Count(mover.attacks.Leaps(square)) + Count(mover.attacks.Span(square));
         values[square] = (mover.worth + reach + 3 * centrality) * (IsMisere(rules) ? -1 : 1);
       }
     }
     if (!IsMisere(rules)) AddApproach(rules, man, mover.promotion_zone, 200, 45, values);
-    if (runs) AddApproach(rules, man, goal.zones[Index(OwnerOf(man))], mover.is_royal ? 900 : 300, mover.is_royal ? 70 : 45, values);
+    if (runs)
+      AddApproach(rules, man, goal.zones[Index(OwnerOf(man))], mover.is_royal ? 900 : 300,
+                  mover.is_royal ? 70 : 45, values);
     for (int& value : values) value *= OwnerOf(man) == Player::kWhite ? 1 : -1;
   }
   return all;

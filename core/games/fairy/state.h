@@ -32,7 +32,8 @@ class Dice {
   uint64_t bits() const { return counts_; }
   Types Shown() const {
     Types types = 0;
-    for (uint64_t left = counts_; left != 0; left &= left - 1) types |= Types{1} << std::countr_zero(left) / 4;
+    for (uint64_t left = counts_; left != 0; left &= left - 1)
+      types |= Types{1} << std::countr_zero(left) / 4;
     return types;
   }
   // No count reaches 8, so a borrow shows in its top bit.
@@ -104,7 +105,8 @@ struct State {
   uint64_t Hash() const {
     uint64_t rest = Mix(castling[0] | uint64_t{castling[1]} << 12 | uint64_t{checks_left[0]} << 24 |
                         uint64_t{checks_left[1]} << 28 | static_cast<uint64_t>(phase) << 32 |
-                        static_cast<uint64_t>(mover) << 34) + dice.bits() * 0x9E3779B97F4A7C15;
+                        static_cast<uint64_t>(mover) << 34) +
+                    dice.bits() * 0x9E3779B97F4A7C15;
     for (const auto [square, victim] : Crossings()) rest += Mix(~uint64_t{square} * 128 + victim);
     return piece_hash ^ rest;
   }

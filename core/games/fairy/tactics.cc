@@ -16,7 +16,8 @@ int WorthOf(const Rules& rules, Man man) {
 }
 
 // Its `harm` is the material that it can be expected to win, less what a miss may cost.
-Blow BlowOf(const Rules& rules, const State& state, Square from, Man defender, Square target, int damage) {
+Blow BlowOf(const Rules& rules, const State& state, Square from, Man defender, Square target,
+            int damage) {
   const auto worth = static_cast<float>(WorthOf(rules, defender));
   if (rules.combat == CombatRule::kCertain) return {1, worth};
   const Man attacker = state.squares[from];
@@ -31,15 +32,19 @@ Blow BlowOf(const Rules& rules, const State& state, Square from, Man defender, S
 }
 
 // What the enemy can expect from attacking `defender`, who has just arrived on `target`.
-float AnswerGain(const Rules& rules, const State& state, Man defender, int damage, Square target, Set occupied) {
+float AnswerGain(const Rules& rules, const State& state, Man defender, int damage, Square target,
+                 Set occupied) {
   constexpr int kMostBlows = 8;
   Blow blows[kMostBlows];
   int count = 0;
   while (count < kMostBlows) {
     const Player side = Opponent(OwnerOf(defender));
     Square cheapest = kNoSquare;
-    for (const Square from : Squares(AttackersOf(rules, state, target, side, state.Of(side) & occupied, occupied))) {
-      if (cheapest == kNoSquare || WorthOf(rules, state.squares[from]) < WorthOf(rules, state.squares[cheapest])) cheapest = from;
+    for (const Square from :
+         Squares(AttackersOf(rules, state, target, side, state.Of(side) & occupied, occupied))) {
+      if (cheapest == kNoSquare ||
+          WorthOf(rules, state.squares[from]) < WorthOf(rules, state.squares[cheapest]))
+        cheapest = from;
     }
     if (cheapest == kNoSquare) break;
     blows[count++] = BlowOf(rules, state, cheapest, defender, target, damage);
@@ -55,18 +60,22 @@ float AnswerGain(const Rules& rules, const State& state, Man defender, int damag
 
 bool MayBearOnGoal(const Rules& rules, const State& state, Action move) {
   const Goals& goals = rules.goals;
-  if (Arrives(rules, state, move) || (goals.checks > 0 && DirectChecks(rules, state)(move))) return true;
+  if (Arrives(rules, state, move) || (goals.checks > 0 && DirectChecks(rules, state)(move)))
+    return true;
   if (!IsAttack(state, move)) return false;
   const Man victim = state.squares[DefenderSquare(state, move)];
-  const int left = goals.extinction.of_all ? Count(state.Of(OwnerOf(victim))) : state.counts[victim];
-  return (goals.extinction.of_all || HasType(goals.extinction.types, TypeOf(victim))) && left <= goals.extinction.left + 1;
+  const int left =
+      goals.extinction.of_all ? Count(state.Of(OwnerOf(victim))) : state.counts[victim];
+  return (goals.extinction.of_all || HasType(goals.extinction.types, TypeOf(victim))) &&
+         left <= goals.extinction.left + 1;
 }
 
 }  // namespace
 
 ALEA_CLONED int ExchangeGain(const Rules& rules, const State& state, Action action) {
   if (!action.IsPieceMove()) return 0;
-  if (rules.must_capture || IsMisere(rules) || (rules.goals.HasMoreThanMate() && MayBearOnGoal(rules, state, action))) {
+  if (rules.must_capture || IsMisere(rules) ||
+      (rules.goals.HasMoreThanMate() && MayBearOnGoal(rules, state, action))) {
     return kDecisiveGain;
   }
   Man man = state.squares[action.from()];
@@ -74,7 +83,8 @@ ALEA_CLONED int ExchangeGain(const Rules& rules, const State& state, Action acti
   Blow blow = {1, 0};
   if (IsAttack(state, action)) {
     const Square target = DefenderSquare(state, action);
-    blow = BlowOf(rules, state, action.from(), state.squares[target], target, state.DamageAt(target));
+    blow =
+        BlowOf(rules, state, action.from(), state.squares[target], target, state.DamageAt(target));
     if (rules.men[state.squares[target]].is_royal) return static_cast<int>(blow.harm);
     occupied &= ~Bit(target);
   }
@@ -86,7 +96,9 @@ ALEA_CLONED int ExchangeGain(const Rules& rules, const State& state, Action acti
   }
   // An answer needs its die, and the piece may move on before that.
   if (rules.dice == 0) {
-    on_arrival -= AnswerGain(rules, state, man, action.IsPromotion() ? 0 : state.DamageAt(action.from()), action.to(), occupied);
+    on_arrival -=
+        AnswerGain(rules, state, man, action.IsPromotion() ? 0 : state.DamageAt(action.from()),
+                   action.to(), occupied);
   }
   return static_cast<int>(blow.harm + blow.slaying_chance * on_arrival);
 }
@@ -100,8 +112,8 @@ bool IsForced(const Rules& rules, const State& state) {
 }
 
 bool TryPass(const Rules& rules, State& state) {
-  if (rules.dice > 0 || rules.must_capture || IsMisere(rules) || rules.goals.stalemate != Worth::kDraw ||
-      state.phase != Phase::kPlay) {
+  if (rules.dice > 0 || rules.must_capture || IsMisere(rules) ||
+      rules.goals.stalemate != Worth::kDraw || state.phase != Phase::kPlay) {
     return false;
   }
   int officers = 0;

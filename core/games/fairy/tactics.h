@@ -14,8 +14,10 @@ inline bool IsMisere(const Rules& rules) {
 // Whether the move takes a piece into its goal's zone.
 inline bool Arrives(const Rules& rules, const State& state, Action move) {
   const Goals::Reach& goal = rules.goals.reach;
-  return Has(goal.zones[Index(state.mover)], move.to()) && !Has(goal.zones[Index(state.mover)], move.from()) &&
-         HasType(goal.types, move.IsPromotion() ? move.Promotion() : TypeOf(state.squares[move.from()]));
+  return Has(goal.zones[Index(state.mover)], move.to()) &&
+         !Has(goal.zones[Index(state.mover)], move.from()) &&
+         HasType(goal.types,
+                 move.IsPromotion() ? move.Promotion() : TypeOf(state.squares[move.from()]));
 }
 
 // As in `Game`: attacks by victim and attacker, promotions, and moves that reach the goal.
@@ -23,16 +25,18 @@ inline int Urgency(const Rules& rules, const State& state, Action action) {
   constexpr int kArrival = 1 << 18;
   if (!action.IsPieceMove()) return 0;
   int urgency = Arrives(rules, state, action) ? kArrival : 0;
-  if (action.IsPromotion()) urgency += 8 * rules.men[MakeMan(state.mover, action.Promotion())].worth;
+  if (action.IsPromotion())
+    urgency += 8 * rules.men[MakeMan(state.mover, action.Promotion())].worth;
   if (!IsAttack(state, action)) return urgency;
-  return urgency + 8 * rules.men[state.squares[DefenderSquare(state, action)]].worth +
-         64 - std::min(rules.men[state.squares[action.from()]].worth / 25, 63);
+  return urgency + 8 * rules.men[state.squares[DefenderSquare(state, action)]].worth + 64 -
+         std::min(rules.men[state.squares[action.from()]].worth / 25, 63);
 }
 
 // Whether a move that attacks nothing may be urgent all the same. It may err towards true.
 inline bool HasUrgentQuietMove(const Rules& rules, const State& state) {
   if (rules.goals.reach.IsOn()) return true;
-  for (const Square from : Squares(state.Of(state.mover) & rules.near_promotion[Index(state.mover)])) {
+  for (const Square from :
+       Squares(state.Of(state.mover) & rules.near_promotion[Index(state.mover)])) {
     if (rules.men[state.squares[from]].promotion_zone != 0) return true;
   }
   return false;
@@ -46,7 +50,8 @@ class DirectChecks {
 
   bool operator()(Action action) const {
     return action.kind() == ActionKind::kMove &&
-           rules_.men[state_.squares[action.from()]].attacks.Reaches(action.to(), royal_, state_.Occupied() ^ Bit(action.from()));
+           rules_.men[state_.squares[action.from()]].attacks.Reaches(
+               action.to(), royal_, state_.Occupied() ^ Bit(action.from()));
   }
 
  private:

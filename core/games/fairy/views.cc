@@ -33,19 +33,23 @@ BoardView::Move Views::MoveOf(const Position& position, Step step) const {
   State after = state;
   Apply(rules_, after, action, step.outcome);
   Move move = {state.move_number, FormatSan(rules_, state, before.actions(), action),
-               !step.outcome.IsAttack() || (step.outcome.damage > 0 && after.squares[action.from()] == kNoMan)};
-  if (move.moved && after.in_check && rules_.dice == 0) move.san += IsMated(rules_, after) ? '#' : '+';
+               !step.outcome.IsAttack() ||
+                   (step.outcome.damage > 0 && after.squares[action.from()] == kNoMan)};
+  if (move.moved && after.in_check && rules_.dice == 0)
+    move.san += IsMated(rules_, after) ? '#' : '+';
   return move;
 }
 
-// Other programs must refuse a game that they would misread, so only one without dice gets a name that
-// they know.
+// Other programs must refuse a game that they would misread, so only one without dice gets a name
+// that they know.
 std::vector<PgnTag> Views::StartTags(const Position& start, bool plain) const {
   const bool is_known = plain && rules_.IsOrthodox() && !uci_name_.empty() && uci_name_ != "chess";
   const std::string text = start.Text();
   const size_t extras = std::min({text.find(" damage="), text.find(" phase="), text.size()});
-  std::vector<PgnTag> tags = {{"Variant", is_known ? uci_name_ : "alea"}, {"SetUp", "1"}, {"FEN", text.substr(0, extras)}};
-  if (extras < text.size()) tags.push_back({std::string(chess::kStateTag), text.substr(extras + 1)});
+  std::vector<PgnTag> tags = {
+      {"Variant", is_known ? uci_name_ : "alea"}, {"SetUp", "1"}, {"FEN", text.substr(0, extras)}};
+  if (extras < text.size())
+    tags.push_back({std::string(chess::kStateTag), text.substr(extras + 1)});
   return tags;
 }
 
@@ -53,7 +57,8 @@ std::vector<int> Views::WhiteSurplus(const Position& position) const {
   const State& state = AsFairy(position).state();
   std::vector<int> surplus(counted_.size());
   std::ranges::transform(counted_, surplus.begin(), [&](int type) {
-    return state.counts[MakeMan(Player::kWhite, type)] - state.counts[MakeMan(Player::kBlack, type)];
+    return state.counts[MakeMan(Player::kWhite, type)] -
+           state.counts[MakeMan(Player::kBlack, type)];
   });
   return surplus;
 }
@@ -65,10 +70,13 @@ EngineView::Shown Views::Show(const Position& position, Limits /*limits*/) const
     const auto harm = [&](Action action) {
       const Square royal = state.Royal(Opponent(state.mover));
       if (!action.IsPieceMove() || action.to() != royal) return -1.0;
-      return rules_.OddsOf(state.squares[action.from()], action.from(), state.squares[royal], royal).Mean().ToDouble();
+      return rules_.OddsOf(state.squares[action.from()], action.from(), state.squares[royal], royal)
+          .Mean()
+          .ToDouble();
     };
     const auto attack = std::ranges::max_element(actions, {}, harm);
-    if (harm(*attack) >= 0) return {.kind = Kind::kKingAttack, .action = static_cast<size_t>(attack - actions.begin())};
+    if (harm(*attack) >= 0)
+      return {.kind = Kind::kKingAttack, .action = static_cast<size_t>(attack - actions.begin())};
     if (state.phase > Phase::kTranspose) return {Kind::kUnfit};
     if (!HasSafeMove(rules_, state)) return {Kind::kMated};
     state.phase = Phase::kPlay;

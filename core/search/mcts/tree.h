@@ -155,7 +155,8 @@ class Tree {
       Edge& edge = tree_.edges[step.edge];
       const Player mover = game_.ToAct(node.state);
       const float before = edge.mover_value * static_cast<float>(edge.visits);
-      edge.mover_value = ValueFor(mover, edge.outcomes > 0 ? tree_.WhiteValueOf(edge) : node.white_evaluation);
+      edge.mover_value =
+          ValueFor(mover, edge.outcomes > 0 ? tree_.WhiteValueOf(edge) : node.white_evaluation);
       const float after = edge.mover_value * static_cast<float>(++edge.visits);
       node.white_sum += ValueFor(mover, after - before);
       ++node.visits;

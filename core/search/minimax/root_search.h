@@ -33,7 +33,10 @@ class RootSearch {
   };
 
   RootSearch(const G& game, const MinimaxOptions& options, TranspositionTable& table)
-      : game_(game), prune_(options.prune), aspiration_(options.aspiration), nodes_(game, options, table) {}
+      : game_(game),
+        prune_(options.prune),
+        aspiration_(options.aspiration),
+        nodes_(game, options, table) {}
 
   NodeSearch<G, E>& nodes() { return nodes_; }
 

@@ -28,7 +28,11 @@ class Selectivity {
   using Entry = TranspositionTable::Entry;
 
   Selectivity(const G& game, const MinimaxOptions& options, Search& search)
-      : game_(game), options_(options), search_(search), on_(options.prune && !options.plain), prunes_(on_) {}
+      : game_(game),
+        options_(options),
+        search_(search),
+        on_(options.prune && !options.plain),
+        prunes_(on_) {}
 
   bool IsOn() const { return Tactical<G> && on_; }
   // Without pruning it only extends, and so finds every mate within the depth.
@@ -51,8 +55,8 @@ class Selectivity {
       evaluations_[node.ply] = kNoEvaluation;
       if (InCheck(node.state)) return;
       node.evaluated = !known || known->note == kNoEvaluation;
-      node.evaluation =
-          node.evaluated ? search_.Evaluate(node.state, node.depth > 0 ? node.ply : 0) : known->note;
+      node.evaluation = node.evaluated ? search_.Evaluate(node.state, node.depth > 0 ? node.ply : 0)
+                                       : known->note;
       if (!known) search_.table().Store(hash, {.note = node.evaluation, .best = kNoTag});
       node.estimate = evaluations_[node.ply] = Corrected(node);
       node.improving = node.ply > 2 && node.estimate > evaluations_[node.ply - 2];
@@ -62,9 +66,11 @@ class Selectivity {
   // Takes in how far the node's evaluation was from the result of its search.
   void Learn(const Node<G>& node, const Entry& found) {
     if constexpr (Tactical<G>) {
-      if (node.evaluation == kNoEvaluation || node.best_is_urgent || IsDecisive(found.score)) return;
+      if (node.evaluation == kNoEvaluation || node.best_is_urgent || IsDecisive(found.score))
+        return;
       const Score error = found.score - node.evaluation;
-      if (!(found.score > evaluations_[node.ply] ? found.is_lower_bound : found.is_upper_bound)) return;
+      if (!(found.score > evaluations_[node.ply] ? found.is_lower_bound : found.is_upper_bound))
+        return;
       corrections_.Record(game_.ToAct(node.state), game_.StructureHash(node.state), node.depth,
                           error);
     }
@@ -160,8 +166,8 @@ class Selectivity {
     return false;
   }
 
-  // For a quiet action after `tried` others. It grows with the logarithms of that and the depth, and
-  // with the action's surprise.
+  // For a quiet action after `tried` others. It grows with the logarithms of that and the depth,
+  // and with the action's surprise.
   int LateMoveReduction(const Node<G>& node, const Picker::Pick& pick, int tried,
                         Window window) const {
     if constexpr (Tactical<G>) {

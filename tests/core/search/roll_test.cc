@@ -43,13 +43,13 @@ TEST(RollTest, PruningAndProbingGiveTheMeanOrATrueBound) {
     };
 
     Bounds shared = Bounds::Unknown();
-    const Score mean = Roll(outcomes, shared).Exhaust(search);
+    const Score mean = Roll<kNarrowOutcomes>(outcomes, shared).Exhaust(search);
     ASSERT_EQ(mean > kDecisive, std::ranges::min(truths) > kDecisive) << trial;
     ASSERT_EQ(mean < -kDecisive, std::ranges::max(truths) < -kDecisive) << trial;
     for (int visit = 0; visit < 3; ++visit) {
       const Score alpha = visit == 1 ? mean - static_cast<Score>(rng.Below(2)) : AnyScore(rng);
       const Window window = {alpha, std::max(alpha + 1, trial % 2 == 0 ? AnyScore(rng) : alpha)};
-      Roll roll(outcomes, shared);
+      Roll<kNarrowOutcomes> roll(outcomes, shared);
       if (trial % 3 != 0) roll.Probe(window, search);
       const Score result = roll.Prune(window, search);
       ASSERT_TRUE(result <= window.alpha || mean >= result) << trial;

@@ -21,11 +21,14 @@ constexpr float kTolerance = 2e-6f;
 chess::Rules RulesOf(const Variant& variant) {
   const auto* board = variant.As<chess::Views>();
   if (board == nullptr) {
-    throw InputError("only board games with the usual board, pieces and goal can be solved, and {} is not one", variant.rules().name);
+    throw InputError(
+        "only board games with the usual board, pieces and goal can be solved, and {} is not one",
+        variant.rules().name);
   }
   chess::Rules rules = board->board_rules();
   if (rules.on_miss != OnMiss::kNothing) {
-    throw InputError("only rules in which a miss costs nothing can be solved; leave out combat.on_miss");
+    throw InputError(
+        "only rules in which a miss costs nothing can be solved; leave out combat.on_miss");
   }
   for (const auto& side : rules.health) {
     for (const chess::PieceType type : chess::kPieceTypes) {

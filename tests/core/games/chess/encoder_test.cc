@@ -60,7 +60,8 @@ auto NetInputs(const Position& position, Symmetry symmetry = {}) {
   std::map<std::string, std::array<int, 4>> keys;
   for (size_t i = 0; i < leaf.keys.size(); ++i) {
     const auto [slot, action_class, second_slot, second_class] = leaf.keys[i];
-    keys[symmetry.OfSquares(position.ActionText(i))] = {slot, action_class, second_slot, second_class};
+    keys[symmetry.OfSquares(position.ActionText(i))] = {slot, action_class, second_slot,
+                                                        second_class};
   }
   return std::pair(leaf.features, keys);
 }
@@ -102,12 +103,17 @@ TEST(BoardEncoder, MirrorsCastlingWithTheBoard) {
     return NetInputs(*variant->Parse(text)).second.at(castle)[2];
   };
   // Seen from a king on the left wing, the file g is b, and c is f.
-  EXPECT_EQ(landing("4k3/8/8/8/8/8/8/R3K2R w KQ -", "e1h1") - landing("4k3/8/8/8/8/8/8/R2K3R w KQ -", "d1h1"), 5);
-  EXPECT_EQ(landing("4k3/8/8/8/8/8/8/R3K2R w KQ -", "e1a1") - landing("4k3/8/8/8/8/8/8/R2K3R w KQ -", "d1a1"), -3);
+  EXPECT_EQ(landing("4k3/8/8/8/8/8/8/R3K2R w KQ -", "e1h1") -
+                landing("4k3/8/8/8/8/8/8/R2K3R w KQ -", "d1h1"),
+            5);
+  EXPECT_EQ(landing("4k3/8/8/8/8/8/8/R3K2R w KQ -", "e1a1") -
+                landing("4k3/8/8/8/8/8/8/R2K3R w KQ -", "d1a1"),
+            -3);
 }
 
 TEST(Encoders, GiveEveryLegalActionAKeyOfItsOwn) {
-  for (const char* game : {"chess960", "shecs+wounds", "d-chess", "capablanca", "dice-chess", "pawngeon-room"}) {
+  for (const char* game :
+       {"chess960", "shecs+wounds", "d-chess", "capablanca", "dice-chess", "pawngeon-room"}) {
     const auto variant = LoadVariant(game);
     Rng rng(1);
     for (int i = 0; i < 200; ++i) {

@@ -17,12 +17,13 @@ using test::Refuses;
 
 // Where a piece on d4 can go. It has a friend on d5 and enemies on d7, e4 and f6.
 std::string TargetsOf(const std::string& moves) {
-  const auto variant = LoadVariant(
-      "chess", {"board.start=k7/3p4/5p2/3P4/3Xp3/8/8/7K w - - 0 1", "pieces.odd.letter=x", "pieces.odd.moves=" + moves});
+  const auto variant = LoadVariant("chess", {"board.start=k7/3p4/5p2/3P4/3Xp3/8/8/7K w - - 0 1",
+                                             "pieces.odd.letter=x", "pieces.odd.moves=" + moves});
   const auto position = StartOf(*variant, 1, 0);
   std::set<std::string> targets;
   for (size_t i = 0; i < position->Actions().size(); ++i) {
-    if (const std::string move = position->ActionText(i); move.starts_with("d4")) targets.insert(move.substr(2));
+    if (const std::string move = position->ActionText(i); move.starts_with("d4"))
+      targets.insert(move.substr(2));
   }
   return fmt::format("{}", fmt::join(targets, " "));
 }

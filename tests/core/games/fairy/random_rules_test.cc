@@ -23,10 +23,13 @@ class RuleWriter {
     Set("board.start", '"' + Start(files, ranks) + '"');
     Set("rules.max_plies", "120");
     for (const char* name : {"x", "y"}) {
-      Set(fmt::format("pieces.{0}{0}", name), fmt::format("{{ letter = '{}', moves = '{}{}' }}", name, Moves(), Moves()));
+      Set(fmt::format("pieces.{0}{0}", name),
+          fmt::format("{{ letter = '{}', moves = '{}{}' }}", name, Moves(), Moves()));
     }
-    Set("setup.name", Pick({"'standard'", "'standard'", "'chess960'", "'double-chess960'", "'transcendental'", "'d-chess'", "'shecs'", "'shecs-nearest'"}));
-    const std::string combat = Pick({"'certain'", "'certain'", "'riisfeldt'", "'wounds'", "'xd6h'"});
+    Set("setup.name", Pick({"'standard'", "'standard'", "'chess960'", "'double-chess960'",
+                            "'transcendental'", "'d-chess'", "'shecs'", "'shecs-nearest'"}));
+    const std::string combat =
+        Pick({"'certain'", "'certain'", "'riisfeldt'", "'wounds'", "'xd6h'"});
     Set("combat.name", combat);
     if (combat != "'certain'") Maybe("combat.on_miss", {"'attacker-dies'", "'attacker-wounded'"});
     if (!Maybe("turn.dice", {"1", "2", "3"})) {
@@ -42,8 +45,10 @@ class RuleWriter {
     Maybe("goal.repetition", {"'win'", "'loss'"});
     Maybe("goal.clock_plies", {"0", "8"});
     Maybe("goal.checks", {"2"});
-    Maybe("goal.extinction", {"{ pieces = 'pawn' }", "{ pieces = 'all', left = 2, answer = true }"});
-    Maybe("goal.reach", {"{ piece = 'king', squares = 'c3', answer = true }", "{ piece = 'pawn', squares = '3', count = 2 }"});
+    Maybe("goal.extinction",
+          {"{ pieces = 'pawn' }", "{ pieces = 'all', left = 2, answer = true }"});
+    Maybe("goal.reach", {"{ piece = 'king', squares = 'c3', answer = true }",
+                         "{ piece = 'pawn', squares = '3', count = 2 }"});
     Maybe("moves.must_capture", {"true"});
     Maybe("moves.may_check", {"false"});
     Maybe("moves.pass", {"'always'", "'when-stuck'"});
@@ -51,8 +56,12 @@ class RuleWriter {
   }
 
  private:
-  std::string Pick(const std::vector<const char*>& choices) { return choices[rng_.Below(choices.size())]; }
-  void Set(const std::string& key, const std::string& value) { toml_ += fmt::format("{} = {}\n", key, value); }
+  std::string Pick(const std::vector<const char*>& choices) {
+    return choices[rng_.Below(choices.size())];
+  }
+  void Set(const std::string& key, const std::string& value) {
+    toml_ += fmt::format("{} = {}\n", key, value);
+  }
 
   bool Maybe(const char* key, const std::vector<const char*>& values) {
     if (rng_.Below(5) > 0) return false;
@@ -62,14 +71,18 @@ class RuleWriter {
 
   std::string Moves() {
     std::string moves = Pick({"", "", "m", "c", "f", "b", "s", "fh"});
-    return moves + Pick({"W", "F", "D", "N", "A", "C", "R", "B", "R2", "NN", "DD", "nN", "nA", "pR", "gQ", "pB"});
+    return moves + Pick({"W", "F", "D", "N", "A", "C", "R", "B", "R2", "NN", "DD", "nN", "nA", "pR",
+                         "gQ", "pB"});
   }
 
   std::string Start(int files, int ranks) {
     std::array<std::string, 2> armies;
     for (int file = 0; file < files; ++file) {
       const bool is_corner = file == 0 || file == files - 1;
-      for (std::string& army : armies) army += file == files / 2 ? "k" : is_corner ? "r" : Pick({"n", "b", "q", "x", "x", "y", "y"});
+      for (std::string& army : armies)
+        army += file == files / 2 ? "k"
+                : is_corner       ? "r"
+                                  : Pick({"n", "b", "q", "x", "x", "y", "y"});
     }
     for (char& letter : armies[0]) letter ^= 'a' ^ 'A';
     std::string start = armies[1] + '/' + std::string(files, 'p') + '/';
@@ -97,7 +110,8 @@ TEST_P(RandomRules, KeepEveryPromiseOfAGame) {
       continue;
     }
     ++played;
-    EXPECT_EQ(LoadStoredVariant(variant->rules().toml, "the copy")->rules().toml, variant->rules().toml);
+    EXPECT_EQ(LoadStoredVariant(variant->rules().toml, "the copy")->rules().toml,
+              variant->rules().toml);
     EXPECT_NO_THROW(test::ExpectConformance(*variant, 1));
     test::ExpectRunningHashesAreFresh(test::GameOf<FairyGame>(*StartOf(*variant, 1, 0)), 1);
   }
@@ -107,10 +121,13 @@ TEST_P(RandomRules, KeepEveryPromiseOfAGame) {
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomRules, testing::Range(0, 6));
 
 TEST(BuiltInVariants, KeepEveryPromiseUnderEveryCombatRule) {
-  for (const char* game : {"capablanca", "los-alamos", "gardner", "shatranj", "knightmate", "horde", "racing-kings", "antichess", "king-of-the-hill", "three-check", "dice-chess"}) {
+  for (const char* game :
+       {"capablanca", "los-alamos", "gardner", "shatranj", "knightmate", "horde", "racing-kings",
+        "antichess", "king-of-the-hill", "three-check", "dice-chess"}) {
     for (const char* combat : {"certain", "riisfeldt", "wounds", "xd6h"}) {
       const std::string name = fmt::format("{}+{}", game, combat);
-      EXPECT_NO_THROW(test::ExpectConformance(*LoadVariant(name, {"rules.max_plies=150"}), 1)) << name;
+      EXPECT_NO_THROW(test::ExpectConformance(*LoadVariant(name, {"rules.max_plies=150"}), 1))
+          << name;
     }
   }
 }

@@ -23,7 +23,8 @@ class Played {
  public:
   // An empty `start` is the game's own.
   Played(const char* game, const Keys& keys, std::string_view start, std::string_view steps = "")
-      : variant_(LoadVariant(game, keys)), position_(start.empty() ? StartOf(*variant_, 1, 0) : variant_->Parse(start)) {
+      : variant_(LoadVariant(game, keys)),
+        position_(start.empty() ? StartOf(*variant_, 1, 0) : variant_->Parse(start)) {
     PlaySteps(*position_, steps);
   }
 
@@ -66,7 +67,9 @@ TEST(GeneralBoard, CountsAsFairyStockfishDoes) {
 
 TEST(GeneralBoard, LeavesToTheOrthodoxBoardWhatFitsIt) {
   EXPECT_TRUE(IsOrthodox(*Played("chess", {"pieces.knight.moves=N", "goal.stalemate=draw"}, "")));
-  EXPECT_TRUE(IsOrthodox(*Played("wounds", {"board.start=4k3/pppppppp/8/8/8/8/8/R3K2R w KQ -", "combat.on_miss=attacker-dies"}, "")));
+  EXPECT_TRUE(IsOrthodox(*Played(
+      "wounds", {"board.start=4k3/pppppppp/8/8/8/8/8/R3K2R w KQ -", "combat.on_miss=attacker-dies"},
+      "")));
   EXPECT_FALSE(IsOrthodox(*Played("chess", {"pieces.knight.moves=NW"}, "")));
 }
 
@@ -78,15 +81,18 @@ std::map<std::string, std::string> Successors(const Position& position) {
     for (const auto& branch : outcomes) {
       const auto next = position.Clone();
       next->Apply(action, branch.outcome);
-      found[position.ActionText(action) + branch.outcome.Suffix()] = fmt::format("{} {:.5f}", next->Text(), branch.probability);
+      found[position.ActionText(action) + branch.outcome.Suffix()] =
+          fmt::format("{} {:.5f}", next->Text(), branch.probability);
     }
   }
   return found;
 }
 
 TEST(GeneralBoard, PlaysChessAsTheOrthodoxBoardDoes) {
-  for (const char* game : {"chess", "chess960+riisfeldt", "d-chess+wounds", "transcendental+xd6h"}) {
-    for (const char* key : {"rules.check=respond", "rules.check=move-king", "rules.check=ignore", "combat.on_miss=attacker-dies", "combat.on_miss=attacker-wounded"}) {
+  for (const char* game :
+       {"chess", "chess960+riisfeldt", "d-chess+wounds", "transcendental+xd6h"}) {
+    for (const char* key : {"rules.check=respond", "rules.check=move-king", "rules.check=ignore",
+                            "combat.on_miss=attacker-dies", "combat.on_miss=attacker-wounded"}) {
       if (game == std::string_view("chess") && key[0] == 'c') continue;
       const auto orthodox = LoadVariant(game, {key, "rules.max_plies=160"});
       const auto general = LoadVariant(game, {key, "rules.max_plies=160", "goal.clock_plies=101"});
@@ -107,14 +113,24 @@ TEST(GeneralBoard, PlaysChessAsTheOrthodoxBoardDoes) {
 }
 
 TEST(Goals, EndTheGame) {
-  EXPECT_EQ(Played("king-of-the-hill", {}, "4k3/8/8/8/8/4K3/8/8 w - -", "e3e4").Ending(), "white reached");
-  EXPECT_EQ(Played("three-check", {}, "4k3/8/8/8/8/8/8/R3K3 w - - 2+3 0 1", "a1a8 e8e7").Ending(), "none");
-  EXPECT_EQ(Played("three-check", {}, "4k3/8/8/8/8/8/8/R3K3 w - - 2+3 0 1", "a1a8 e8e7 a8a7").Ending(), "white checks");
-  EXPECT_EQ(Played("antichess", {}, "8/8/8/8/8/8/p7/R7 w - -", "a1a2").Ending(), "black extinction");
+  EXPECT_EQ(Played("king-of-the-hill", {}, "4k3/8/8/8/8/4K3/8/8 w - -", "e3e4").Ending(),
+            "white reached");
+  EXPECT_EQ(Played("three-check", {}, "4k3/8/8/8/8/8/8/R3K3 w - - 2+3 0 1", "a1a8 e8e7").Ending(),
+            "none");
+  EXPECT_EQ(
+      Played("three-check", {}, "4k3/8/8/8/8/8/8/R3K3 w - - 2+3 0 1", "a1a8 e8e7 a8a7").Ending(),
+      "white checks");
+  EXPECT_EQ(Played("antichess", {}, "8/8/8/8/8/8/p7/R7 w - -", "a1a2").Ending(),
+            "black extinction");
   EXPECT_EQ(Played("horde", {}, "8/8/8/8/8/8/kP6/8 b - -", "a2b2").Ending(), "black extinction");
-  EXPECT_EQ(Played("shatranj", {}, "7k/8/8/8/8/8/p7/R3K3 w - -", "a1a2").Ending(), "white extinction");
-  EXPECT_EQ(Played("chess", {"goal.stalemate=loss"}, "7k/8/5K2/8/8/8/8/6Q1 w - -", "g1g6").Ending(), "white stalemate");
-  EXPECT_EQ(Played("chess", {"goal.repetitions=2", "goal.repetition=black"}, "", "g1f3 g8f6 f3g1 f6g8").Ending(), "black repetition");
+  EXPECT_EQ(Played("shatranj", {}, "7k/8/8/8/8/8/p7/R3K3 w - -", "a1a2").Ending(),
+            "white extinction");
+  EXPECT_EQ(Played("chess", {"goal.stalemate=loss"}, "7k/8/5K2/8/8/8/8/6Q1 w - -", "g1g6").Ending(),
+            "white stalemate");
+  EXPECT_EQ(
+      Played("chess", {"goal.repetitions=2", "goal.repetition=black"}, "", "g1f3 g8f6 f3g1 f6g8")
+          .Ending(),
+      "black repetition");
 }
 
 TEST(Goals, LetBlackDrawARaceByArrivingToo) {
@@ -126,9 +142,14 @@ TEST(Goals, LetBlackDrawARaceByArrivingToo) {
 
 TEST(OnMiss, CostsTheAttacker) {
   constexpr const char* kStart = "4k3/8/8/r7/8/8/8/R3K3 w Q - 0 1";
-  EXPECT_EQ(Played("wounds", {"combat.on_miss=attacker-dies"}, kStart, "a1a5:0")->Text(), "4k3/8/8/r7/8/8/8/4K3 b - - 0 1");
-  EXPECT_EQ(Played("wounds", {"combat.on_miss=attacker-wounded"}, kStart, "a1a5:0")->Text(), "4k3/8/8/r7/8/8/8/R3K3 b Q - 0 1 damage=a1:1");
-  EXPECT_EQ(Played("riisfeldt", {"combat.on_miss=attacker-dies"}, "4k3/8/8/8/8/8/4p3/4K3 w - -", "e1e2:0").Ending(), "black king-slain");
+  EXPECT_EQ(Played("wounds", {"combat.on_miss=attacker-dies"}, kStart, "a1a5:0")->Text(),
+            "4k3/8/8/r7/8/8/8/4K3 b - - 0 1");
+  EXPECT_EQ(Played("wounds", {"combat.on_miss=attacker-wounded"}, kStart, "a1a5:0")->Text(),
+            "4k3/8/8/r7/8/8/8/R3K3 b Q - 0 1 damage=a1:1");
+  EXPECT_EQ(
+      Played("riisfeldt", {"combat.on_miss=attacker-dies"}, "4k3/8/8/8/8/8/4p3/4K3 w - -", "e1e2:0")
+          .Ending(),
+      "black king-slain");
 }
 
 TEST(DiceChess, HasFiftySixRolls) {
@@ -137,7 +158,8 @@ TEST(DiceChess, HasFiftySixRolls) {
   EXPECT_THAT(start.Moves(), ElementsAre("roll"));
   start->Outcomes(0, outcomes);
   std::map<int, int> rolls;
-  for (const auto& branch : outcomes) ++rolls[static_cast<int>(std::lround(216 * branch.probability))];
+  for (const auto& branch : outcomes)
+    ++rolls[static_cast<int>(std::lround(216 * branch.probability))];
   EXPECT_EQ(rolls, (std::map<int, int>{{1, 6}, {3, 30}, {6, 20}}));
 }
 
@@ -150,7 +172,8 @@ TEST(DiceChess, LetsAShortTurnTakeTheKing) {
 }
 
 TEST(DiceChess, SpendsTwoDiceOnCastlingAndPassesWithoutAMove) {
-  EXPECT_EQ(Played("dice-chess", {}, "k4r2/8/8/8/8/8/7P/4K2R w K - 0 1 PRK", "e1g1")->Text(), "k4r2/8/8/8/8/8/7P/5RK1 w - - 1 1 P");
+  EXPECT_EQ(Played("dice-chess", {}, "k4r2/8/8/8/8/8/7P/4K2R w K - 0 1 PRK", "e1g1")->Text(),
+            "k4r2/8/8/8/8/8/7P/5RK1 w - - 1 1 P");
   EXPECT_THAT(Played("dice-chess", {}, "", "roll:BRQ").Moves(), ElementsAre("pass"));
   EXPECT_EQ(Played("dice-chess", {"turn.moves=one"}, "", "roll:PNQ g1f3")->ToAct(), Player::kBlack);
 }

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n alea/v1/evaluation_service.proto\x12\x07\x61lea.v1\"\x82\x01\n\rEncodedLeaves\x12\x16\n\x0e\x66\x65\x61ture_counts\x18\x01 \x03(\r\x12\x10\n\x08\x66\x65\x61tures\x18\x02 \x03(\r\x12\x15\n\raction_counts\x18\x03 \x03(\r\x12\r\n\x05slots\x18\x04 \x03(\r\x12\x0f\n\x07\x63lasses\x18\x05 \x03(\r\x12\x10\n\x08model_id\x18\x06 \x01(\t\"K\n\x0f\x45valuateRequest\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12&\n\x06leaves\x18\x02 \x01(\x0b\x32\x16.alea.v1.EncodedLeaves\"J\n\x10\x45valuateResponse\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12\x14\n\x0cmover_values\x18\x02 \x03(\x02\x12\x0e\n\x06logits\x18\x03 \x03(\x02\"Q\n\x15\x45valuateStreamRequest\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12&\n\x06leaves\x18\x02 \x01(\x0b\x32\x16.alea.v1.EncodedLeaves\"P\n\x16\x45valuateStreamResponse\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12\x14\n\x0cmover_values\x18\x02 \x03(\x02\x12\x0e\n\x06logits\x18\x03 \x03(\x02\x32\xab\x01\n\x11\x45valuationService\x12?\n\x08\x45valuate\x12\x18.alea.v1.EvaluateRequest\x1a\x19.alea.v1.EvaluateResponse\x12U\n\x0e\x45valuateStream\x12\x1e.alea.v1.EvaluateStreamRequest\x1a\x1f.alea.v1.EvaluateStreamResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n alea/v1/evaluation_service.proto\x12\x07\x61lea.v1\"\xb0\x01\n\rEncodedLeaves\x12\x16\n\x0e\x66\x65\x61ture_counts\x18\x01 \x03(\r\x12\x10\n\x08\x66\x65\x61tures\x18\x02 \x03(\r\x12\x15\n\raction_counts\x18\x03 \x03(\r\x12\r\n\x05slots\x18\x04 \x03(\r\x12\x0f\n\x07\x63lasses\x18\x05 \x03(\r\x12\x10\n\x08model_id\x18\x06 \x01(\t\x12\x14\n\x0csecond_slots\x18\x07 \x03(\r\x12\x16\n\x0esecond_classes\x18\x08 \x03(\r\"K\n\x0f\x45valuateRequest\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12&\n\x06leaves\x18\x02 \x01(\x0b\x32\x16.alea.v1.EncodedLeaves\"J\n\x10\x45valuateResponse\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12\x14\n\x0cmover_values\x18\x02 \x03(\x02\x12\x0e\n\x06logits\x18\x03 \x03(\x02\"Q\n\x15\x45valuateStreamRequest\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12&\n\x06leaves\x18\x02 \x01(\x0b\x32\x16.alea.v1.EncodedLeaves\"P\n\x16\x45valuateStreamResponse\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12\x14\n\x0cmover_values\x18\x02 \x03(\x02\x12\x0e\n\x06logits\x18\x03 \x03(\x02\x32\xab\x01\n\x11\x45valuationService\x12?\n\x08\x45valuate\x12\x18.alea.v1.EvaluateRequest\x1a\x19.alea.v1.EvaluateResponse\x12U\n\x0e\x45valuateStream\x12\x1e.alea.v1.EvaluateStreamRequest\x1a\x1f.alea.v1.EvaluateStreamResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,15 +32,15 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'alea.v1.evaluation_service_
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ENCODEDLEAVES']._serialized_start=46
-  _globals['_ENCODEDLEAVES']._serialized_end=176
-  _globals['_EVALUATEREQUEST']._serialized_start=178
-  _globals['_EVALUATEREQUEST']._serialized_end=253
-  _globals['_EVALUATERESPONSE']._serialized_start=255
-  _globals['_EVALUATERESPONSE']._serialized_end=329
-  _globals['_EVALUATESTREAMREQUEST']._serialized_start=331
-  _globals['_EVALUATESTREAMREQUEST']._serialized_end=412
-  _globals['_EVALUATESTREAMRESPONSE']._serialized_start=414
-  _globals['_EVALUATESTREAMRESPONSE']._serialized_end=494
-  _globals['_EVALUATIONSERVICE']._serialized_start=497
-  _globals['_EVALUATIONSERVICE']._serialized_end=668
+  _globals['_ENCODEDLEAVES']._serialized_end=222
+  _globals['_EVALUATEREQUEST']._serialized_start=224
+  _globals['_EVALUATEREQUEST']._serialized_end=299
+  _globals['_EVALUATERESPONSE']._serialized_start=301
+  _globals['_EVALUATERESPONSE']._serialized_end=375
+  _globals['_EVALUATESTREAMREQUEST']._serialized_start=377
+  _globals['_EVALUATESTREAMREQUEST']._serialized_end=458
+  _globals['_EVALUATESTREAMRESPONSE']._serialized_start=460
+  _globals['_EVALUATESTREAMRESPONSE']._serialized_end=540
+  _globals['_EVALUATIONSERVICE']._serialized_start=543
+  _globals['_EVALUATIONSERVICE']._serialized_end=714
 # @@protoc_insertion_point(module_scope)

@@ -7,20 +7,24 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class EncodedLeaves(_message.Message):
-    __slots__ = ("feature_counts", "features", "action_counts", "slots", "classes", "model_id")
+    __slots__ = ("feature_counts", "features", "action_counts", "slots", "classes", "model_id", "second_slots", "second_classes")
     FEATURE_COUNTS_FIELD_NUMBER: _ClassVar[int]
     FEATURES_FIELD_NUMBER: _ClassVar[int]
     ACTION_COUNTS_FIELD_NUMBER: _ClassVar[int]
     SLOTS_FIELD_NUMBER: _ClassVar[int]
     CLASSES_FIELD_NUMBER: _ClassVar[int]
     MODEL_ID_FIELD_NUMBER: _ClassVar[int]
+    SECOND_SLOTS_FIELD_NUMBER: _ClassVar[int]
+    SECOND_CLASSES_FIELD_NUMBER: _ClassVar[int]
     feature_counts: _containers.RepeatedScalarFieldContainer[int]
     features: _containers.RepeatedScalarFieldContainer[int]
     action_counts: _containers.RepeatedScalarFieldContainer[int]
     slots: _containers.RepeatedScalarFieldContainer[int]
     classes: _containers.RepeatedScalarFieldContainer[int]
     model_id: str
-    def __init__(self, feature_counts: _Optional[_Iterable[int]] = ..., features: _Optional[_Iterable[int]] = ..., action_counts: _Optional[_Iterable[int]] = ..., slots: _Optional[_Iterable[int]] = ..., classes: _Optional[_Iterable[int]] = ..., model_id: _Optional[str] = ...) -> None: ...
+    second_slots: _containers.RepeatedScalarFieldContainer[int]
+    second_classes: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, feature_counts: _Optional[_Iterable[int]] = ..., features: _Optional[_Iterable[int]] = ..., action_counts: _Optional[_Iterable[int]] = ..., slots: _Optional[_Iterable[int]] = ..., classes: _Optional[_Iterable[int]] = ..., model_id: _Optional[str] = ..., second_slots: _Optional[_Iterable[int]] = ..., second_classes: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class EvaluateRequest(_message.Message):
     __slots__ = ("model_id", "leaves")

@@ -8,7 +8,14 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ModelInfo(_message.Message):
-    __slots__ = ("id", "architecture", "encoding", "encoding_version", "rules", "setup", "combat", "steps", "games")
+    __slots__ = ("id", "architecture", "encoding", "encoding_version", "rules", "setup", "combat", "steps", "games", "search", "constants")
+    class ConstantsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     ID_FIELD_NUMBER: _ClassVar[int]
     ARCHITECTURE_FIELD_NUMBER: _ClassVar[int]
     ENCODING_FIELD_NUMBER: _ClassVar[int]
@@ -18,6 +25,8 @@ class ModelInfo(_message.Message):
     COMBAT_FIELD_NUMBER: _ClassVar[int]
     STEPS_FIELD_NUMBER: _ClassVar[int]
     GAMES_FIELD_NUMBER: _ClassVar[int]
+    SEARCH_FIELD_NUMBER: _ClassVar[int]
+    CONSTANTS_FIELD_NUMBER: _ClassVar[int]
     id: str
     architecture: str
     encoding: str
@@ -27,7 +36,9 @@ class ModelInfo(_message.Message):
     combat: str
     steps: int
     games: int
-    def __init__(self, id: _Optional[str] = ..., architecture: _Optional[str] = ..., encoding: _Optional[str] = ..., encoding_version: _Optional[int] = ..., rules: _Optional[_Union[_record_pb2.Rules, _Mapping]] = ..., setup: _Optional[str] = ..., combat: _Optional[str] = ..., steps: _Optional[int] = ..., games: _Optional[int] = ...) -> None: ...
+    search: str
+    constants: _containers.ScalarMap[str, float]
+    def __init__(self, id: _Optional[str] = ..., architecture: _Optional[str] = ..., encoding: _Optional[str] = ..., encoding_version: _Optional[int] = ..., rules: _Optional[_Union[_record_pb2.Rules, _Mapping]] = ..., setup: _Optional[str] = ..., combat: _Optional[str] = ..., steps: _Optional[int] = ..., games: _Optional[int] = ..., search: _Optional[str] = ..., constants: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class ListModelsRequest(_message.Message):
     __slots__ = ()
