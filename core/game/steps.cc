@@ -1,6 +1,7 @@
 #include "alea/core/game/steps.h"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include <fmt/ranges.h>
@@ -11,6 +12,8 @@
 namespace alea {
 namespace {
 
+constexpr size_t kExamples = 8;
+
 [[noreturn]] void RefuseAction(const Position& position, std::string_view text) {
   if (const Verdict verdict = position.Judge(); verdict.IsOver()) {
     throw InputError("cannot play {}: the game is over ({})", Quoted(text), verdict.reason);
@@ -18,8 +21,12 @@ namespace {
   std::vector<std::string> legal(position.Actions().size());
   for (size_t i = 0; i < legal.size(); ++i) legal[i] = position.ActionText(i);
   const std::vector<std::string_view> names(legal.begin(), legal.end());
-  throw InputError("{} is not a legal action in {}; the nearest is '{}'", Quoted(text),
-                   position.Text(), Nearest(text, names));
+  const std::optional<std::string_view> intended = Intended(text, names);
+  const auto some = std::span(names).first(std::min(names.size(), kExamples));
+  throw InputError("{} is not a legal action in {}; {}", Quoted(text), position.Text(),
+                   intended ? fmt::format("the nearest is '{}'", *intended)
+                            : fmt::format("legal are {}{}", fmt::join(some, ", "),
+                                          some.size() < names.size() ? " and others" : ""));
 }
 
 }  // namespace

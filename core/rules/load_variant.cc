@@ -23,6 +23,7 @@ constexpr size_t kMaxExtends = 32;
 // The origin of a `name` that is a preset's, to which its setup and its combat rule are added.
 constexpr const char* kPresetOrigin = "a built-in variant";
 constexpr std::string_view kIniMark = ".ini:";
+constexpr std::string_view kTomlMark = ".toml+";
 
 std::vector<std::string_view> SetupNames() {
   std::vector<std::string_view> names;
@@ -83,6 +84,17 @@ Settings BuiltInSettings(std::string_view game, const std::string& origin) {
   return settings;
 }
 
+// Lays `later` over `settings`. Its squares and promotions for both colours replace those for one.
+void Overlay(Settings later, Settings& settings) {
+  for (const char* table : {"pawns", "goal.reach"}) {
+    for (const std::string& key : later.Children(table)) {
+      for (const char* colour : {"white", "black"})
+        settings.Take(fmt::format("{}.{}.{}", table, colour, key));
+    }
+  }
+  settings.Merge(std::move(later));
+}
+
 // "FILE.ini:NAME", and perhaps "+COMBAT".
 Settings ReadIni(const Setting& game, size_t mark) {
   const fs::path path =
@@ -101,6 +113,8 @@ Settings ReadIni(const Setting& game, size_t mark) {
 
 // Reads a game's name or file, and all that it extends. `chain` holds the files that led here.
 Settings ReadGame(const Setting& game, std::vector<fs::path> chain) {
+  if (game.is_list)
+    throw InputError("{}: extends takes one game, such as \"capablanca+riisfeldt\"", game.origin);
   const std::string lower = Lower(game.text);
   if (const size_t mark = lower.rfind(kIniMark); mark != lower.npos) return ReadIni(game, mark);
   if (lower.ends_with(".ini")) {
@@ -113,6 +127,13 @@ Settings ReadGame(const Setting& game, std::vector<fs::path> chain) {
   if (IsBuiltInGame(game.text) ||
       (!is_file && game.text.find_first_of("./") == std::string::npos)) {
     return BuiltInSettings(game.text, game.origin);
+  }
+  if (const size_t mark = lower.rfind(kTomlMark); !is_file && mark != lower.npos) {
+    Setting file = game;
+    file.text.resize(mark + kTomlMark.size() - 1);
+    Settings settings = ReadGame(file, chain);
+    settings.Merge(BuiltInSettings(game.text.substr(mark + kTomlMark.size()), game.origin));
+    return settings;
   }
   if (!is_file) throw InputError("{}: there is no file {}", game.origin, Quoted(path.string()));
 
@@ -139,7 +160,7 @@ Settings ReadGame(const Setting& game, std::vector<fs::path> chain) {
   Settings settings;
   if (const std::optional<Setting> base = own.Take("extends")) settings = ReadGame(*base, chain);
   settings.Set("name", {.text = path == "-" ? "custom" : UnpackedName(path).stem().string()});
-  settings.Merge(std::move(own));
+  Overlay(std::move(own), settings);
   return settings;
 }
 
@@ -150,11 +171,13 @@ class VariantLoader {
   static std::shared_ptr<const Variant> Compile(Settings settings,
                                                 const std::vector<std::string>& overrides,
                                                 bool may_read_files) {
+    Settings given_keys;
     for (const std::string& assignment : overrides) {
       Settings override = ParseAssignment(assignment);
       may_read_files = may_read_files || override.Has("setup.file");
-      settings.Merge(std::move(override));
+      given_keys.Merge(std::move(override));
     }
+    Overlay(std::move(given_keys), settings);
     if (settings.Has("extends")) settings.Fail("extends", "belongs in a rule file; use --game");
     const std::vector<std::string_view> setups = SetupNames();
     const std::string_view setup = setups[settings.Choice("setup.name", 0, setups)];

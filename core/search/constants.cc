@@ -27,11 +27,11 @@ std::span<const Constant<MinimaxOptions>> ConstantsOf(const MinimaxOptions& /*op
 std::span<const Constant<MctsOptions>> ConstantsOf(const MctsOptions& /*options*/) {
   using Options = MctsOptions;
   static constexpr Constant<Options> kConstants[] = {
+      {"scale", &Options::scale, 0.5f, 8},
       {"exploration", &Options::exploration, 0, 1.5f},
       {"first_play", &Options::first_play, 0, 0.3f},
       {"temperature", &Options::temperature, 0.7f, 2.5f, 0.01f},
       {"focus", &Options::focus, 0, 40},
-      {"scale", &Options::scale, 0.5f, 8},
   };
   return kConstants;
 }

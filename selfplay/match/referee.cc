@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "alea/core/game/board_view.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/search_agent_config.h"
@@ -38,6 +39,22 @@ float WhiteValueAfter(const Position& position, Step step, SoloAgent& agent, Rng
   return decision.white_value;
 }
 
+// A game that has wide rolls is taken to have one within its first few actions.
+bool HasWideRolls(const Variant& variant) {
+  const auto* board = variant.As<BoardView>();
+  // Stored rules cannot draw from their book.
+  const std::unique_ptr<Position> position = board != nullptr && variant.rules().setup == "book"
+                                                 ? variant.Parse(board->UsualStart())
+                                                 : StartOf(variant, 1, 0);
+  OutcomeList outcomes;
+  for (int ply = 0; ply < 4 && !position->Judge().IsOver(); ++ply) {
+    position->Outcomes(0, outcomes);
+    if (outcomes.size() > kNarrowOutcomes) return true;
+    position->Apply(0, outcomes[0].outcome);
+  }
+  return false;
+}
+
 }  // namespace
 
 void Referee::Annotate(v1::Game& game, const std::stop_token& stop) {
@@ -49,7 +66,7 @@ void Referee::Annotate(v1::Game& game, const std::stop_token& stop) {
   double luck = 0;
   Replay(variant_, game, [&](const Position& position, int /*ply*/, Step step) {
     position.Outcomes(step.action, outcomes);
-    if (outcomes.size() == 1) return;
+    if (outcomes.size() == 1 || stop.stop_requested()) return;
     const Rng search(rng.Next());
     for (const Branch& branch : outcomes) {
       const double happened = branch.outcome == step.outcome ? 1 : 0;
@@ -88,17 +105,19 @@ double WhiteLuckOf(const v1::Game& game) {
 std::string RefereeOf(const v1::Game& game) { return TagOf(game, kRefereeTag); }
 
 AgentConfig DefaultReferee(const std::vector<const AgentSpec*>& players, const Variant& variant) {
+  // It searches after every outcome.
+  const uint64_t fewer = HasWideRolls(variant) ? 8 : 1;
   for (const AgentSpec* player : players) {
     const SearchAgentConfig* search = player->config.Search();
     // The referee asks for one leaf at a time, for which a resnet is too slow.
     if (search == nullptr || player->batch_evaluator || !search->ModelPath(variant)) continue;
-    SearchAgentConfig referee(MctsOptions{.noise = 0}, {.nodes = 64});
+    SearchAgentConfig referee(MctsOptions{.noise = 0}, {.nodes = 64 / fewer});
     referee.transfer = true;
     // As it was written, since the full path changes if the folder is moved.
     referee.eval = search->eval;
     return AgentConfig(referee);
   }
-  return AgentConfig(SearchAgentConfig(MinimaxOptions(), {.nodes = 200}));
+  return AgentConfig(SearchAgentConfig(MinimaxOptions(), {.nodes = 200 / fewer}));
 }
 
 }  // namespace alea

@@ -10,7 +10,8 @@ import chess
 
 
 def read_position(words, chess960):
-    board = chess.Board(" ".join(words[2:8]), chess960=chess960)
+    fen = chess.STARTING_FEN if words[1] == "startpos" else " ".join(words[2:8])
+    board = chess.Board(fen, chess960=chess960)
     for move in words[9:]:
         board.push_uci(move)
     assert board.status() & ~chess.STATUS_IMPOSSIBLE_CHECK == chess.STATUS_VALID

@@ -8,9 +8,9 @@ import pytest
 
 # A refactor leaves these alone. A change of strength replaces them, with a match in its commit.
 FINGERPRINTS = [
-    "5194791773998f25",
-    "2c2c72cedf3d0404",
-    "0ca224d778df6589",
+    "920bd70a5244f74c",
+    "eec5f4af24e2bf19",
+    "f694e863c6605f7a",
     "2d485dad6421e91a",
     "5305bdbd79a70161",
     "6e194165147a26ce",

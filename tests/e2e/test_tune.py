@@ -34,7 +34,7 @@ def test_an_interrupted_tuning_goes_on_to_the_same_answer(alea):
     alea.wait_until(lambda: state.exists() and "pairs" in json.loads(state.read_text()))
     assert "another tuning" in alea.refuses("tune", *flags, "--out", "t")
     process.send_signal(signal.SIGINT)
-    assert "goes on" in process.communicate()[1] and process.returncode == 1
+    assert "to go on" in process.communicate()[1] and process.returncode == 1
     assert 0 < json.loads(state.read_text())["pairs"] < 60
     resumed = alea.json("tune", *flags, "--out", "t", "--threads", 2)
     assert resumed | {"model": None} == alea.json("tune", *flags)

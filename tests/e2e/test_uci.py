@@ -241,10 +241,9 @@ def test_finds_a_mate_in_as_many_moves_as_it_is_asked(alea, agent, fen, moves):
 
 
 def test_names_its_evaluator(alea):
-    assert talk(alea, "go depth 1\n")[0] == "info string evaluator classic"
-    assert talk(alea, "go nodes 9\n", "--agent", "mcts:eval=builtin")[0].startswith(
-        "info string evaluator net "
-    )
+    classic = talk(alea, "go depth 1\n", "--agent", "minimax:eval=classic")
+    assert classic[0] == "info string evaluator classic"
+    assert talk(alea, "go nodes 9\n")[0].startswith("info string evaluator net ")
 
 
 def test_the_game_and_the_agent_are_options_in_any_order(alea):

@@ -3,10 +3,12 @@
 import json
 import re
 import subprocess
+from fractions import Fraction
 
 import pytest
 
-from alea import Client, load_net
+from alea import Client
+from alea.nets import load_net
 
 CAMEL = """extends = "riisfeldt"
 
@@ -50,7 +52,8 @@ def files(alea):
 def test_a_new_piece_gets_figures_from_its_worth(alea, files):
     rules = alea.run("games", "camel.toml").stdout
     worth = re.search(r"camel\.worth = (.*)", rules)[1]
-    assert f"points.camel = {worth}" in rules and 3 < float(worth.strip('"')) < 6
+    points = re.search(r'points\.camel = "?([^"\n]*)', rules)[1]
+    assert 3 < Fraction(worth) == Fraction(points) < 6
     (alea.folder / "full.toml").write_text(rules)
     odds = [alea.json("odds", "--game", game)["tables"] for game in ("camel.toml", "full.toml")]
     assert odds[0] == odds[1]
@@ -65,6 +68,13 @@ def test_a_new_piece_gets_figures_from_its_worth(alea, files):
         ('goal.reach = { piece = "king", squares = "z9" }', "from a1 to h8"),
         ('board.start = "k12/13/13/K12 w - - 0 1"', "12"),
         ('board.start = "rxk/3/RXK w - - 0 1"', "[pieces]"),
+        ('goal.reach = { piece = "king", squares = "c3 c4", count = 2 }', "1 at most"),
+        ('goal.reach.squares = ""', "is empty"),
+        ('goal.extinction = "queen"', "goal.extinction.pieces"),
+        ("goal.checks = 3\nmoves.may_check = false", "never be met"),
+        ('pieces.fox = { letter = "f", move = "N" }', "the nearest is 'moves'"),
+        ('piece.fox = { letter = "f", moves = "N" }', "[pieces]"),
+        ('combat.on_miss = "attacker-dies"', "can miss"),
         ("turn.dice = 6", "from 0 to 5"),
     ],
 )
@@ -78,8 +88,8 @@ def test_rules_that_cannot_be_played_are_refused_with_their_line(alea, line, cau
     "flags", [["crazyhouse"], ["fog-of-war"], ["chess", "--set", "rules.fog=true"]]
 )
 def test_what_alea_lacks_gets_no_unrelated_suggestion(alea, flags):
-    assert "did you mean" not in alea.refuses("games", *flags)
-    assert "did you mean 'capablanca'" in alea.refuses("games", "capablanka")
+    assert "the nearest" not in alea.refuses("games", *flags)
+    assert "nearest is 'capablanca'" in alea.refuses("games", "capablanka")
 
 
 def test_a_section_inherits_and_takes_dice(alea, files):
@@ -90,7 +100,17 @@ def test_a_section_inherits_and_takes_dice(alea, files):
         (outcomes,) = [action["outcomes"] for action in actions if action["action"] == "a1a2"]
         assert [outcome["probability"] for outcome in outcomes] == ["1/6", "5/6"]
     arrived = alea.json("moves", "--game", "mine.ini:race", "--position", "k4K/6/6/6/6/6 b - - 0 1")
-    assert arrived["result"] == {"winner": "white", "reason": "reached"}
+    assert arrived["result"] == "white"
+
+
+@pytest.mark.parametrize("game", ["horde", "plain.ini:plain"])
+def test_a_later_key_for_both_colours_replaces_those_for_one(alea, game):
+    (alea.folder / "plain.ini").write_text("[plain:chess]")
+    flags = ["--game", game, "--position", "4k3/8/8/8/8/8/4P3/7K w - - 0 1"]
+    if game == "horde":
+        flags[-1] = "4k3/8/8/8/8/8/4P3/8 w - - 0 1"
+    assert "e2e4" in alea.run("moves", *flags).stdout
+    assert "e2e4" not in alea.run("moves", *flags, "--set", "pawns.double_step_from=").stdout
 
 
 def test_a_key_that_cannot_be_honoured_is_refused_by_name(alea, files):
@@ -98,7 +118,7 @@ def test_a_key_that_cannot_be_honoured_is_refused_by_name(alea, files):
         "games", "mine.ini:drops"
     )
     assert "pieceDrops" in alea.refuses("games", "mine.ini:house")
-    assert "race" in alea.refuses("games", "mine.ini")
+    assert "small, race, drops, house" in alea.refuses("games", "mine.ini:other")
 
 
 @pytest.mark.parametrize(
@@ -170,10 +190,10 @@ def test_the_whole_loop(alea, files, game):
     learner, address = alea.listen(
         "learn", "--game", game, "--run", "r", "--games", 600, "--remote-only"
     )
-    alea.run("worker", "--server", address, "--threads", 1)
+    alea.start("worker", "--server", address, "--threads", 1)
     assert learner.wait() == 0
     match = alea.json("match", "mcts:sims=64,eval=r", "random", "--games", 60)
-    assert match["raw"]["score"] > 0.75
+    assert match["score"] > 0.75
 
     _, address = alea.listen("serve", "--run", "r")
     remote = alea.json("analyse", "--game", game, "--agent", f"mcts:sims=300,eval=grpc://{address}")
@@ -214,4 +234,4 @@ def test_a_resnet_learns_a_new_piece(alea, files):
         *tiny,
     )
     match = alea.json("match", "mcts:sims=4,eval=n.safetensors", "random", "--games", 100)
-    assert match["raw"]["score"] > 0.6
+    assert match["score"] > 0.6

@@ -8,6 +8,7 @@
 #include <gtest/gtest.h>
 
 #include "alea/core/rules/load_variant.h"
+#include "alea/selfplay/records/game_record.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
 #include "alea/tests/support/samples.h"
@@ -190,14 +191,43 @@ TEST(Grid, AMoveLiesOnTheSquareThatItsPieceWillHave) {
   EXPECT_EQ(grid.slots.indices[to_a3.slot], 3 * 64 + 16);
 }
 
-TEST(Grid, AUnitActsFromItsOwnCell) {
+TEST(Grid, AnAttackInTheDungeonAimsAtACellThatHoldsAUnit) {
   const auto variant = LoadVariant("pawngeon-room");
   const Grid grid = GridOf(variant->encoding());
+  const int cells = grid.rows * grid.columns;
+  int attacks = 0;
+  OutcomeList outcomes;
+  const auto check = [&](const Position& position, int /*ply*/, Step /*step*/) {
+    LeafBatch leaf;
+    position.Encode(leaf);
+    std::set<int> held;
+    for (const uint16_t feature : leaf.features) {
+      // The first planes are the units'.
+      if (const int index = grid.features.indices[feature]; index < 8 * cells)
+        held.insert(index % cells);
+    }
+    for (size_t action = 0; action < leaf.keys.size(); ++action) {
+      position.Outcomes(action, outcomes);
+      if (!outcomes[0].outcome.IsAttack()) continue;
+      ++attacks;
+      ASSERT_TRUE(held.contains(grid.slots.indices[leaf.keys[action].second_slot] % cells))
+          << position.Text();
+    }
+  };
+  for (const v1::Game& game : test::PlayGames(*variant, "random", 3)) Replay(*variant, game, check);
+  EXPECT_GT(attacks, 0);
+}
+
+TEST(Grid, AUnitActsFromItsOwnCellInTheFirstEncoding) {
+  const auto variant = LoadVariant("pawngeon-room");
+  const Encoding& first = *variant->encoding().OfVersion(1);
+  const Grid grid = GridOf(first);
   const int cells = grid.rows * grid.columns;
   const Samples game = SamplesOf(*variant, test::PlayGames(*variant, "random", 1)[0], 1);
   for (size_t leaf = 0; leaf < game.size(); ++leaf) {
     std::set<int> held;
     for (const uint16_t feature : game.leaves.FeaturesOf(leaf)) {
+      if (feature >= first.features) continue;
       const int index = grid.features.indices[feature];
       if (index < grid.features.planes * cells) held.insert(index % cells);
     }

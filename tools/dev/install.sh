@@ -49,7 +49,8 @@ package() {
   ((${#COMPONENTS[@]} > 1)) || name+=-without-torch
   rm -rf "${dist:?}/$name"
   install_into "$dist/$name" "${COMPONENTS[@]}"
-  tar -C "$dist" --owner=0 --group=0 -cf - "$name" | gzip --fast >"$dist/$name.part"
+  # Workers fetch the small one, and the large one would take minutes to pack well.
+  tar -C "$dist" --owner=0 --group=0 -cf - "$name" | gzip "-$((${#COMPONENTS[@]} > 1 ? 1 : 6))" >"$dist/$name.part"
   mv "$dist/$name.part" "$dist/$name.tar.gz"
   rm -rf "${dist:?}/$name"
   python -m pip wheel --quiet --no-deps --no-build-isolation --wheel-dir "$dist" "$ROOT/tools/python"

@@ -20,6 +20,9 @@
 namespace alea {
 namespace {
 
+// `SparseNet` holds an input's weights in this many steps to the unit.
+constexpr float kSearchSteps = 1024;
+
 // The order of `sparse::kTerms`, and then the shared rows.
 enum Parameter : uint8_t {
   kInput,
@@ -50,6 +53,7 @@ class SparseTrainer final : public Trainer {
   explicit SparseTrainer(const TrainerOptions& options)
       : value_weight_(options.value_weight),
         threads_(options.threads),
+        rounds_(options.sparse.squared || !options.sparse.lean),
         shape_(SparseShapeOf(options)),
         width_(shape_.width),
         counts_(shape_.counts),
@@ -108,6 +112,14 @@ class SparseTrainer final : public Trainer {
       for (const size_t row : input_tasks_[group]) {
         float* const own = input + row * width_;
         kernels_.add(own, &adam_[kShared].average[group * width_], width_, own);
+      }
+    }
+    // Many inputs, or a square, would magnify the gap between these weights and the integers that
+    // search makes of them.
+    if (rounds_) {
+      for (const char* name : {sparse::kInputWeight, sparse::kInputBias}) {
+        for (float& value : model[name].values)
+          value = std::nearbyint(value * kSearchSteps) / kSearchSteps;
       }
     }
     return model;
@@ -346,6 +358,7 @@ class SparseTrainer final : public Trainer {
 
   const float value_weight_;
   const int threads_;
+  const bool rounds_;
   const sparse::Shape shape_;
   const size_t width_;
   const IndexCounts counts_;

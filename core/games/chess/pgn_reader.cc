@@ -225,10 +225,11 @@ bool PgnReader::ReadComment(PgnGame& game) {
 
 bool PgnReader::ReadWord(PgnGame& game) {
   const std::string_view word = FirstWord(rest_);
-  // Games without tags or results are told apart by their move numbers. D-chess numbers two steps
-  // before its first move.
+  // Games without tags or results are told apart by their move numbers. In Alea's own, many steps
+  // may have the number 1.
+  const auto is_ours = [](const PgnTag& tag) { return tag.name.starts_with("Alea"); };
   if (variation_depth_ == 0 && word.starts_with("1.") && game.moves.size() > 1 &&
-      game.Tag(kStateTag).empty()) {
+      std::ranges::none_of(game.tags, is_ours)) {
     return false;
   }
   rest_.remove_prefix(word.size());

@@ -38,6 +38,11 @@ class ArmyReader {
   Armies Read(CombatRule combat) {
     if (combat == CombatRule::kCertain) {
       FillOdds([](int, size_t, size_t, bool) { return HitOrMiss(Fraction(1)); });
+      if (Settings(settings_).Has("combat.on_miss")) ReadOnMiss();
+      if (armies_.on_miss != OnMiss::kNothing) {
+        settings_.Fail("combat.on_miss",
+                       "needs attacks that can miss; set combat.name, to \"riisfeldt\" for one");
+      }
       return std::move(armies_);
     }
     if (combat == CombatRule::kRiisfeldt) ReadRiisfeldt();

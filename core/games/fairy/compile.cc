@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -62,8 +63,9 @@ std::string BlameFor(const Verdict& verdict, const Settings& settings) {
                             : reason == "extinction" ? "goal.extinction"
                                                      : "";
   for (const char* key : {"squares", "white.squares", "black.squares", "pieces"}) {
-    if (std::string full = fmt::format("{}.{}", table, key); Settings(settings).Has(full))
-      return full;
+    std::string full = fmt::format("{}.{}", table, key);
+    const std::optional<Setting> given = Settings(settings).Take(full);
+    if (given && !given->origin.starts_with("the built-in")) return full;
   }
   return kStartKey;
 }
@@ -80,6 +82,10 @@ State ReadStart(const Rules& rules, const std::string& text, const Settings& set
                   fmt::format("makes the game end at its start ({}); change the start or the goal",
                               verdict.reason));
   }
+  if (rules.goals.checks > 0 && (!rules.may_check || !(rules.has_royal[0] || rules.has_royal[1]))) {
+    settings.Fail("goal.checks",
+                  "can never be met; it needs a royal piece on the board, and moves.may_check");
+  }
   if (!CanBeWon(rules)) {
     settings.Fail(
         kStartKey,
@@ -93,7 +99,15 @@ State ReadStart(const Rules& rules, const std::string& text, const Settings& set
 bool LeaveToOrthodoxBoard(const VariantRequest& request) {
   Settings& settings = request.settings;
   const auto is_set = [&](const char* table) { return !settings.Children(table).empty(); };
-  // A mistyped table is then answered with the right one.
+  // A start would otherwise be blamed for the pieces that it lacks.
+  for (const auto& [typed, meant] :
+       {std::pair("piece", "pieces"), {"pawn", "pawns"}, {"goals", "goal"}}) {
+    if (!is_set(typed)) continue;
+    std::string key = typed;
+    while (!settings.Has(key)) key += '.' + settings.Children(key).front();
+    settings.Fail(key, fmt::format("belongs under [{}]", meant));
+  }
+  // Any other mistyped table is then answered with the right one.
   for (const char* key : {kStartKey, "pieces.pawn.moves", "pawns.promotions", "castling.king",
                           "goal.mate", "moves.pass", "turn.dice"}) {
     settings.Has(key);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "alea/core/games/fairy/judge.h"
 #include "alea/core/games/fairy/movegen.h"
@@ -32,47 +34,72 @@ Set FootprintOf(const Rules& rules, const State& state, Action move) {
          rules.between[move.from()][move.to()];
 }
 
-// The most dice that the rest of the turn can spend. Adds the footprint of such a way.
-int MostSpent(const Rules& rules, const State& state, Set& footprint) {
-  const int usable = UsableDice(rules, state);
-  if (usable == 0 || EndsTurn(rules, state)) return 0;
-  Actions moves;
-  GenerateMoves(rules, state, moves);
-  int most = 0;
-  Set best = 0;
-  for (const Action move : moves) {
-    Set squares = FootprintOf(rules, state, move);
-    int spent = CostOf(state, move).size();
-    if (spent < usable) {
-      State next = state;
-      Suppose(rules, next, move);
-      spent += MostSpent(rules, next, squares);
-    }
-    if (spent > most) std::tie(most, best) = std::pair(spent, squares);
-    if (most >= usable) break;
-  }
-  footprint |= best;
-  return most;
-}
+// Looks through the rest of a turn. A long one reaches each state in many orders, so it then
+// remembers its answers.
+class TurnSearch {
+ public:
+  explicit TurnSearch(const Rules& rules) : rules_(rules) {}
 
-bool CanEndGame(const Rules& rules, const State& state) {
-  if (EndsTurn(rules, state)) return true;
-  if (state.dice.empty()) return false;
-  Actions moves;
-  GenerateMoves(rules, state, moves);
-  return std::ranges::any_of(moves, [&](Action move) {
-    State next = state;
-    Suppose(rules, next, move);
-    return CanEndGame(rules, next);
-  });
-}
+  struct Way {
+    int spent = 0;
+    Set footprint = 0;
+  };
+
+  // One that spends as many dice as any.
+  Way Longest(const State& state) {
+    const int usable = UsableDice(rules_, state);
+    if (usable == 0 || EndsTurn(rules_, state)) return {};
+    if (!Remembers()) return FindLongest(state, usable);
+    if (const auto known = ways_.find(state.Hash()); known != ways_.end()) return known->second;
+    return ways_.emplace(state.Hash(), FindLongest(state, usable)).first->second;
+  }
+
+  bool CanEndGame(const State& state) {
+    if (EndsTurn(rules_, state)) return true;
+    if (state.dice.empty() || (Remembers() && harmless_.contains(state.Hash()))) return false;
+    Actions moves;
+    GenerateMoves(rules_, state, moves);
+    if (std::ranges::any_of(moves, [&](Action move) { return CanEndGame(After(state, move)); }))
+      return true;
+    if (Remembers()) harmless_.insert(state.Hash());
+    return false;
+  }
+
+  State After(State state, Action move) const {
+    Suppose(rules_, state, move);
+    return state;
+  }
+
+ private:
+  bool Remembers() const { return rules_.dice > 3; }
+
+  Way FindLongest(const State& state, int usable) {
+    Actions moves;
+    GenerateMoves(rules_, state, moves);
+    Way longest;
+    for (const Action move : moves) {
+      Way way = {CostOf(state, move).size(), FootprintOf(rules_, state, move)};
+      if (way.spent < usable) {
+        const Way rest = Longest(After(state, move));
+        way = {way.spent + rest.spent, way.footprint | rest.footprint};
+      }
+      if (way.spent > longest.spent) longest = way;
+      if (longest.spent >= usable) break;
+    }
+    return longest;
+  }
+
+  const Rules& rules_;
+  std::unordered_map<uint64_t, Way> ways_;
+  std::unordered_set<uint64_t> harmless_;
+};
 
 // For each type that moves first, one way to spend all the other usable dice. It still works after
 // any first move that keeps off its squares, which spares most moves a search of their own.
 class Witnesses {
  public:
-  Witnesses(const Rules& rules, const State& state, int usable)
-      : rules_(rules),
+  Witnesses(const Rules& rules, const State& state, int usable, TurnSearch& search)
+      : search_(search),
         state_(state),
         usable_(usable),
         apply_(rules.moves_are_straight && rules.may_check && !rules.must_capture &&
@@ -85,13 +112,14 @@ class Witnesses {
     if (!footprint) {
       State rest = state_;
       rest.dice = rest.dice - Dice::One(type);
-      if (MostSpent(rules_, rest, footprint.emplace(0)) < usable_ - 1) footprint = ~Set{0};
+      const TurnSearch::Way way = search_.Longest(rest);
+      footprint = way.spent < usable_ - 1 ? ~Set{0} : way.footprint;
     }
     return (*footprint & (Bit(move.from()) | Bit(move.to()))) == 0;
   }
 
  private:
-  const Rules& rules_;
+  TurnSearch& search_;
   const State& state_;
   const int usable_;
   const bool apply_;
@@ -153,25 +181,22 @@ class Assaults {
 
 void KeepBeginningsOfTurns(const Rules& rules, const State& state, Actions& moves) {
   const int usable = UsableDice(rules, state);
-  Witnesses witnesses(rules, state, usable);
-  const auto after = [&](Action move) {
-    State next = state;
-    Suppose(rules, next, move);
-    return next;
-  };
+  TurnSearch search(rules);
+  Witnesses witnesses(rules, state, usable, search);
   uint8_t spent[kMaxFairyActions];
   int most = 0;
   for (size_t i = 0; i < moves.size(); ++i) {
-    Set unused = 0;
     const bool takes_royal = moves[i].to() == state.Royal(Opponent(state.mover));
-    spent[i] = !takes_royal && witnesses.Vouch(moves[i])
-                   ? usable
-                   : CostOf(state, moves[i]).size() + MostSpent(rules, after(moves[i]), unused);
+    spent[i] =
+        !takes_royal && witnesses.Vouch(moves[i])
+            ? usable
+            : CostOf(state, moves[i]).size() + search.Longest(search.After(state, moves[i])).spent;
     most = std::max<int>(most, spent[i]);
   }
   size_t kept = 0;
   for (size_t i = 0; i < moves.size(); ++i) {
-    if (spent[i] == most || CanEndGame(rules, after(moves[i]))) moves[kept++] = moves[i];
+    if (spent[i] == most || search.CanEndGame(search.After(state, moves[i])))
+      moves[kept++] = moves[i];
   }
   moves.resize(kept);
 }

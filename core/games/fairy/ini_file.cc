@@ -1,6 +1,7 @@
 #include "alea/core/games/fairy/ini_file.h"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -57,7 +58,7 @@ void AddSections(std::string_view text, const std::string& source, std::vector<S
   }
 }
 
-std::string Unknown(std::string_view name, const std::vector<Section>& sections) {
+std::string Unknown(std::string_view name, std::span<const Section> sections) {
   std::vector<std::string_view> names(sections.size());
   std::ranges::transform(sections, names.begin(), &Section::name);
   return UnknownName("variant", name, names);
@@ -86,8 +87,10 @@ IniSection::IniSection(std::string_view text, const std::string& source, std::st
     const auto found =
         std::find_if(sections.begin() + (is_built_in ? own : 0), sections.end(), is_named);
     if (found == sections.end()) {
-      throw InputError("{}: {}{}", child != nullptr ? child->Origin() : source,
-                       child != nullptr ? "its parent is an " : "", Unknown(wanted, sections));
+      throw InputError(
+          "{}: {}{}", child != nullptr ? child->Origin() : source,
+          child != nullptr ? "its parent is an " : "",
+          Unknown(wanted, std::span(sections).first(child != nullptr ? sections.size() : own)));
     }
     const auto own_end = sections.begin() + own;
     if (const auto twin = std::find_if(std::min(found + 1, own_end), own_end, is_named);

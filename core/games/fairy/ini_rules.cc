@@ -78,6 +78,14 @@ class Translator {
     } catch (const InputError& error) {
       keys_.Fail("startFen", error.what());
     }
+    for (const char letter : Lower(fields[0])) {
+      if (letter < 'a' || letter > 'z' ||
+          std::ranges::count(keys_.pieces(), letter, &IniKeys::Piece::letter) > 0)
+        continue;
+      keys_.Fail(
+          "startFen",
+          fmt::format("has '{}', which is the letter of no piece; give one that letter", letter));
+    }
     int checks = counts_checks ? 1 : 0;
     std::erase_if(fields, [&](std::string_view field) {
       if (field.find('+') == field.npos || !counts_checks) return field.find('+') != field.npos;
@@ -99,6 +107,8 @@ class Translator {
       const bool white = owner == Player::kWhite;
       const std::string choices = keys_.KeyFor("promotionPieceTypes", owner);
       promotions_[Index(owner)] = keys_.PieceNames(choices, {"knight", "bishop", "rook", "queen"});
+      if (Lists(promotions_[Index(owner)], "king"))
+        keys_.Fail(choices, "has the royal king, of which a side has one; make it a commoner");
       PutNames(table + "promotions", promotions_[Index(owner)], choices);
       PutRegion(table + "promote_on", keys_.KeyFor("promotionRegion", owner), white ? "*8" : "*1");
       PutRegion(table + "double_step_from", keys_.KeyFor("doubleStepRegion", owner),
@@ -168,7 +178,10 @@ class Translator {
     const bool answer = keys_.Bool("flagMove", false);
     const ByColour<std::string> keys = {keys_.KeyFor("flagRegion", Player::kWhite),
                                         keys_.KeyFor("flagRegion", Player::kBlack)};
-    if (keys_.Find(keys[0]) == nullptr && keys_.Find(keys[1]) == nullptr) return;
+    const auto is_empty = [&](const std::string& key) {
+      return keys_.Region(key, "", board_).empty();
+    };
+    if (std::ranges::count_if(keys, is_empty) == 2) return;
     for (const Player owner : kColours)
       PutRegion(fmt::format("goal.reach.{}.squares", Name(owner)), keys[Index(owner)], "");
     PutNames("goal.reach.piece", piece == nullptr || piece->text == "*" ? Names{"any"} : names,

@@ -76,7 +76,8 @@ bool LacksMaterial(const Rules& rules, const State& state) {
 }
 
 bool HasAction(const Rules& rules, const State& state) {
-  return rules.dice > 0 || HasMove(rules, state) || CountActions(rules, state) > 0;
+  if (rules.dice > 0 && (rules.goals.stalemate == Worth::kDraw || !state.dice.empty())) return true;
+  return HasMove(rules, state) || CountActions(rules, state) > 0;
 }
 
 }  // namespace

@@ -13,6 +13,14 @@ namespace {
 
 constexpr Set kEverywhere = ~Set{0};
 
+// In Dice Chess a pawn that takes the king does not promote.
+Set Promoting(const Rules& rules, const State& state, Square from, Set targets) {
+  const Set promoting = targets & rules.men[state.squares[from]].promotion_zone;
+  if (promoting == 0 || rules.dice == 0) [[likely]]
+    return promoting;
+  return promoting & ~state.RoyalSet(Opponent(state.mover));
+}
+
 template <typename List>
 class ListSink {
  public:
@@ -26,7 +34,7 @@ class ListSink {
   }
 
   void AddMoves(Square from, Set targets) {
-    const Set promoting = targets & rules_.men[state_.squares[from]].promotion_zone;
+    const Set promoting = Promoting(rules_, state_, from, targets);
     for (const Square to : Squares(rules_.must_promote ? targets ^ promoting : targets))
       Add(Action(from, to));
     for (const Square to : Squares(promoting)) {
@@ -54,8 +62,7 @@ class CountSink {
 
   void AddMoves(Square from, Set targets) {
     count_ += Count(targets);
-    if (const Set promoting = targets & rules_.men[state_.squares[from]].promotion_zone;
-        promoting != 0) {
+    if (const Set promoting = Promoting(rules_, state_, from, targets); promoting != 0) {
       const int choices = std::popcount(rules_.pawns[Index(state_.mover)].promotions);
       count_ += Count(promoting) * (choices - (rules_.must_promote ? 1 : 0));
     }
@@ -137,6 +144,14 @@ bool MayPass(const Rules& rules, const State& state, const Actions& moves) {
          (rules.passing == Passing::kAlways && !(rules.must_capture && IsAttack(state, moves[0])));
 }
 
+// A player whom no roll would let move just passes, unless stalemate decides the game.
+bool IsStuck(const Rules& rules, const State& before_roll) {
+  if (rules.goals.stalemate == Worth::kDraw || rules.passing != Passing::kNever) return false;
+  State state = before_roll;
+  for (int type = 0; type < rules.types(); ++type) state.dice = state.dice + Dice::One(type);
+  return !HasMove(rules, state);
+}
+
 // Then its actions are just the moves that the rule of check allows.
 bool IsPlain(const Rules& rules, const State& state) {
   return rules.dice == 0 && rules.may_check && !rules.must_capture &&
@@ -173,7 +188,7 @@ void GenerateActions(const Rules& rules, const State& state, Actions& actions) {
   } else if (state.phase == Phase::kSwap) {
     actions.push_back(Action(ActionKind::kPass));
   } else if (rules.IsBeforeRoll(state)) {
-    actions.push_back(Action(ActionKind::kRoll));
+    if (!IsStuck(rules, state)) actions.push_back(Action(ActionKind::kRoll));
   } else {
     GenerateMoves(rules, state, actions);
     if (state.dice.size() > 1 && !rules.one_move) KeepBeginningsOfTurns(rules, state, actions);

@@ -130,6 +130,12 @@ void Spend(const Rules& rules, State& state, Action move) {
   if (rules.dice > 0) state.dice = rules.one_move ? Dice() : state.dice - CostOf(state, move);
 }
 
+void EndWithLoserToAct(State& state) {
+  state.dice = {};
+  state.crossing_count = 0;
+  state.in_check = false;
+}
+
 // The two steps before White's first move in D-chess, which leave the counters alone.
 [[gnu::noinline]] void ApplyPreparation(const Rules& rules, State& state, Action action) {
   if (action.kind() == ActionKind::kExchange) {
@@ -192,7 +198,10 @@ ALEA_CLONED void Apply(const Rules& rules, State& state, Action action, Outcome 
   Spend(rules, state, action);
   if (outcome.IsAttack()) {
     state.clock = 0;
+    const bool is_royal = action.from() == state.Royal(state.mover);
     if (Strike(rules, state, action, outcome.damage)) MovePiece(rules, state, action, true);
+    if (is_royal && state.Royal(state.mover) == kNoSquare) [[unlikely]]
+      return EndWithLoserToAct(state);
   } else if (action.kind() == ActionKind::kCastle) {
     MovePair(rules, state, action, LandingsOf(rules, action));
   } else {

@@ -17,6 +17,8 @@ constexpr size_t kMaxNameLength = 32;
 // Each has a meaning of its own where a piece's name could stand.
 constexpr std::array<std::string_view, 9> kReservedNames = {
     "all", "any", "black", "white", "name", "points", "odds", "die", "on_miss"};
+constexpr std::array<std::string_view, 8> kPieceKeys = {
+    "letter", "moves", "royal", "pawn", "promotes", "takes_en_passant", "resets_clock", "worth"};
 constexpr std::array<const char*, 3> kPromotionKeys = {"pawns.promotions", "pawns.white.promotions",
                                                        "pawns.black.promotions"};
 
@@ -42,6 +44,10 @@ void CheckName(const std::string& name, const Settings& settings) {
 PieceSpec ReadPiece(const std::string& name, Settings& settings) {
   CheckName(name, settings);
   const std::string prefix = fmt::format("pieces.{}.", name);
+  for (const std::string& key : settings.Children("pieces." + name)) {
+    if (std::ranges::count(kPieceKeys, key) > 0) continue;
+    settings.Fail(prefix + key, "is an " + UnknownName("key of a piece", key, kPieceKeys));
+  }
   const int usual = UsualType(name);
   const bool is_usual = usual < chess::kNoPiece;
   for (const char* key : {"letter", "moves"}) {

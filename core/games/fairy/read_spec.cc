@@ -123,11 +123,17 @@ class SpecReader {
     if (goals.repetitions == 1)
       settings_.Fail("goal.repetitions", "must be 0, for no such rule, or from 2 up");
     goals.repetition = settings_.ChoiceOf("goal.repetition", goals.repetition, kWorthNames);
+    if (spec_.dice > 0 && goals.repetition != Worth::kDraw) {
+      settings_.Fail("goal.repetition",
+                     "cannot go with turn.dice, under which nothing counts as a repetition");
+    }
   }
 
   // True if the table has any key. It then needs the `first`.
   bool HasTable(const std::string& table, const std::string& first, bool has_first,
                 const char* example) {
+    if (settings_.Has(table))
+      settings_.Fail(table, fmt::format("is a table; write {} = \"{}\"", first, example));
     const std::vector<std::string> keys = settings_.Children(table);
     if (has_first || keys.empty()) return has_first;
     settings_.Fail(fmt::format("{}.{}", table, keys.front()),
@@ -148,6 +154,7 @@ class SpecReader {
     } else {
       goal.types = keys_.TypeSet(key, "") & ((Types{1} << spec_.types()) - 1);
     }
+    if (!goal.IsOn()) settings_.Fail(key, "is empty; name some pieces, or \"all\"");
     goal.left = Pieces("goal.extinction.left", goal.left, 0);
     goal.opponent_left = Pieces("goal.extinction.opponent_left", goal.opponent_left, 0);
     goal.allows_answer = settings_.Bool("goal.extinction.answer", goal.allows_answer);
@@ -166,6 +173,20 @@ class SpecReader {
     goal.zones = ReadByColour("goal.reach", "squares", "", &KeyReader::Zone, std::identity());
     goal.count = Pieces("goal.reach.count", goal.count, 1);
     goal.allows_answer = settings_.Bool("goal.reach.answer", goal.allows_answer);
+    if (!goal.IsOn())
+      settings_.Fail("goal.reach.squares", "is empty; name some, such as \"d4 e4\"");
+    if (goal.types == 0) settings_.Fail("goal.reach.piece", "is empty; name a piece, or \"any\"");
+    int most = 0;
+    for (int type = 0; type < spec_.types(); ++type) {
+      if (HasType(goal.types, type)) most += spec_.pieces[type].is_royal ? 1 : kMaxSquares;
+    }
+    most = std::min(most, std::max(Count(goal.zones[0]), Count(goal.zones[1])));
+    if (goal.count > most) {
+      settings_.Fail(
+          "goal.reach.count",
+          fmt::format("can never be met; with these pieces and squares it can be {} at most",
+                      most));
+    }
   }
 
   Settings& settings_;

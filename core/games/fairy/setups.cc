@@ -22,6 +22,8 @@ using Attempt = std::function<std::optional<State>(const Rules&, Rng&)>;
 
 bool IsPlayable(const Rules& rules, State& state) {
   state.in_check = IsRoyalAttacked(rules, state, state.mover);
+  // Black chooses, and White then moves first.
+  if (state.in_check && state.phase == Phase::kChoose) return false;
   return !IsRoyalAttacked(rules, state, Opponent(state.mover)) && !Judge(rules, state).IsOver();
 }
 

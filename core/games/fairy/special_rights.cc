@@ -126,6 +126,8 @@ void ParseCrossings(const Rules& rules, std::string_view names, State& state) {
   for (size_t i = 0; i < named.size(); ++i) {
     if (Has(state.Occupied(), named[i])) continue;
     const Set victims = PossibleVictims(rules, state, named[i]);
+    // Other programs for Dice Chess still list a square after its pawn has gone.
+    if (victims == 0 && rules.dice > 0) continue;
     if (victims == 0 || state.crossing_count == kMaxCrossings ||
         std::ranges::count(named, named[i]) > 1)
       return refuse();
@@ -135,7 +137,7 @@ void ParseCrossings(const Rules& rules, std::string_view names, State& state) {
                                                static_cast<uint8_t>(victim)};
   }
   for (const Crossing crossing : state.Crossings()) unexplained &= ~Bit(crossing.victim);
-  if (unexplained != 0) refuse();
+  if (unexplained != 0 && rules.dice == 0) refuse();
 }
 
 std::string FormatCrossings(const Rules& rules, const State& state) {

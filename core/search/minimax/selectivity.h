@@ -134,7 +134,7 @@ class Selectivity {
   bool PruneLateActions(const Node<G>& node, Window window, int tried, Score& best,
                         Picker& picker) const {
     if constexpr (Tactical<G>) {
-      if (best <= -kDecisive || node.depth > 7) return false;
+      if (best <= -kDecisive || node.depth > 7 || SeeksQuickMate(window)) return false;
       if (!node.may_prune) return Prunes() && node.evaluation != kNoEvaluation;
       const auto depth = static_cast<float>(node.depth);
       const Score hope = node.estimate + ScoreOf((depth + 0.25f) * options_.futility);
@@ -172,7 +172,7 @@ class Selectivity {
                         Window window) const {
     if constexpr (Tactical<G>) {
       if (!Prunes() || !pick.quiet || node.depth <= 1 || InCheck(node.state)) return 0;
-      if (tried < 2 && !pick.surprise) return 0;
+      if ((tried < 2 && !pick.surprise) || SeeksQuickMate(window)) return 0;
       // As if there were twenty actions, all alike.
       constexpr float kUsualSurprise = 3;
       const float promise = search_.quiet_history().Promise(game_.ToAct(node.state), node.ply + 1,
@@ -195,6 +195,12 @@ class Selectivity {
   static constexpr int kLongHistory = 80;
 
   bool Prunes() const { return Tactical<G> && prunes_; }
+
+  // Then a mate is known, and the lines that could beat it are short enough to search in full.
+  static bool SeeksQuickMate(Window window) {
+    constexpr Score kQuickMate = kWin - 7;
+    return window.alpha >= kQuickMate || window.beta <= -kQuickMate;
+  }
 
   // The correction fades towards a certain result, as values do.
   Score Corrected(const Node<G>& node) const {

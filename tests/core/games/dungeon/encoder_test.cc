@@ -18,6 +18,9 @@ auto DuelInputs(const Variant& variant, char mover, const std::array<Tile, 3>& t
   std::vector<std::pair<int, int>> keys;
   keys.reserve(leaf.keys.size());
   for (const PolicyKey key : leaf.keys) keys.emplace_back(key.slot, key.action_class);
+  // The others name tiles.
+  std::erase_if(leaf.features,
+                [&](int feature) { return feature >= variant.encoding().lean_features; });
   std::ranges::sort(leaf.features);
   std::ranges::sort(keys);
   return std::pair(leaf.features, keys);

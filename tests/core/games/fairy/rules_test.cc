@@ -123,7 +123,7 @@ TEST(Goals, EndTheGame) {
   EXPECT_EQ(Played("antichess", {}, "8/8/8/8/8/8/p7/R7 w - -", "a1a2").Ending(),
             "black extinction");
   EXPECT_EQ(Played("horde", {}, "8/8/8/8/8/8/kP6/8 b - -", "a2b2").Ending(), "black extinction");
-  EXPECT_EQ(Played("shatranj", {}, "7k/8/8/8/8/8/p7/R3K3 w - -", "a1a2").Ending(),
+  EXPECT_EQ(Played("shatranj", {}, "7k/8/8/8/8/8/p7/R3K3 w - -", "a1a2 h8h7").Ending(),
             "white extinction");
   EXPECT_EQ(Played("chess", {"goal.stalemate=loss"}, "7k/8/5K2/8/8/8/8/6Q1 w - -", "g1g6").Ending(),
             "white stalemate");
@@ -176,6 +176,12 @@ TEST(DiceChess, SpendsTwoDiceOnCastlingAndPassesWithoutAMove) {
             "k4r2/8/8/8/8/8/7P/5RK1 w - - 1 1 P");
   EXPECT_THAT(Played("dice-chess", {}, "", "roll:BRQ").Moves(), ElementsAre("pass"));
   EXPECT_EQ(Played("dice-chess", {"turn.moves=one"}, "", "roll:PNQ g1f3")->ToAct(), Player::kBlack);
+}
+
+TEST(DiceChess, HasStalemateOnlyWhereThatDecides) {
+  constexpr const char* kStuck = "8/8/8/8/p7/P7/8/7n w - - 0 1 -";
+  EXPECT_EQ(Played("antichess", {"turn.dice=2"}, kStuck).Ending(), "white stalemate");
+  EXPECT_EQ(Played("antichess", {"turn.dice=2", "goal.stalemate=draw"}, kStuck).Ending(), "none");
 }
 
 // Whether the side to act can win in this turn.
