@@ -55,7 +55,7 @@ def test_a_new_piece_gets_figures_from_its_worth(alea, files):
     points = re.search(r'points\.camel = "?([^"\n]*)', rules)[1]
     assert 3 < Fraction(worth) == Fraction(points) < 6
     (alea.folder / "full.toml").write_text(rules)
-    odds = [alea.json("odds", "--game", game)["tables"] for game in ("camel.toml", "full.toml")]
+    odds = [alea.json("odds", "--game", game)["attacks"] for game in ("camel.toml", "full.toml")]
     assert odds[0] == odds[1]
 
 
@@ -199,10 +199,10 @@ def test_the_whole_loop(alea, files, game):
     remote = alea.json("analyse", "--game", game, "--agent", f"mcts:sims=300,eval=grpc://{address}")
     assert remote["actions"] == alea.json("analyse", "--agent", "mcts:sims=300,eval=r")["actions"]
     with Client(address) as client:
-        assert client.new_game(game="gardner").actions
+        assert len(client.new_game("gardner").actions()) == 7
     assert load_net(alea.folder / "r") is not None
 
-    alea.run("study", "--game", game, *SHORT, "--agent", "mcts:sims=8", "--games", 8, "--out", "s")
+    alea.run("study", "--game", game, *SHORT, "--agent", "mcts:sims=8", "--games", 20, "--out", "s")
     assert "<svg" in next((alea.folder / "s").glob("*.html")).read_text()
 
 

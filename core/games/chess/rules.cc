@@ -7,6 +7,7 @@ namespace alea::chess {
 
 Rules Rules::Read(Setup setup, CombatRule combat, Settings& settings) {
   std::vector<UsualFigures> types;
+  types.reserve(kPieceTypes.size());
   for (const PieceType type : kPieceTypes) {
     types.push_back({std::string(kPieceNames[type]), Fraction(kPoints[type]), type});
   }

@@ -49,8 +49,8 @@ bool IsAmong(char letter, std::string_view letters) { return letters.find(letter
 
 // Whether a step lies in the half of the compass that a letter names, its edge included.
 bool InHalf(char letter, Offset step) {
-  return !(letter == 'f' && step.dy < 0) && !(letter == 'b' && step.dy > 0) &&
-         !(letter == 'r' && step.dx < 0) && !(letter == 'l' && step.dx > 0);
+  return (letter != 'f' || step.dy >= 0) && (letter != 'b' || step.dy <= 0) &&
+         (letter != 'r' || step.dx >= 0) && (letter != 'l' || step.dx <= 0);
 }
 
 // The same for a quarter, or for `v` and `s` two quarters.

@@ -20,7 +20,7 @@ bool ColoursDiffer(const Rules& rules) {
                 goals.reach.allows_answer ||
                 std::max({goals.mate, goals.stalemate, goals.repetition, goals.clock,
                           goals.extinction.worth}) >= Worth::kWhite;
-  for (Man white = 0; white < rules.men.size(); white += 2) {
+  for (size_t white = 0; white < rules.men.size(); white += 2) {
     const Armies::Figures& own = rules.FiguresOf(white);
     differ = differ || own.health != rules.FiguresOf(white + 1).health ||
              own.odds != rules.FiguresOf(white + 1).odds;

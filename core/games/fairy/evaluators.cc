@@ -26,7 +26,7 @@ float WoundLead(const Rules& rules, const State& state) {
 
 float Material::WhiteValue(const State& state) const {
   int lead = 0;
-  for (Man man = 0; man < rules_.men.size(); man += 2) {
+  for (size_t man = 0; man < rules_.men.size(); man += 2) {
     // Only one side may have a royal piece.
     if (!rules_.men[man].is_royal)
       lead += rules_.men[man].worth * (state.counts[man] - state.counts[man + 1]);

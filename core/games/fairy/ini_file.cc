@@ -44,7 +44,7 @@ void AddSections(std::string_view text, const std::string& source, std::vector<S
     const std::string_view line = WithoutComment(whole);
     ++number;
     if (!line.starts_with('[')) {
-      if (open != nullptr) open->body = {open->body.data(), whole.data() + whole.size()};
+      if (open != nullptr) open->body = {open->body.begin(), whole.end()};
       continue;
     }
     if (!line.ends_with(']'))

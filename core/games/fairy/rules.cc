@@ -76,7 +76,7 @@ Rules::Mover Compile(const Spec& spec, Man man) {
 }
 
 void MapAttacks(Rules& rules) {
-  for (Man man = 0; man < rules.men.size(); ++man) {
+  for (size_t man = 0; man < rules.men.size(); ++man) {
     const Rules::Mover& mover = rules.men[man];
     const int owner = Index(OwnerOf(man));
     rules.has_hoppers = rules.has_hoppers || mover.attacks.CanHop();
@@ -153,7 +153,7 @@ Rules::Rules(Spec spec, Setup start_setup, CombatRule combat_rule, std::string_v
                   "must be 'ignore' with turn.dice, since a roll may allow no answer");
   }
   max_plies = chess::ReadMaxPlies(settings);
-  for (Man man = 0; man < 2 * types(); ++man) {
+  for (int man = 0; man < 2 * types(); ++man) {
     men.push_back(Compile(*this, man));
     if (men.back().is_royal && placement.find(Letter(man)) != placement.npos) {
       has_royal[Index(OwnerOf(man))] = true;
@@ -165,7 +165,7 @@ Rules::Rules(Spec spec, Setup start_setup, CombatRule combat_rule, std::string_v
 }
 
 Man Rules::ManOf(char letter) const {
-  for (Man man = 0; man < 2 * types(); ++man) {
+  for (int man = 0; man < 2 * types(); ++man) {
     if (Letter(man) == letter) return man;
   }
   return kNoMan;

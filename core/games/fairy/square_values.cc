@@ -31,7 +31,7 @@ int CentralityOf(const Board& board, Square square) {
 
 SquareValues SquareValuesOf(const Rules& rules) {
   SquareValues all(rules.men.size());
-  for (Man man = 0; man < rules.men.size(); ++man) {
+  for (size_t man = 0; man < rules.men.size(); ++man) {
     const Rules::Mover& mover = rules.men[man];
     const Goals::Reach& goal = rules.goals.reach;
     const bool runs = goal.IsOn() && HasType(goal.types, TypeOf(man));

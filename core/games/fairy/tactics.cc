@@ -117,7 +117,7 @@ bool TryPass(const Rules& rules, State& state) {
     return false;
   }
   int officers = 0;
-  for (Man man = MakeMan(state.mover, 0); man < rules.men.size(); man += 2) {
+  for (size_t man = MakeMan(state.mover, 0); man < rules.men.size(); man += 2) {
     officers += rules.men[man].is_royal || rules.men[man].resets_clock ? 0 : state.counts[man];
   }
   if (officers == 0) return false;
