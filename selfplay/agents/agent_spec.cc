@@ -1,5 +1,7 @@
 #include "alea/selfplay/agents/agent_spec.h"
 
+#include <fmt/format.h>
+
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/search_agent_config.h"
 

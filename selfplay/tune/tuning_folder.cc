@@ -68,9 +68,8 @@ std::optional<Spsa::State> TuningFolder::Load(size_t coordinates) const {
   if (file_.empty()) return std::nullopt;
   return Reading(file_, [&](const Json& stored) -> std::optional<Spsa::State> {
     if (!stored.contains("pairs")) return std::nullopt;
-    const Spsa::State state = {
-        stored.at("centre").get<Spsa::Point>(), stored.at("pairs").get<int64_t>(),
-        stored.at("squares").get<double>(), stored.at("sums").get<Spsa::Point>()};
+    Spsa::State state = {stored.at("centre").get<Spsa::Point>(), stored.at("pairs").get<int64_t>(),
+                         stored.at("squares").get<double>(), stored.at("sums").get<Spsa::Point>()};
     const auto within = [&](const Spsa::Point& point, double most) {
       return point.size() == coordinates &&
              std::ranges::all_of(point, [&](double x) { return x >= 0 && x <= most; });

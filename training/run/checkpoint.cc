@@ -116,9 +116,9 @@ std::string NameAndVersionOf(const Encoding& encoding) {
 }
 
 const Encoding& EncodingOf(const Checkpoint& checkpoint, const Encoding& now) {
-  if (checkpoint.encoding == NameAndVersionOf(now)) return now;
   const auto found = std::ranges::find(now.earlier, checkpoint.encoding, NameAndVersionOf);
-  if (found != now.earlier.end()) return *found;
+  const Encoding& own = found != now.earlier.end() ? *found : now;
+  if (checkpoint.encoding == NameAndVersionOf(own)) return own;
   throw InputError(
       "the run's net reads the inputs {}, and this game now gives {}; choose a new folder",
       Quoted(checkpoint.encoding), Quoted(NameAndVersionOf(now)));
