@@ -53,8 +53,8 @@ int32_t ForwardBy(const int16_t* rows, const int16_t* bias, const int16_t* head,
     for (int v = 0; v < kVectors; ++v) {
       Shorts active = hn::Max(sums[v], hn::Zero(kShorts));
       if (ceiling > 0) {
-        active = hn::ShiftLeft<3>(hn::Min(active, hn::Set(kShorts, ceiling)));
-        active = hn::MulHigh(active, active);
+        active = hn::Min(active, hn::Set(kShorts, ceiling));
+        active = hn::MulFixedPoint15(hn::ShiftLeft<3>(active), hn::ShiftLeft<2>(active));
       }
       hn::StoreU(active, kShorts, hidden + at + v * kLanes);
       dot += hn::WidenMulPairwiseAdd(kInts, active, Load(head + at, v));

@@ -61,7 +61,7 @@ TEST(SearchSpace, SetsTheFreeKeysAndKeepsTheRest) {
 
 TEST(SearchSpace, RefusesWhatIsNoRangeOfAConstant) {
   EXPECT_THAT([] { SpaceOf("minimax", {"exploration"}); }, Refuses("not a constant of minimax"));
-  EXPECT_THAT([] { SpaceOf("mcts", {"sims=1..9"}); }, Refuses("choose from exploration"));
+  EXPECT_THAT([] { SpaceOf("mcts", {"sims=1..9"}); }, Refuses("choose from scale, exploration"));
   EXPECT_THAT([] { SpaceOf("mcts", {"scale", "scale=1..2"}); }, Refuses("twice"));
   for (const char* range : {"scale=2", "scale=2..1", "scale=-1..1", "scale=1..nan", "scale=1..2000",
                             "scale=..", "temperature=0..1", "considered=0..4"}) {
@@ -81,10 +81,10 @@ TEST(TunedModel, LendsItsConstantsToAnAgentThatGivesNone) {
   const auto settled = [&](const std::string& agent) {
     return AgentConfig::Parse(agent).Search()->For(&net, *variant).Text();
   };
-  EXPECT_EQ(settled("best:nodes=5"), "mcts:sims=5,exploration=1000,scale=7,noise=0");
+  EXPECT_EQ(settled("best:nodes=5"), "mcts:sims=5,scale=7,exploration=1000,noise=0");
   EXPECT_EQ(settled("minimax:nodes=5"), "minimax:nodes=5,futility=2");
   // Also where that is the default.
-  const std::string own = fmt::format("mcts:sims=5,exploration=1,scale={}", MctsOptions().scale);
+  const std::string own = fmt::format("mcts:sims=5,scale={},exploration=1", MctsOptions().scale);
   EXPECT_EQ(settled(own), own);
 }
 

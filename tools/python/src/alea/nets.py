@@ -107,10 +107,10 @@ class SparseNet(Net):
         leaves = self._known(leaves, "input.weight", "policy.weight")
         hidden = self._layer("hidden", leaves).relu()
         if ceiling := self._number("shape.ceiling"):
-            hidden = self._rounded_down(hidden.clamp(max=ceiling).square())
+            hidden = self._rounded(hidden.clamp(max=ceiling).square(), 0.5)
         inner = hidden
         if "policy.inner.weight" in self._model.weights:
-            inner = self._rounded_down(self._layer("inner", leaves, hidden)).relu()
+            inner = self._rounded(self._layer("inner", leaves, hidden), 0).relu()
         owners = self._indices(_owners(leaves.action_starts))
         return self._layer("value", leaves, hidden).tanh(), self._layer(
             "logit", leaves, inner[owners]
@@ -164,8 +164,8 @@ class SparseNet(Net):
     def _number(self, name: str) -> float:
         return float(self._model.weights.get(name, np.zeros(1))[0])
 
-    def _rounded_down(self, layer: Tensor) -> Tensor:
-        return (layer * 1024).floor() / 1024 if self._rounds else layer
+    def _rounded(self, layer: Tensor, offset: float) -> Tensor:
+        return (layer * 1024 + offset).floor() / 1024 if self._rounds else layer
 
 
 class ResNet(Net):
