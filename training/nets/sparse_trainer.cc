@@ -20,8 +20,9 @@
 namespace alea {
 namespace {
 
-// `SparseNet` holds an input's weights in this many steps to the unit.
-constexpr float kSearchSteps = 1024;
+// `SparseNet` holds its weights in this many steps to the unit.
+constexpr float kInputSteps = 1024;
+constexpr float kHeadSteps = 2048;
 
 // The order of `sparse::kTerms`, and then the shared rows.
 enum Parameter : uint8_t {
@@ -116,11 +117,11 @@ class SparseTrainer final : public Trainer {
     }
     // Many inputs, or a square, would magnify the gap between these weights and the integers that
     // search makes of them.
-    if (rounds_) {
-      for (const char* name : {sparse::kInputWeight, sparse::kInputBias}) {
-        for (float& value : model[name].values)
-          value = std::nearbyint(value * kSearchSteps) / kSearchSteps;
-      }
+    for (const sparse::Term& term : sparse::kTerms) {
+      const auto tensor = model.find(term.tensor);
+      if (!rounds_ || !term.wide || tensor == model.end()) continue;
+      const float steps = term.layer == sparse::Layer::kHidden ? kInputSteps : kHeadSteps;
+      for (float& value : tensor->second.values) value = std::nearbyint(value * steps) / steps;
     }
     return model;
   }
