@@ -15,7 +15,7 @@ inline constexpr int kSparseBlock = 64;
 struct SparseKernels {
   const char* name;
   // hidden = the activation of `bias` plus the rows that `features` pick, with sums that saturate.
-  // That is max(0, sum) if `ceiling` is 0, and else clamp(sum, 0, ceiling)² / 1024, rounded down.
+  // That is max(0, sum) if `ceiling` is 0, and else clamp(sum, 0, ceiling)² / 1024, rounded.
   // Returns its dot product with `head`.
   int32_t (*forward)(const int16_t* rows, const int16_t* bias, const int16_t* head, int width,
                      int16_t ceiling, const uint16_t* features, size_t count, int16_t* hidden);
