@@ -98,8 +98,9 @@ class Sitting {
         return action;
       } else {
         const std::vector<std::string_view> names(legal.begin(), legal.end());
-        Show(fmt::format("{} is not legal; the nearest is {}.\n{}", Quoted(typed),
-                         Nearest(word, names), kHelp));
+        const std::optional<std::string_view> intended = Intended(word, names);
+        const std::string hint = intended ? fmt::format("; the nearest is {}", *intended) : "";
+        Show(fmt::format("{} is not legal{}.\n{}", Quoted(typed), hint, kHelp));
       }
     }
     Show("\n");
