@@ -118,12 +118,16 @@ TEST_P(Autograd, GivesTheTrainersLossesAndGradients) {
       parameters[kSharedRows].index_select(0, group.clamp_min(0)) * group.ge(0).unsqueeze(1);
 
   at::Tensor value_loss = at::zeros({1});
+  at::Tensor squared_error = at::zeros({1});
   at::Tensor policy_loss = at::zeros({1});
   const auto size = static_cast<double>(batch_.size());
   for (size_t leaf = 0; leaf < batch_.size(); ++leaf) {
     const auto [value, logits] = Forward(weights, shape_, batch_.leaves, leaf);
     const std::vector<float> target(batch_.PolicyOf(leaf).begin(), batch_.PolicyOf(leaf).end());
-    value_loss = value_loss + (value - batch_.mover_values[leaf]).square() / size;
+    const at::Tensor wanted = at::full_like(value, batch_.mover_values[leaf]);
+    value_loss =
+        value_loss + 2 * at::binary_cross_entropy((1 + value) / 2, (1 + wanted) / 2) / size;
+    squared_error = squared_error + (value - wanted).square() / size;
     policy_loss = policy_loss - logits.log_softmax(0).dot(ToTorch(target)) / size;
   }
   (kValueWeight * value_loss + policy_loss).sum().backward();
@@ -134,7 +138,7 @@ TEST_P(Autograd, GivesTheTrainersLossesAndGradients) {
     EXPECT_LT((ToTorch(found.at(name)) - expected).abs().max().item<float>(), 2e-5f) << name;
   }
   const Losses losses = trainer_->Step(batch_, 0);
-  EXPECT_NEAR(losses.value, value_loss.item<float>(), 1e-4);
+  EXPECT_NEAR(losses.value, squared_error.item<float>(), 1e-4);
   EXPECT_NEAR(losses.policy, policy_loss.item<float>(), 1e-4);
 }
 

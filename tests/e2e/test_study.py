@@ -100,7 +100,7 @@ def test_json_and_csv_hold_the_same_figures(alea, named):
 
 def test_a_sweep_shows_what_the_key_does(alea):
     sweep = ["--game", "shecs", "--sweep", "setup.difficulty=0.1,0.9"]
-    easy, hard = alea.json("study", *sweep, *QUICK, "--games", 20)["variants"]
+    easy, hard = alea.json("study", *sweep, *QUICK, "--games", 80)["variants"]
     assert easy["name"] == "shecs setup.difficulty=0.1"
     assert easy["figures"]["white_score"]["raw"]["low"] > 0.5
     assert hard["figures"]["white_score"]["raw"]["high"] < 0.5

@@ -271,7 +271,9 @@ Losses Pass(const SparseWeights& weights, const Samples& samples, float value_sh
     }
     const float value = Tanh(Dot(head, hidden, width) + *weights.value_bias);
     const float error = value - samples.mover_values[leaf];
-    const float slope = out.value_slopes[leaf] = value_share * 2 * error * (1 - value * value);
+    // That of twice the cross-entropy. The squared error's would fade as a side gets ahead, and
+    // leave won positions all alike.
+    const float slope = out.value_slopes[leaf] = value_share * 2 * error;
     sums.value += error * error;
     if (shape.buckets > 0) AddUses(&bucket, &slope, 1, out.buckets);
     for (size_t at = 0; at < width; at += kFloats) {

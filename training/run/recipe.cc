@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -21,6 +22,10 @@ constexpr std::array<std::string_view, 2> kSearchKinds = {kMcts, kMinimax};
 constexpr int kMostSims = 100'000;
 constexpr int kMostNodes = 2'000'000;
 
+// A net is too sure of its own policy, so the search that teaches it must look past that.
+constexpr std::array<std::pair<std::string_view, float>, 5> kTeacherConstants = {
+    {{"scale", 2}, {"exploration", 0.5f}, {"temperature", 1.7f}, {"first_play", 0}, {"focus", 8}}};
+
 // How far the recipe leans on a boosted search.
 double DepthOf(double boost) { return std::min(boost, 4.0); }
 
@@ -30,6 +35,8 @@ Recipe DefaultsFor(const NetKind& kind) {
                 .width = kind.usual.width,
                 .blocks = kind.usual.blocks};
   if (!kind.is_batched) return recipe;
+  recipe.decay_steps = 2000;
+  recipe.reuse = 3;
   recipe.window_share = 0.15;
   recipe.first_batch = 256;
   recipe.window_min = 20'000;
@@ -75,8 +82,6 @@ void ReadPlayers(Settings& settings, Recipe& recipe) {
   }
   recipe.sims = settings.Int("search.sims", recipe.sims, 2, kMostSims);
   recipe.considered = settings.Int("search.considered", recipe.considered, 2, 10'000);
-  recipe.scale = settings.Real("search.scale", recipe.scale, 0, 1000);
-  recipe.exploration = settings.Real("search.exploration", recipe.exploration, 0, 1000);
   recipe.max_sims = settings.Int("search.max_sims", recipe.max_sims, 2, kMostSims);
   recipe.nodes = settings.Int("search.nodes", recipe.nodes, 2, kMostNodes);
   recipe.max_nodes = settings.Int("search.max_nodes", recipe.max_nodes, 2, kMostNodes);
@@ -208,14 +213,16 @@ SearchAgentConfig Recipe::Player(int64_t games_so_far, double boost) const {
       minimax ? SearchAgentConfig(MinimaxOptions{.luck = true},
                                   {.nodes = grown(nodes, max_nodes, kMostNodes)})
               : SearchAgentConfig(MctsOptions(), {.nodes = grown(sims, max_sims, kMostSims)});
+  if (!minimax) {
+    for (const auto& [key, value] : kTeacherConstants) player.SetConstant(key, value);
+  }
   for (const auto& [key, value] : constants) player.SetConstant(key, value);
   if (minimax) return player;
   // With the usual constants, most of the added simulations would only confirm the first guess.
   const double wider = std::sqrt(DepthOf(boost));
-  std::get<MctsOptions>(player.search.algorithm).considered =
-      std::min(static_cast<int>(considered * wider), 10'000);
-  player.SetConstant("scale", static_cast<float>(scale));
-  player.SetConstant("exploration", static_cast<float>(std::min(exploration * wider, 1000.0)));
+  auto& options = std::get<MctsOptions>(player.search.algorithm);
+  options.considered = std::min(static_cast<int>(considered * wider), 10'000);
+  options.exploration = std::min(options.exploration * static_cast<float>(wider), kMostConstant);
   return player;
 }
 

@@ -35,9 +35,7 @@ struct Recipe {
   int max_nodes = 1600;
   int sims = 32;
   int considered = 8;
-  double scale = 2;
-  double exploration = 0.7;
-  // Those of the search's other constants that are given, by key.
+  // The search's constants, by key, where they differ from its own.
   std::map<std::string, float> constants;
   int max_sims = 128;
   int64_t growth_games = 20'000;
@@ -49,21 +47,21 @@ struct Recipe {
   double sparring_share = 0.25;
 
   // train.*
-  double lambda = 0.85;
+  double lambda = 0.75;
   double value_weight = 12;
   double learning_rate = 0.002;
-  int64_t decay_steps = 2000;
+  int64_t decay_steps = 700;
   double settle_share = 0.5;
   double settled_rate = 0.03;
   AdamOptions adam;
   // How often each position is trained on, on average.
-  double reuse = 3;
+  double reuse = 2;
   int first_batch = 512;
   double batch_growth = 0.25;
   int max_batch = 2048;
 
   // window.*: it holds this share of all positions so far, within the two limits.
-  double window_share = 0.08;
+  double window_share = 0.05;
   int64_t window_min = 5000;
   size_t window_bytes = size_t{600} << 20;
 
