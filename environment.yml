@@ -11,8 +11,8 @@ dependencies:
   - ninja=1
   - ccache=4
   - mold=2
+  - patchelf=0.19
   # Libraries
-  - libtorch=2.10.0=cpu_mkl*
   - libgrpc=1.80
   - libprotobuf=6.33
   - tbb-devel=2023
@@ -31,6 +31,10 @@ dependencies:
   - eigen=5
   - libboost-headers=1
   - libhwy=1
+  - cpp-httplib=0.43
+  - openssl=3
+  # The Python package's native module is built with what is above this line alone.
+  - libtorch=2.10.0=cpu_mkl*
   # The Python package: what it needs, and what builds it
   - python=3.12
   - numpy=2
@@ -40,7 +44,9 @@ dependencies:
   - protobuf=6.33
   - zstandard=0.25
   - google-crc32c=1
-  - hatchling=1
+  - gymnasium=1
+  - nanobind=2
+  - scikit-build-core=1
   - pip
   # Tests
   - gtest=1.17
@@ -49,7 +55,7 @@ dependencies:
   - pytest=9
   - chess=1.11
   - tensorboard=2
-  - openssl=3
+  - selenium=4
   # Linters
   - clang-tools=22.1.0
   - clang-22=22.1.0  # the built-in headers that clang-tidy needs
@@ -59,3 +65,6 @@ dependencies:
   - mypy=1.20
   - mypy-protobuf
   - types-protobuf
+  # What conda-forge lacks
+  - pip:
+      - pettingzoo==1.*

@@ -33,8 +33,8 @@ if(ALEA_SANITIZERS MATCHES thread)
   gtest_discover_tests(thread_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 LABELS thread)
 endif()
 
-add_library(alea_fuzz_targets STATIC fuzz/targets.cc)
-target_link_libraries(alea_fuzz_targets PUBLIC alea_test_support PRIVATE alea_training alea_warnings)
+add_library(alea_fuzz_targets STATIC fuzz/targets.cc fuzz/json_target.cc)
+target_link_libraries(alea_fuzz_targets PUBLIC alea_test_support PRIVATE alea_service gRPC::grpc++ alea_warnings)
 target_compile_options(alea_fuzz_targets PRIVATE -O0)
 alea_tests(fuzz alea_fuzz_targets)
 # Every build compiles libFuzzer's entry point, and one that has its instrumentation links it.

@@ -6,8 +6,21 @@ foreach(part submit supervise learner worker shard)
 endforeach()
 configure_file(cluster/slurm_parts.h.in ${PROJECT_BINARY_DIR}/layers/alea_commands/alea/slurm_parts.h @ONLY)
 
+# So is the page to play on.
+foreach(kind "html;text/html" "css;text/css" "js;text/javascript" "svg;image/svg+xml")
+  list(POP_FRONT kind extension type)
+  file(GLOB files CONFIGURE_DEPENDS web/*.${extension})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(file IN LISTS files)
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    string(APPEND web_files "\n{\"/${name}\", \"${type}; charset=utf-8\", R\"text(${text})text\"},")
+  endforeach()
+endforeach()
+configure_file(web/web_files.cc.in web_files.cc @ONLY)
+
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cc cluster/*.cc commands/*.cc uci/*.cc)
-add_library(alea_commands STATIC ${sources})
+add_library(alea_commands STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/web_files.cc)
 alea_layer(alea_commands)
 # A command only reads flags and prints, so it can do with the least optimisation.
 target_compile_options(alea_commands PRIVATE $<$<CONFIG:Release>:-Og>)

@@ -30,6 +30,9 @@ struct ModelInfo {
   // The constants that have been tuned for it, under keys such as "mcts.exploration".
   std::map<std::string, float> constants;
 
+  // It ships inside the program. No file says so.
+  bool built_in = false;
+
   // From a model file's metadata. Throws `InputError`.
   static ModelInfo Of(std::map<std::string, std::string> metadata, std::string_view source);
 

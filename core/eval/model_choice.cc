@@ -1,6 +1,7 @@
 #include "alea/core/eval/model_choice.h"
 
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "alea/core/eval/sparse_net.h"
@@ -39,11 +40,16 @@ bool PlayAlike(const RuleSet& a, const RuleSet& b) {
 
 std::optional<size_t> DefaultModel(std::span<const ModelInfo> models, const Variant& variant,
                                    bool only_sparse) {
+  const auto fit = [&](const ModelInfo& model) {
+    return std::tuple(!model.built_in, model.rules.toml == variant.rules().toml,
+                      model.rules.setup == variant.rules().setup);
+  };
+  std::optional<size_t> best;
   for (size_t i = 0; i < models.size(); ++i) {
     if (only_sparse && models[i].architecture != sparse::kArchitecture) continue;
-    if (LearnedLike(models[i], variant)) return i;
+    if ((!best || fit(models[i]) > fit(models[*best])) && LearnedLike(models[i], variant)) best = i;
   }
-  return std::nullopt;
+  return best;
 }
 
 }  // namespace alea

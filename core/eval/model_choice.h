@@ -14,8 +14,9 @@ namespace alea {
 bool PlayAlike(const RuleSet& a, const RuleSet& b);
 
 // Only a model that learned rules like the variant's will do: they may differ in their name, their
-// starts and the length at which a game is drawn, and in nothing else. Returns the index of
-// the first such model, so a server lists its own before the shipped ones.
+// starts and the length at which a game is drawn, and in nothing else. Of those, a user's own
+// goes before a shipped one, then one of these very rules, then one of the same setup, and then the
+// first. Returns its index.
 std::optional<size_t> DefaultModel(std::span<const ModelInfo> models, const Variant& variant,
                                    bool only_sparse = false);
 

@@ -76,6 +76,10 @@ class GamePosition : public Position {
   }
 
   std::optional<size_t> FindAction(std::string_view text) const override {
+    // Programs write an action as we do, and a server reads whole games of them for each call.
+    for (size_t i = 0; i < actions_.size(); ++i) {
+      if (ActionText(i) == text) return i;
+    }
     if constexpr (requires { game_.ParseAction(state_, text); }) {
       if (const std::optional<Action> action = game_.ParseAction(state_, text)) {
         return IndexOf(*action);

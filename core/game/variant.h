@@ -70,6 +70,9 @@ struct RuleSet {
   std::string toml;
 };
 
+// How many ways an action can go: one, up to `kNarrowOutcomes`, or more.
+enum class Rolls : uint8_t { kNone, kNarrow, kWide };
+
 // A game with its rules compiled. Immutable, and safe to share between threads.
 class Variant {
  public:
@@ -85,11 +88,12 @@ class Variant {
   virtual std::vector<std::string_view> Heuristics() const = 0;
   // The spec of the agent that plays a side when the user names none. Empty if the game has none.
   virtual std::string_view DefaultAgent(Player /*player*/) const { return {}; }
+  virtual Rolls WidestRoll() const { return Rolls::kNarrow; }
   // The agent must not outlive this variant.
   virtual std::unique_ptr<Agent> MakeAgent(const SearchConfig& config) const = 0;
 
   // Some games can do more than all must, and say so by deriving from a capability as well:
-  // see board_view.h and run_view.h. Null if this one does not.
+  // see board_view.h, run_view.h, scene.h and action_space.h. Null if this one does not.
   template <typename Capability>
   const Capability* As() const {
     return dynamic_cast<const Capability*>(this);
@@ -105,6 +109,11 @@ class Variant {
   RuleSet rules_;
   std::vector<std::string> warnings_;
 };
+
+// The result of the game, or of the episode that the last `Apply` ended.
+inline Result ResultJustReached(const Position& position) {
+  return position.Judge().IsOver() ? position.Judge().result : position.EpisodeResult();
+}
 
 // The start of game `index` of a series, the same on every machine.
 inline std::unique_ptr<Position> StartOf(const Variant& variant, uint64_t seed, uint64_t index) {

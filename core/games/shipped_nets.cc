@@ -15,13 +15,18 @@ const std::vector<ModelInfo>& ShippedModelInfos() {
     std::vector<ModelInfo> all;
     for (const std::string_view file : ShippedModelFiles()) {
       all.push_back(ModelInfo::Of(ParseMetadata(file, kSource), kSource));
+      all.back().built_in = true;
     }
     return all;
   }();
   return infos;
 }
 
-Model ShippedModel(size_t index) { return Model::Parse(ShippedModelFiles()[index], kSource); }
+Model ShippedModel(size_t index) {
+  Model model = Model::Parse(ShippedModelFiles()[index], kSource);
+  model.info.built_in = true;
+  return model;
+}
 
 std::shared_ptr<const SparseNet> ShippedNet(size_t index) {
   static std::mutex mutex;

@@ -33,6 +33,8 @@ struct Request {
   // Hears from minimax after each depth, from MCTS whenever its simulations have doubled, and from
   // both of their final lines. The best line is first. It is called on the thread that decides.
   std::function<void(const Decision&, std::span<const Line>)> on_lines;
+  // Spares MCTS all but its last report.
+  bool only_final_lines = false;
   // If any are given, only these of the position's actions are considered.
   std::vector<size_t> actions;
   // If positive, minimax searches until it has found a win in this many moves, or shown that there

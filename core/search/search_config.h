@@ -72,11 +72,11 @@ struct MctsOptions {
   // The weight of PUCT's or UCT's bonus for few visits.
   float exploration = 0.5f;
   // An action that has not been tried is taken to be this much worse than its node.
-  float first_play = 0.1f;
+  float first_play = 0;
   // Divides the logits of the priors, except at the Gumbel root.
-  float temperature = 1;
+  float temperature = 1.7f;
   // How little an action that is worse than its node counts in that node's value.
-  float focus = 0;
+  float focus = 8;
   // The size of the noise on the root's priors.
   float noise = 1;
   // Starts from what the last search found below the state that the game has reached.

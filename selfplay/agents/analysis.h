@@ -24,6 +24,9 @@ inline AgentSpec WithRequest(AgentSpec spec, const Request& request) {
   return spec;
 }
 
+// Of the player whose value it is. A draw counts as half a win.
+inline float WinningChance(float value) { return (1 + value) / 2; }
+
 // The chosen action first, then by the share that search gives them.
 inline std::vector<size_t> Ranking(const Decision& decision) {
   std::vector<size_t> order(decision.reports.size());

@@ -52,6 +52,7 @@ std::shared_ptr<const AgentOptions> WithEvaluatorKeys(SearchAgentConfig config, 
   if (!config.picks_search) ReadConstants(keys, config);
   config.eval = keys.Text("eval", "");
   if (keys.Has("eval") && config.eval.empty()) keys.Fail("eval", "is empty");
+  config.strength = static_cast<int>(keys.Int("strength", kFullStrength, 0, kFullStrength));
   config.transfer = keys.Bool("transfer", false);
   if (config.mcts() != nullptr || config.picks_search) config.device = keys.Text("device", "");
   return std::make_shared<SearchAgentConfig>(std::move(config));
@@ -155,6 +156,7 @@ std::string SearchAgentConfig::Text() const {
     add("threads", own.threads, usual.threads);
     add("memory_mb", own.memory_bytes >> 20, usual.memory_bytes >> 20);
   }
+  add("strength", strength, kFullStrength);
   add("transfer", transfer, false);
   add("device", KeyValue(device), "");
   add("eval", KeyValue(eval), "");

@@ -10,6 +10,7 @@
 
 #include "alea/core/search/search_config.h"
 #include "alea/selfplay/agents/agent_config.h"
+#include "alea/selfplay/agents/strength.h"
 
 namespace alea {
 
@@ -29,6 +30,7 @@ struct SearchAgentConfig final : AgentOptions {
   std::string device;
   // The keys of the constants that it sets itself. The others are its model's, where that has any.
   std::set<std::string, std::less<>> given;
+  int strength = kFullStrength;
   // It is `best`, and its algorithm stands in until its model is known.
   bool picks_search = false;
 

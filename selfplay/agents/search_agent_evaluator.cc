@@ -145,10 +145,10 @@ AgentSpec SearchAgentConfig::Make(const Variant& variant, const AgentContext& co
   if (!device.empty() && !spec.batch_evaluator) {
     throw InputError("device is for an eval that is a resnet, not {}", spec.evaluator);
   }
-  spec.make = [own = std::move(own), &variant](LeafQueue* queue) {
+  spec.make = [own = std::move(own), level = strength, &variant](LeafQueue* queue) {
     SearchConfig config = own;
     config.queue = queue;
-    return variant.MakeAgent(config);
+    return Weakened(variant.MakeAgent(config), config, level);
   };
   return spec;
 }

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "alea/core/game/board_view.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/search_agent_config.h"
@@ -33,26 +32,10 @@ float WhiteValueAfter(const Position& position, Step step, SoloAgent& agent, Rng
                       const std::stop_token& stop, Decision& decision) {
   const std::unique_ptr<Position> next = position.Clone();
   next->Apply(step.action, step.outcome);
-  if (next->Judge().IsOver()) return WhiteValue(next->Judge().result);
-  if (next->EpisodeResult() != Result::kUnfinished) return WhiteValue(next->EpisodeResult());
+  const Result result = ResultJustReached(*next);
+  if (result != Result::kUnfinished) return WhiteValue(result);
   agent.Decide({*next, rng, stop}, decision);
   return decision.white_value;
-}
-
-// A game that has wide rolls is taken to have one within its first few actions.
-bool HasWideRolls(const Variant& variant) {
-  const auto* board = variant.As<BoardView>();
-  // Stored rules cannot draw from their book.
-  const std::unique_ptr<Position> position = board != nullptr && variant.rules().setup == "book"
-                                                 ? variant.Parse(board->UsualStart())
-                                                 : StartOf(variant, 1, 0);
-  OutcomeList outcomes;
-  for (int ply = 0; ply < 4 && !position->Judge().IsOver(); ++ply) {
-    position->Outcomes(0, outcomes);
-    if (outcomes.size() > kNarrowOutcomes) return true;
-    position->Apply(0, outcomes[0].outcome);
-  }
-  return false;
 }
 
 }  // namespace
@@ -106,7 +89,7 @@ std::string RefereeOf(const v1::Game& game) { return TagOf(game, kRefereeTag); }
 
 AgentConfig DefaultReferee(const std::vector<const AgentSpec*>& players, const Variant& variant) {
   // It searches after every outcome.
-  const uint64_t fewer = HasWideRolls(variant) ? 8 : 1;
+  const uint64_t fewer = variant.WidestRoll() == Rolls::kWide ? 8 : 1;
   for (const AgentSpec* player : players) {
     const SearchAgentConfig* search = player->config.Search();
     // The referee asks for one leaf at a time, for which a resnet is too slow.

@@ -6,6 +6,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <random>
 #include <string>
 #include <utility>
 #include <vector>
@@ -99,9 +100,15 @@ void ReadDecision(const v1::Analysis& analysis, const Position& position, Decisi
 class RemoteAgent final : public SearchAgent {
  public:
   RemoteAgent(std::shared_ptr<const Client> client, v1::StreamAnalysisRequest request)
-      : client_(std::move(client)), asked_(std::move(request)) {}
+      : client_(std::move(client)), asked_(std::move(request)) {
+    NewGame();
+  }
 
-  void NewGame() override { previous_.reset(); }
+  void NewGame() override {
+    previous_.reset();
+    std::random_device random;
+    asked_.set_session(fmt::format("{:08x}{:08x}", random(), random()));
+  }
 
   void Recall(const Position& start, std::string_view steps) override {
     asked_.set_position(start.Text());

@@ -12,6 +12,8 @@ namespace alea {
 
 // In either direction. Models travel in chunks, so they may be larger.
 inline constexpr int kMaxMessageBytes = 16 << 20;
+// Of all of a call's headers together.
+inline constexpr int kMaxHeaderBytes = 16 << 10;
 // As `WireFields` counts them. A game has about 18.
 inline constexpr size_t kMaxRequestFields = size_t{1} << 19;
 // Of a model that a client fetches. A checkpoint holds each weight four times, so no run makes
@@ -29,6 +31,8 @@ inline constexpr size_t kMaxPhraseBytes = 512;
 inline constexpr size_t kMaxOverrides = 256;
 inline constexpr size_t kMaxHistorySteps = 20'000;
 inline constexpr size_t kMaxLines = 256;
+// A session keeps the tree of no larger search.
+inline constexpr uint64_t kMaxSessionSims = 10'000;
 
 // Those that an operator may change.
 struct Limits {
@@ -37,6 +41,8 @@ struct Limits {
   // Searches at once, each on one thread, and how many more may wait.
   int searches = 1;
   int queued_searches = 16;
+  // Games whose agents are kept between calls.
+  int sessions = 32;
   // Every search ends by then.
   double search_seconds = 10;
   // The largest `nodes` or `sims` that a request may ask for.

@@ -21,9 +21,9 @@ constexpr std::array<std::string_view, 4> kKinds = {"best", "mcts", "minimax", "
 // A key that is not listed is refused, so a new one that takes a path, or spends the server's
 // threads or memory, is safe until someone adds it here.
 std::vector<std::string_view> RequestKeys() {
-  std::vector<std::string_view> keys = {"depth",    "nodes", "sims",       "ms",    "eval",
-                                        "transfer", "plain", "prune",      "noise", "policy",
-                                        "reuse",    "batch", "considered", "luck",  "rolls"};
+  std::vector<std::string_view> keys = {
+      "depth", "nodes",  "sims",  "ms",    "eval",       "transfer", "plain", "prune",
+      "noise", "policy", "reuse", "batch", "considered", "luck",     "rolls", "strength"};
   const auto add_constants = [&](const auto& options) {
     for (const auto& constant : ConstantsOf(options)) keys.push_back(constant.key);
   };
@@ -41,7 +41,8 @@ void CheckAmong(std::string_view what, std::string_view name,
 }
 
 void CheckBudget(Settings& keys, std::string_view key, double limit) {
-  const std::string value = keys.Text(key, "0");
+  if (!keys.Has(key)) return;
+  const std::string value = keys.Text(key, "");
   const std::optional<double> number = ParseNumber<double>(value);
   if (!number || !(*number <= limit)) {
     throw InputError("{} must be a number up to {:.0f} on this server, not {}", key, limit,
@@ -64,8 +65,10 @@ AgentConfig ReadRequestAgent(std::string_view text, const Variant& variant, cons
   }
   CheckAmong("an agent", KindOf(text), kKinds);
   Settings keys = ReadKeys(text);
-  for (const std::string_view key : RequestKeys()) keys.Text(key, "");
-  keys.RejectUnread("an agent in a request");
+  static const std::vector<std::string_view> allowed = RequestKeys();
+  Settings others = keys;
+  for (const std::string_view key : allowed) others.Take(key);
+  others.RejectUnread("an agent in a request");
   if (keys.Has("eval")) {
     std::vector<std::string_view> evaluators = variant.Heuristics();
     evaluators.push_back(kBuiltinEvaluator);

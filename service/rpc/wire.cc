@@ -5,6 +5,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/records/wire_fields.h"
 #include "alea/service/rpc/limits.h"
 
 namespace alea {
@@ -30,6 +31,14 @@ uint16_t Narrow(uint32_t index) {
 
 }  // namespace
 
+void ParseRequest(std::string_view bytes, google::protobuf::Message& request) {
+  CheckCount("the request's fields", CountWireFields(bytes, *request.GetDescriptor()).all,
+             kMaxRequestFields);
+  if (!request.ParseFromString(bytes)) {
+    throw InputError("the request is not a well-formed {}", request.GetTypeName());
+  }
+}
+
 v1::ModelInfo ToProto(const ModelInfo& info) {
   v1::ModelInfo message;
   message.set_id(info.id);
@@ -41,6 +50,7 @@ v1::ModelInfo ToProto(const ModelInfo& info) {
   message.set_combat(info.rules.combat);
   message.set_steps(info.steps);
   message.set_games(info.games);
+  message.set_built_in(info.built_in);
   message.set_search(info.search);
   message.mutable_constants()->insert(info.constants.begin(), info.constants.end());
   return message;
@@ -55,7 +65,8 @@ ModelInfo FromProto(const v1::ModelInfo& info) {
           .steps = static_cast<int64_t>(info.steps()),
           .games = static_cast<int64_t>(info.games()),
           .search = info.search(),
-          .constants = {info.constants().begin(), info.constants().end()}};
+          .constants = {info.constants().begin(), info.constants().end()},
+          .built_in = info.built_in()};
 }
 
 void ToProto(const LeafBatch& leaves, v1::EncodedLeaves& message) {

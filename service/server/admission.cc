@@ -66,6 +66,8 @@ Status RunHandler(const Method& method, Call& call) {
 
 }  // namespace
 
+std::string_view StatusName(StatusCode code) { return kStatusNames.at(code); }
+
 Admission::Admission(const ServerOptions& options)
     : options_(options),
       submit_token_(SubmitToken(options.security)),
@@ -107,7 +109,7 @@ Status Admission::Authorise(const Method& method, std::string_view authorization
 void Admission::Record(const Method& method, const Call& call, const Status& status,
                        double seconds) {
   const StatusCode code = status.error_code();
-  if (metrics_ != nullptr) metrics_->CountCall(method.name, kStatusNames.at(code), seconds);
+  if (metrics_ != nullptr) metrics_->CountCall(method.name, StatusName(code), seconds);
   Logger::Level level = Logger::Level::kDebug;
   if (code == StatusCode::INTERNAL || code == StatusCode::UNAUTHENTICATED ||
       code == StatusCode::PERMISSION_DENIED ||
@@ -121,7 +123,7 @@ void Admission::Record(const Method& method, const Call& call, const Status& sta
   if (!options_.log.Wants(level)) return;
   options_.log.Write(level, status.ok() ? "call" : "call failed",
                      {{"method", method.name},
-                      {"status", kStatusNames.at(code)},
+                      {"status", StatusName(code)},
                       {"seconds", seconds},
                       {"peer", call.Peer()},
                       {"error", status.error_message()}});

@@ -15,6 +15,9 @@
 
 namespace alea {
 
+// Such as "INVALID_ARGUMENT".
+std::string_view StatusName(grpc::StatusCode code);
+
 // What every call passes, on any transport: its token is checked, it is counted against the limits,
 // and its exception becomes a status, which is logged and counted. Thread-safe.
 class Admission {

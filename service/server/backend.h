@@ -24,7 +24,7 @@ struct Backend {
         admission(options),
         // On a GPU, one thread packs its pass while the device runs the other's.
         batcher([&] { return registry.UsesGpu() ? 2 : options.limits.searches; }),
-        games(registry),
+        games(registry, options.games),
         analyst(games, registry, batcher, options.limits) {}
 
   const Logger log;

@@ -3,6 +3,8 @@
 // Calls and their handlers, apart from the transport that carries them.
 
 #include <functional>
+#include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -49,6 +51,7 @@ struct Method {
   // A stream with no end of its own. These have their own limit, so that they cannot crowd out
   // the other calls.
   bool endless = false;
+  bool is_unary = false;
   // Thread-safe. `Admission` turns what it throws into a status.
   std::function<void(Call&)> handler;
 };
@@ -67,6 +70,7 @@ struct MethodTable {
   // For one request and one response. `answer` takes the request and the caller.
   template <typename Request, typename Answer>
   void AddUnary(Method method, Answer answer) {
+    method.is_unary = true;
     Add(std::move(method), [answer](Call& call) {
       Request request;
       call.Read(request);
@@ -74,5 +78,15 @@ struct MethodTable {
     });
   }
 };
+
+// A path is like "/alea.v1.RulesService/NewGame". `tables` must outlive the map.
+inline std::map<std::string, const Method*> MethodsByPath(std::span<const MethodTable> tables) {
+  std::map<std::string, const Method*> paths;
+  for (const auto& [service, methods] : tables) {
+    for (const Method& method : methods)
+      paths[fmt::format("/{}/{}", service, method.name)] = &method;
+  }
+  return paths;
+}
 
 }  // namespace alea

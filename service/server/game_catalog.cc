@@ -3,18 +3,19 @@
 #include <algorithm>
 #include <vector>
 
-#include "alea/core/game/steps.h"
+#include <crc32c/crc32c.h>
+
 #include "alea/core/rules/family.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/text.h"
-#include "alea/selfplay/records/game_record.h"
 #include "alea/service/rpc/limits.h"
 
 namespace alea {
 namespace {
 
-constexpr size_t kMostCompiled = 32;
+// Enough for the games of all models, and for as many again that clients bring.
+constexpr size_t kMostCompiled = 160;
 
 void CheckSizes(const v1::GameSpec& spec) {
   CheckLength("game.name", spec.name(), kMaxPhraseBytes);
@@ -49,22 +50,41 @@ std::shared_ptr<const Variant> Compile(const v1::GameSpec& spec, bool is_own) {
 
 }  // namespace
 
-bool GameCatalog::Resolve(v1::GameSpec& spec) const {
-  if (!spec.name().empty() && IsBuiltInGame(spec.name())) return false;
+std::vector<GameCatalog::OwnGame> GameCatalog::OwnGames() const {
+  std::vector<OwnGame> games;
+  const auto add = [&](const std::shared_ptr<const Variant>& variant, const std::string& model_id) {
+    const RuleSet& rules = variant->rules();
+    const auto is_same = [&](const OwnGame& game) {
+      return game.variant->rules().toml == rules.toml;
+    };
+    if (std::ranges::any_of(games, is_same)) return;
+    const bool is_taken = IsBuiltInGame(rules.name)
+                              ? !IsNamedInFull(rules)
+                              : std::ranges::count(games, rules.name, &OwnGame::name) > 0;
+    games.push_back(
+        {is_taken ? fmt::format("{}@{:08x}", rules.name, crc32c::Crc32c(rules.toml)) : rules.name,
+         variant, model_id});
+  };
+  for (const std::shared_ptr<const Variant>& variant : offered_) add(variant, "");
+  const ModelRegistry::Entry first = models_.Newest();
   for (const ModelRegistry::Entry& model : models_.All()) {
-    const RuleSet& rules = model->info().rules;
-    if (spec.toml().empty() ? spec.name().empty() || spec.name() == rules.name
-                            : spec.toml() == rules.toml) {
-      spec.clear_name();
-      spec.set_toml(rules.toml);
-      return true;
+    if (model->info().built_in && model != first) continue;
+    try {
+      add(Of(model->info()), model->info().id);
+    } catch (const InputError&) {
+      // A model of a game that this program lacks must not hide the others.
+      if (model == first) throw;
     }
   }
-  if (!spec.name().empty()) {
-    throw InputError("there is no game {}; ListGames gives the names, and a file cannot be one",
-                     Quoted(spec.name()));
-  }
-  if (spec.toml().empty()) spec.set_name(kDefaultGame);
+  return games;
+}
+
+bool GameCatalog::IsNamedInFull(const RuleSet& rules) const try {
+  v1::GameSpec spec;
+  spec.set_name(rules.name);
+  return Compiled(spec, /*is_own=*/false)->rules().toml == rules.toml;
+} catch (const InputError&) {
+  // Such a name needs a book, or odds.
   return false;
 }
 
@@ -72,8 +92,28 @@ std::shared_ptr<const Variant> GameCatalog::Find(const v1::GameSpec& spec) const
   CheckSizes(spec);
   v1::GameSpec resolved = spec;
   resolved.DiscardUnknownFields();
-  const bool is_own = Resolve(resolved);
-  return Compiled(resolved, is_own);
+  if (!spec.name().empty()) {
+    // Only a built-in game is ever kept under its name.
+    if (auto known = Known(resolved.SerializeAsString())) return known;
+    if (IsBuiltInGame(spec.name())) return Compiled(resolved, /*is_own=*/false);
+  }
+  const auto is_meant = [&](const std::string& name, const RuleSet& rules) {
+    return spec.toml().empty() ? spec.name().empty() || spec.name() == name
+                               : spec.toml() == rules.toml;
+  };
+  for (const OwnGame& game : OwnGames()) {
+    if (!is_meant(game.name, game.variant->rules())) continue;
+    if (spec.overrides().empty()) return game.variant;
+    resolved.clear_name();
+    resolved.set_toml(game.variant->rules().toml);
+    return Compiled(resolved, /*is_own=*/true);
+  }
+  if (!spec.name().empty()) {
+    throw InputError("there is no game {}; ListGames gives the names, and a file cannot be one",
+                     Quoted(spec.name()));
+  }
+  if (spec.toml().empty()) resolved.set_name(kDefaultGame);
+  return Compiled(resolved, /*is_own=*/false);
 }
 
 std::shared_ptr<const Variant> GameCatalog::Of(const ModelInfo& model) const {
@@ -82,18 +122,18 @@ std::shared_ptr<const Variant> GameCatalog::Of(const ModelInfo& model) const {
   return Compiled(spec, /*is_own=*/true);
 }
 
+std::shared_ptr<const Variant> GameCatalog::Known(const std::string& key) const {
+  const std::lock_guard lock(mutex_);
+  const auto known = std::ranges::find_if(compiled_, [&](auto& game) { return game.first == key; });
+  if (known == compiled_.end()) return nullptr;
+  compiled_.splice(compiled_.begin(), compiled_, known);
+  return known->second;
+}
+
 std::shared_ptr<const Variant> GameCatalog::Compiled(const v1::GameSpec& resolved,
                                                      bool is_own) const {
   std::string key = resolved.SerializeAsString();
-  {
-    const std::lock_guard lock(mutex_);
-    const auto known =
-        std::ranges::find_if(compiled_, [&](auto& game) { return game.first == key; });
-    if (known != compiled_.end()) {
-      compiled_.splice(compiled_.begin(), compiled_, known);
-      return known->second;
-    }
-  }
+  if (auto known = Known(key)) return known;
   std::shared_ptr<const Variant> variant = Compile(resolved, is_own);
   const std::lock_guard lock(mutex_);
   compiled_.emplace_front(std::move(key), variant);
@@ -110,6 +150,7 @@ v1::ListGamesResponse GameCatalog::List() const {
     game.set_setup(setup);
     game.set_combat(combat);
     game.set_summary(summary);
+    game.set_built_in(IsBuiltInGame(name));
   };
   for (const Family& family : Families()) {
     const auto add_each = [&](std::string_view name, std::string_view setup,
@@ -126,17 +167,20 @@ v1::ListGamesResponse GameCatalog::List() const {
       add_each(preset.name, family.setups.front().name, preset.summary);
     }
   }
-  for (const ModelRegistry::Entry& model : models_.All()) {
-    const RuleSet& rules = model->info().rules;
-    if (IsBuiltInGame(rules.name)) continue;
-    add(rules.name, rules.setup, rules.combat, "the game of model " + model->info().id);
+  const std::vector<OwnGame> own = OwnGames();
+  for (const auto& [name, variant, model_id] : own) {
+    if (IsBuiltInGame(name)) continue;
+    add(name, variant->rules().setup, variant->rules().combat,
+        model_id.empty() ? "a rule file's game" : "the game of model " + model_id);
   }
+  response.set_default_game(own.empty() ? kDefaultGame : std::string_view(own.front().name));
   return response;
 }
 
 std::unique_ptr<Position> PositionAfter(
     const Variant& variant, const std::string& position,
-    const google::protobuf::RepeatedPtrField<std::string>& history) {
+    const google::protobuf::RepeatedPtrField<std::string>& history,
+    const std::function<void(size_t ply, const Position&, Step)>& visit) {
   CheckLength("position", position, kMaxTextBytes);
   CheckCount("history", history.size(), kMaxHistorySteps);
   std::unique_ptr<Position> now =
@@ -145,25 +189,13 @@ std::unique_ptr<Position> PositionAfter(
     try {
       CheckLength("the step", history[i], kMaxPhraseBytes);
       const Step step = ParseStep(*now, history[i]);
+      if (visit) visit(i, *now, step);
       now->Apply(step.action, step.outcome);
     } catch (const InputError& error) {
       throw InputError("history[{}]: {}", i, error.what());
     }
   }
   return now;
-}
-
-v1::State StateOf(const Position& position) {
-  const Verdict verdict = position.Judge();
-  v1::State state;
-  state.set_position(position.Text());
-  if (!verdict.IsOver()) {
-    state.set_to_act(position.ToAct() == Player::kWhite ? v1::SIDE_WHITE : v1::SIDE_BLACK);
-  }
-  state.set_result(ToProto(verdict.result));
-  state.set_reason(verdict.reason);
-  state.set_drawing(position.Draw(false));
-  return state;
 }
 
 }  // namespace alea

@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include "alea/selfplay/records/wire_fields.h"
+#include "alea/service/rpc/wire.h"
 
 namespace alea {
 namespace {
@@ -54,12 +54,7 @@ class GrpcCall final : public grpc::ServerGenericBidiReactor, private Call {
     grpc::Slice slice;
     if (!request_.DumpToSingleSlice(&slice).ok()) throw Error("cannot read the request");
     request_.Clear();
-    const std::string_view bytes(reinterpret_cast<const char*>(slice.begin()), slice.size());
-    CheckCount("the request's fields", CountWireFields(bytes, *request.GetDescriptor()).all,
-               kMaxRequestFields);
-    if (!request.ParseFromString(bytes)) {
-      throw InputError("the request is not a well-formed {}", request.GetTypeName());
-    }
+    ParseRequest({reinterpret_cast<const char*>(slice.begin()), slice.size()}, request);
     return true;
   }
 
@@ -122,14 +117,10 @@ class GrpcCall final : public grpc::ServerGenericBidiReactor, private Call {
 
 GenericService::GenericService(std::span<const MethodTable> tables, Admission& admission,
                                const Limits& limits)
-    // As many endless streams as other calls may be admitted.
-    : admission_(admission), threads_(2 * static_cast<size_t>(limits.calls)) {
-  for (const auto& [service, methods] : tables) {
-    for (const Method& method : methods) {
-      methods_[fmt::format("/{}/{}", service, method.name)] = &method;
-    }
-  }
-}
+    : methods_(MethodsByPath(tables)),
+      admission_(admission),
+      // As many endless streams as other calls may be admitted.
+      threads_(2 * static_cast<size_t>(limits.calls)) {}
 
 grpc::ServerGenericBidiReactor* GenericService::CreateReactor(
     grpc::GenericCallbackServerContext* context) {

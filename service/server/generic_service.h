@@ -25,8 +25,7 @@ class GenericService final : public grpc::CallbackGenericService {
       grpc::GenericCallbackServerContext* context) override;
 
  private:
-  // By path, such as "/alea.v1.RulesService/NewGame".
-  std::map<std::string, const Method*> methods_;
+  const std::map<std::string, const Method*> methods_;
   Admission& admission_;
   ThreadPool threads_;
 };

@@ -10,9 +10,10 @@
 
 namespace alea {
 
-void ModelRegistry::Publish(Entry model) {
+void ModelRegistry::Publish(Entry model, size_t source) {
   const std::lock_guard lock(mutex_);
-  newest_.swap(model);
+  if (source == newest_.size()) newest_.emplace_back();
+  newest_.at(source).swap(model);
 }
 
 void ModelRegistry::Add(const Model& model) {
@@ -23,7 +24,15 @@ void ModelRegistry::Add(const Model& model) {
 
 ModelRegistry::Entry ModelRegistry::Newest() const {
   const std::lock_guard lock(mutex_);
-  return newest_;
+  return newest_.empty() ? nullptr : newest_.front();
+}
+
+ModelRegistry::Entry ModelRegistry::NewestLike(const Entry& model) const {
+  const std::lock_guard lock(mutex_);
+  for (const Entry& newest : newest_) {
+    if (newest->info().rules.toml == model->info().rules.toml) return newest;
+  }
+  return model;
 }
 
 void ModelRegistry::AddShippedModels() {
@@ -45,9 +54,11 @@ ModelRegistry::Entry ModelRegistry::Pin(const Entry& model) const {
 std::vector<ModelRegistry::Entry> ModelRegistry::All() const {
   const std::lock_guard lock(mutex_);
   std::vector<Entry> all;
-  if (newest_) all.push_back(newest_);
-  for (const Entry& model : added_) {
-    if (!newest_ || model->info().id != newest_->info().id) all.push_back(model);
+  for (const std::vector<Entry>* models : {&newest_, &added_}) {
+    for (const Entry& model : *models) {
+      const auto is_same = [&](const Entry& other) { return other->info().id == model->info().id; };
+      if (std::ranges::none_of(all, is_same)) all.push_back(model);
+    }
   }
   return all;
 }
@@ -66,9 +77,11 @@ ModelRegistry::Entry ModelRegistry::Find(std::string_view id) const {
   {
     const std::lock_guard lock(mutex_);
     const auto matches = [&](const Entry& model) { return model->info().id == id; };
-    if (newest_ && (id.empty() || matches(newest_))) return newest_;
-    if (const auto added = std::ranges::find_if(added_, matches); added != added_.end()) {
-      return *added;
+    if (id.empty() && !newest_.empty()) return newest_.front();
+    for (const std::vector<Entry>* models : {&newest_, &added_}) {
+      if (const auto found = std::ranges::find_if(*models, matches); found != models->end()) {
+        return *found;
+      }
     }
     if (const auto pinned = std::ranges::find_if(pinned_, matches); pinned != pinned_.end()) {
       std::rotate(pinned, pinned + 1, pinned_.end());

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "alea/core/eval/model.h"
@@ -27,6 +28,8 @@ struct ServedModel {
   // For a file that lasts as long as the program.
   ServedModel(std::string_view lasting_file, const std::shared_ptr<const SparseNet>& its_net)
       : file(lasting_file), evaluator(its_net), net(its_net) {}
+  // For a net that has no file.
+  explicit ServedModel(std::shared_ptr<const Net> its_net) : evaluator(std::move(its_net)) {}
   ServedModel(const ServedModel&) = delete;
   ServedModel& operator=(const ServedModel&) = delete;
 
@@ -53,9 +56,10 @@ class ModelRegistry {
   Entry Prepare(const Model& model) const {
     return std::make_shared<const ServedModel>(model, device_);
   }
-  // Replaces the default.
-  void Publish(Entry model);
-  void Publish(const Model& model) { Publish(Prepare(model)); }
+  // Replaces the model of a source, such as a run. Sources count from 0, whose model is the
+  // default, and each must publish before the next.
+  void Publish(Entry model, size_t source = 0);
+  void Publish(const Model& model, size_t source = 0) { Publish(Prepare(model), source); }
   // Offers a model beside the default, for good.
   void Add(const Model& model);
   void AddShippedModels();
@@ -66,11 +70,13 @@ class ModelRegistry {
 
   // The default. Null before the first `Publish`.
   Entry Newest() const;
+  // The newest model of the first source that learns the same rules, or else `model`.
+  Entry NewestLike(const Entry& model) const;
   // For a model whose id is given out: it stays on offer until `kMaxPinned` others have been pinned
   // since its last use. So a client can play whole games with one model while a learner moves on.
   // Returns `model`, which may be null.
   Entry Pin(const Entry& model) const;
-  // The default, then those that were added.
+  // The newest of each source, then those that were added.
   std::vector<Entry> All() const;
   // The one that `agent` takes for `variant`, pinned. Null if it takes none.
   Entry DefaultFor(const Variant& variant, const SearchAgentConfig& agent) const;
@@ -86,7 +92,7 @@ class ModelRegistry {
   const Device device_;
   std::function<std::optional<Model>(std::string_view id)> archive_;
   mutable std::mutex mutex_;
-  Entry newest_;
+  std::vector<Entry> newest_;
   std::vector<Entry> added_;
   // The least recently used first.
   mutable std::deque<Entry> pinned_;

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <random>
 
+#include "alea/core/game/outcome_text.h"
 #include "alea/core/game/steps.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/service/rpc/limits.h"
 #include "alea/service/rpc/wire.h"
+#include "alea/service/server/descriptions.h"
 
 namespace alea {
 namespace {
@@ -21,13 +23,10 @@ uint64_t SeedOf(const Request& request) {
 // Fills in `message`, and returns the position that follows.
 std::unique_ptr<Position> Follow(const Position& position, size_t action,
                                  const OutcomeList& outcomes, const Branch& branch,
-                                 v1::ActionOutcome& message) {
+                                 bool has_attacks, v1::ActionOutcome& message) {
   std::unique_ptr<Position> next = position.Clone();
   next->Apply(action, branch.outcome);
-  message.set_step(FormatStep(position, {action, branch.outcome}));
-  if (branch.outcome.IsAttack()) message.set_damage(branch.outcome.damage);
-  message.set_probability(outcomes.Chance(branch).ToDouble());
-  message.set_odds(outcomes.Chance(branch).ToString());
+  DescribeBranch(position, action, outcomes, branch, has_attacks, message);
   message.set_position(next->Text());
   return next;
 }
@@ -60,6 +59,9 @@ v1::ListActionsResponse ListActions(const GameCatalog& games,
   const auto position = PositionAfter(*variant, request.position(), request.history());
   v1::ListActionsResponse response;
   *response.mutable_state() = StateOf(*position);
+  const SceneView* view = request.scene() ? variant->As<SceneView>() : nullptr;
+  if (view != nullptr) *response.mutable_scene() = ToProto(view->SceneOf(*position));
+  const bool has_attacks = HasAttacks(*variant);
   OutcomeList outcomes;
   for (size_t action = 0; action < position->Actions().size(); ++action) {
     v1::LegalAction& legal = *response.add_actions();
@@ -67,8 +69,13 @@ v1::ListActionsResponse ListActions(const GameCatalog& games,
     legal.set_code(position->Actions()[action]);
     position->Outcomes(action, outcomes);
     for (const Branch& branch : outcomes) {
-      Follow(*position, action, outcomes, branch, *legal.add_outcomes());
+      Follow(*position, action, outcomes, branch, has_attacks, *legal.add_outcomes());
     }
+    if (view == nullptr) continue;
+    const auto [from, to, label] = view->GestureOf(*position, action);
+    if (from) legal.set_from_cell(*from);
+    if (to) legal.set_to_cell(*to);
+    legal.set_label(label);
   }
   if (request.encode() && !position->Actions().empty()) {
     LeafBatch leaves;
@@ -89,8 +96,8 @@ v1::ApplyActionResponse ApplyAction(const GameCatalog& games,
   position->Outcomes(step.action, outcomes);
   const Branch& branch = *std::ranges::find(outcomes, step.outcome, &Branch::outcome);
   v1::ApplyActionResponse response;
-  *response.mutable_state() =
-      StateOf(*Follow(*position, step.action, outcomes, branch, *response.mutable_outcome()));
+  *response.mutable_state() = StateOf(*Follow(*position, step.action, outcomes, branch,
+                                              HasAttacks(*variant), *response.mutable_outcome()));
   return response;
 }
 

@@ -10,6 +10,7 @@
 #include <grpcpp/grpcpp.h>
 
 #include "alea/core/util/files.h"
+#include "alea/service/http/http_server.h"
 #include "alea/service/rpc/grpc_setup.h"
 #include "alea/service/rpc/stop_after.h"
 #include "alea/service/rpc/timeouts.h"
@@ -25,9 +26,6 @@
 
 namespace alea {
 namespace {
-
-// Of all of a call's headers together.
-constexpr int kMaxHeaderBytes = 16 << 10;
 
 using GeneratedServices = std::tuple<v1::RulesService::Service, v1::AnalysisService::Service,
                                      v1::EvaluationService::Service, v1::ModelService::Service,
@@ -79,6 +77,7 @@ class Server::Parts {
       options_.log.Info("serving metrics", {{"address", metrics_->address().ToString()}});
     }
     Listen();
+    if (options_.http) http_.emplace(options_, services_, backend_);
   }
 
   ~Parts() {
@@ -89,6 +88,7 @@ class Server::Parts {
     // The extra second lets the searches that were cut off answer.
     server_->Shutdown(std::chrono::system_clock::now() +
                       std::chrono::milliseconds(static_cast<int64_t>(1000 * (seconds + 1))));
+    http_.reset();
   }
 
  private:
@@ -125,13 +125,15 @@ class Server::Parts {
   GenericService generic_service_;
   GeneratedServices listed_services_;
   std::unique_ptr<grpc::Server> server_;
+  std::optional<HttpServer> http_;
   std::jthread worker_log_{[this](const std::stop_token& stop) { LogWorkers(backend_, stop); }};
 };
 
 Server::Server(const ServerOptions& options, const ModelRegistry& models, GameIntake* intake) {
   SetUpGrpc();
   parts_ = std::make_unique<Parts>(options, models, intake);
-  if (!address().IsLoopback() && options.security.HasToken() && !options.security.HasTls()) {
+  const bool is_local = address().IsLoopback() && (!options.http || options.http->IsLoopback());
+  if (!is_local && options.security.HasToken() && !options.security.HasTls()) {
     options.log.Warn("tokens travel unencrypted; --tls-cert and --tls-key would protect them");
   }
   if (!options.server_file.empty()) {
@@ -149,6 +151,18 @@ const Address& Server::address() const { return parts_->address_; }
 
 std::optional<Address> Server::metrics_address() const {
   return parts_->metrics_ ? std::optional(parts_->metrics_->address()) : std::nullopt;
+}
+
+std::optional<Address> Server::http_address() const {
+  return parts_->http_ ? std::optional(parts_->http_->address()) : std::nullopt;
+}
+
+std::optional<std::string> Server::PageUrl() const {
+  std::optional<Address> page = http_address();
+  if (!page) return std::nullopt;
+  if (page->IsWildcard()) page->host = HostName();
+  return fmt::format("http{}://{}/", parts_->options_.security.HasTls() ? "s" : "",
+                     page->ToString());
 }
 
 Endpoint Server::LocalEndpoint() const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "alea/service/rpc/endpoint.h"
@@ -13,9 +14,10 @@ namespace alea {
 
 class GameIntake;
 
-// The gRPC server of `alea.v1`, with the standard health check and reflection. It serves from
-// construction. Destruction drains it: new calls are refused, and those under way get
-// `Limits::drain_seconds`, after which searches answer with what they have.
+// The gRPC server of `alea.v1`, with the standard health check and reflection, and HTTP beside
+// it if that is asked for. It serves from construction. Destruction drains it: new calls are
+// refused, and those under way get `Limits::drain_seconds`, after which searches answer with what
+// they have.
 class Server {
  public:
   // Without an intake, self-play calls are refused; with one, `models` must hold a model. Both must
@@ -26,6 +28,8 @@ class Server {
   // With the ports that were picked.
   const Address& address() const;
   std::optional<Address> metrics_address() const;
+  std::optional<Address> http_address() const;
+  std::optional<std::string> PageUrl() const;
   // For a client in this process, which may submit, and needs no certificate.
   Endpoint LocalEndpoint() const;
   std::vector<WorkerStatus> Workers() const;

@@ -38,6 +38,7 @@ std::vector<Reading> ReadingsOf(const Backend& backend) {
   add("alea_open_streams", "Endless streams under way", backend.admission.streams());
   add("alea_searches", "Searches under way", backend.analyst.gate().inside());
   add("alea_queued_searches", "Searches that wait", backend.analyst.gate().waiting());
+  add("alea_sessions", "Agents that are kept for their games", backend.analyst.sessions().size());
   add("alea_evaluated_leaves_total", "Leaves evaluated", backend.evaluated_leaves.load());
   const Batcher::Totals merged = backend.batcher.totals();
   add("alea_merged_batches_total", "Batches for a libtorch model", merged.requests);

@@ -39,6 +39,9 @@ void AddAnalysis(Analyst& analyst, MethodTable& service) {
     *response.mutable_analysis() = analyst.Analyse(request, caller);
     return response;
   });
+  service.AddUnary<v1::ReviewRequest>({"Review"}, [&](const auto& request, const Caller& caller) {
+    return analyst.Review(request, caller);
+  });
   service.Add({"StreamAnalysis"}, [&](Call& call) {
     // It has the fields of `StreamAnalysisRequest`.
     v1::AnalyseRequest request;
@@ -63,10 +66,7 @@ Response Evaluate(Backend& backend, const Request& request, const Caller& caller
   }
   ModelRegistry::Entry model = backend.models.Find(id);
   // Leaves name a model only to tell their game, so they move on with a run.
-  if (const ModelRegistry::Entry newest = backend.models.Newest();
-      request.model_id().empty() && newest->info().rules.toml == model->info().rules.toml) {
-    model = newest;
-  }
+  if (request.model_id().empty()) model = backend.models.NewestLike(model);
   // A learner's workers ask every model in turn, and never again.
   if (request.model_id().empty() && backend.intake == nullptr) backend.models.Pin(model);
   const LeafBatch leaves = FromProto(request.leaves());
@@ -122,6 +122,7 @@ void AddModels(Backend& backend, MethodTable& service) {
     v1::FetchModelRequest request;
     call.Read(request);
     const ModelRegistry::Entry model = backend.models.Find(request.model_id());
+    if (model->file.empty()) throw InputError("model {} has no file", model->info().id);
     v1::FetchModelResponse response;
     for (size_t start = 0; start < model->file.size(); start += kChunkBytes) {
       response.set_chunk(model->file.substr(start, kChunkBytes));

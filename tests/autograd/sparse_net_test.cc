@@ -124,9 +124,10 @@ TEST_P(Autograd, GivesTheTrainersLossesAndGradients) {
   for (size_t leaf = 0; leaf < batch_.size(); ++leaf) {
     const auto [value, logits] = Forward(weights, shape_, batch_.leaves, leaf);
     const std::vector<float> target(batch_.PolicyOf(leaf).begin(), batch_.PolicyOf(leaf).end());
-    const at::Tensor wanted = at::full_like(value, batch_.mover_values[leaf]);
+    // With luck taken out, a target may lie beyond a win or a loss.
+    const float wanted = batch_.mover_values[leaf];
     value_loss =
-        value_loss + 2 * at::binary_cross_entropy((1 + value) / 2, (1 + wanted) / 2) / size;
+        value_loss - ((1 + wanted) * value.log1p() + (1 - wanted) * (-value).log1p()) / size;
     squared_error = squared_error + (value - wanted).square() / size;
     policy_loss = policy_loss - logits.log_softmax(0).dot(ToTorch(target)) / size;
   }

@@ -46,6 +46,11 @@ REWRITES = [
     (r"(alea (?:study|calibrate|play)) ", r"\1 --set rules.max_plies=40 "),
     (r"(alea slurm \w+)", r"\1 --print"),
     (r"(\w serve) (?!.*--listen)(?=[-&])", r"\1 --listen 127.0.0.1:50051 "),
+    # Each page has one port, which goes to HTTP where that is asked for.
+    (r"--listen 127.0.0.1:50051 (.*--http 127.0.0.1):8080", r"--listen 127.0.0.1:0 \1:PORT"),
+    (r"127.0.0.1:8080", "127.0.0.1:PORT"),
+    (r"(?m)^curl ", "curl --fail --noproxy '*' "),
+    (r"games=\d+", "games=2"),
     (r"Client\(\)", 'Client("127.0.0.1:50051")'),
     (r"(?:0\.0\.0\.0|127\.0\.0\.1|localhost):50051", "127.0.0.1:PORT"),
     # A reader sees that a server listens before typing on.

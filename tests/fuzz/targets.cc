@@ -241,7 +241,8 @@ constexpr std::array kTargets = {FuzzTarget{"board", FuzzPosition<kBoardGames>},
                                  FuzzTarget{"rules", FuzzRules},
                                  FuzzTarget{"content", FuzzContent},
                                  FuzzTarget{"record", FuzzRecord},
-                                 FuzzTarget{"model", FuzzModel}};
+                                 FuzzTarget{"model", FuzzModel},
+                                 FuzzTarget{"json", FuzzJson}};
 
 }  // namespace
 

@@ -16,4 +16,7 @@ struct FuzzTarget {
 
 std::span<const FuzzTarget> FuzzTargets();
 
+// The path of a call over HTTP on one line, and then its JSON.
+void FuzzJson(std::string_view bytes);
+
 }  // namespace alea::test

@@ -62,15 +62,17 @@ TEST(DefaultModel, IsAShippedNetOnlyForRulesLikeItsOwn) {
   EXPECT_EQ(DefaultEvaluator("pawngeon"), "pawngeon");
 }
 
-TEST(DefaultModel, IsTheFirstThatFitsAndIsSparseForMinimax) {
+TEST(DefaultModel, IsTheNearestThatFitsAndIsSparseForMinimax) {
   const auto variant = LoadVariant("shecs+wounds");
   const auto info = [](const char* game, const char* architecture) {
     return Model::For(*LoadVariant(game), architecture, {}, 0, 0).info;
   };
-  const std::vector<ModelInfo> models = {info("shecs+xd6h", "sparse"), info("wounds", "resnet"),
-                                         info("shecs+wounds", "sparse")};
+  std::vector<ModelInfo> models = {info("shecs+xd6h", "sparse"), info("wounds", "sparse"),
+                                   info("shecs+wounds", "resnet"), info("shecs+wounds", "resnet")};
+  EXPECT_EQ(AgentConfig::Parse("mcts").Search()->DefaultModel(models, *variant), 2);
+  EXPECT_EQ(AgentConfig::Parse("minimax").Search()->DefaultModel(models, *variant), 1);
+  models[2].built_in = models[3].built_in = true;
   EXPECT_EQ(AgentConfig::Parse("mcts").Search()->DefaultModel(models, *variant), 1);
-  EXPECT_EQ(AgentConfig::Parse("minimax").Search()->DefaultModel(models, *variant), 2);
   for (const char* agent : {"MCTS:Policy=UCT", "mcts:eval=uniform"}) {
     EXPECT_EQ(AgentConfig::Parse(agent).Search()->DefaultModel(models, *variant), std::nullopt);
   }

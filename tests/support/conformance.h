@@ -11,7 +11,7 @@
 
 namespace alea::test {
 
-// `CheckVariant`, with a random net among the evaluators.
+// `CheckVariant`, with a random net among the evaluators; and what a client sees.
 void ExpectConformance(const Variant& variant, int games);
 
 // The game behind a position's variant.

@@ -5,47 +5,14 @@
 
 #include "alea/core/eval/model.h"
 #include "alea/core/rules/load_variant.h"
-#include "alea/core/rules/toml_reader.h"
-#include "alea/core/util/error.h"
-#include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/play/core_limits.h"
-#include "alea/selfplay/records/record_reader.h"
-#include "alea/selfplay/records/record_writer.h"
+#include "alea/selfplay/records/stored_game.h"
 #include "alea/service/client/server_model.h"
 #include "alea/tools/cli/output.h"
 #include "alea/training/nets/net_kinds.h"
 
 namespace alea::cli {
-namespace {
-
-namespace fs = std::filesystem;
-
-// The rules that a model, a run or records hold; nothing for any other path or name.
-std::optional<std::string> StoredRules(const fs::path& path) {
-  if (path.extension() == ".safetensors" || !ModelsIn(path).empty()) {
-    return Model::Load(path).info.rules.toml;
-  }
-  if (std::error_code error;
-      path.extension() != kRecordExtension && !fs::is_directory(path, error)) {
-    return std::nullopt;
-  }
-  GameReader reader(FindRecordFiles({path.string()}));
-  if (reader.Next() == nullptr) throw InputError("{} holds no game", Quoted(path.string()));
-  return reader.variant()->rules().toml;
-}
-
-// Rules from a file of the user's own may open their book, if it is still there.
-std::shared_ptr<const Variant> LoadLocalRules(const std::string& toml, const std::string& source,
-                                              std::vector<std::string> overrides) {
-  const fs::path book = ParseToml(toml, source).Path("setup.file");
-  if (std::error_code error; fs::is_regular_file(book, error)) {
-    overrides.insert(overrides.begin(), "setup.file=" + TomlString(book.string()));
-  }
-  return LoadStoredVariant(toml, Quoted(source), overrides);
-}
-
-}  // namespace
 
 void CommonFlags::Declare(Flags& flags) {
   flags.Add("--game GAME", game,
@@ -68,7 +35,7 @@ std::shared_ptr<const Variant> CommonFlags::LoadGame(const std::vector<std::stri
   std::shared_ptr<const Variant> usual = LoadVariant(kDefaultGame);
   for (const std::string& agent : agents) {
     if (agent.empty()) continue;
-    if (const std::optional<fs::path> model = ModelPathOf(agent, *usual)) {
+    if (const std::optional<std::filesystem::path> model = ModelPathOf(agent, *usual)) {
       return LoadLocalRules(Model::Load(*model).info.rules.toml, model->string(), overrides);
     }
     if (const auto server = AgentConfig::Parse(agent).options().RemoteServer()) {
@@ -84,8 +51,7 @@ std::shared_ptr<const Variant> CommonFlags::LoadGame(const std::vector<std::stri
 
 std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
                                            const std::vector<std::string>& overrides) {
-  const std::optional<std::string> stored = IsBuiltInGame(game) ? std::nullopt : StoredRules(game);
-  auto variant = stored ? LoadLocalRules(*stored, game, overrides) : LoadVariant(game, overrides);
+  std::shared_ptr<const Variant> variant = LoadGameOrStored(game, overrides);
   for (const std::string& warning : variant->warnings()) Note("warning: " + warning);
   return variant;
 }

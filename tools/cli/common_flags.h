@@ -34,8 +34,7 @@ struct CommonFlags {
   std::shared_ptr<const Variant> LoadGame(const std::vector<std::string>& agents = {}) const;
 };
 
-// As `LoadVariant`, but `game` may also be a model, a record file, or a folder of either, whose
-// stored rules are then used. Prints the variant's warnings.
+// As `LoadGameOrStored`, and prints the variant's warnings.
 std::shared_ptr<const Variant> LoadAnyGame(const std::string& game,
                                            const std::vector<std::string>& overrides);
 

@@ -39,6 +39,8 @@ struct ListenFlags {
         .Range(1, 16'384);
     flags.Add("--max-queued-searches N", limits.queued_searches, "Searches that may wait")
         .Range(0, 16'384);
+    flags.Add("--max-sessions N", limits.sessions, "Games whose agents are kept between calls")
+        .Range(0, 16'384);
     flags.Add("--max-search-seconds S", limits.search_seconds, "Every search ends by then")
         .Range(0.001, 1e6);
     flags.Add("--max-search-nodes N", limits.search_nodes, "The most nodes or sims to ask for")

@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "alea/core/game/outcome_text.h"
 #include "alea/core/util/text.h"
-#include "alea/tools/cli/outcome_text.h"
 #include "alea/tools/cli/output.h"
 
 namespace alea::cli {

@@ -1,11 +1,14 @@
 #include <span>
+#include <utility>
 
 #include <fmt/ranges.h>
 
+#include "alea/core/game/outcome_text.h"
 #include "alea/core/util/stopwatch.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/agents/analysis.h"
+#include "alea/selfplay/review/appraiser.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/output.h"
@@ -13,6 +16,34 @@
 
 namespace alea::cli {
 namespace {
+
+Json AttackJson(const Position& position, const Appraisal& attack, bool has_attacks) {
+  Json json = {{"action", position.ActionText(attack.action)},
+               {"white_value", Rounded(attack.white_value)}};
+  OutcomeList outcomes;
+  position.Outcomes(attack.action, outcomes);
+  for (size_t i = 0; i < outcomes.size(); ++i) {
+    json["outcomes"].push_back(
+        {{"step", FormatStep(position, {attack.action, outcomes[i].outcome})},
+         {"description", DescribeOutcome(position, outcomes[i].outcome, has_attacks)},
+         {"odds", outcomes.Chance(outcomes[i]).ToString()},
+         {"probability", outcomes.Chance(outcomes[i]).ToDouble()},
+         {"white_value", Rounded(attack.outcome_white_values[i])}});
+  }
+  return json;
+}
+
+void PrintAttacks(const Json& attacks) {
+  std::vector<std::vector<std::string>> rows = {{"  attack", "outcome", "odds", "value"}};
+  for (const Json& attack : attacks) {
+    std::string name = "  " + attack["action"].get<std::string>();
+    for (const Json& outcome : attack["outcomes"]) {
+      rows.push_back({std::exchange(name, ""), outcome["description"], outcome["odds"],
+                      fmt::format("{:+.3f}", outcome["white_value"].get<double>())});
+    }
+  }
+  if (rows.size() > 1) WriteOutput(FormatTable(rows, "llr"));
+}
 
 Json ToJson(const Position& position, const AgentSpec& agent, const Decision& decision,
             std::span<const Line> lines, double seconds) {
@@ -36,6 +67,7 @@ Json ToJson(const Position& position, const AgentSpec& agent, const Decision& de
           {"result", ResultJson(verdict.result)},
           {"best", verdict.IsOver() ? Json() : Json(position.ActionText(decision.action))},
           {"white_value", Rounded(decision.white_value)},
+          {"white_winning_chance", Rounded(WinningChance(decision.white_value))},
           {"depth", decision.depth},
           {"nodes", decision.nodes},
           {"seconds", seconds},
@@ -54,6 +86,10 @@ void Print(const Position& position, const AgentSpec& agent, const Decision& dec
   PrintText("best {}, value for White {:+.3f}, {} nodes in {:.3f} s\n",
             position.ActionText(decision.action), decision.white_value,
             WithCommas(static_cast<long long>(decision.nodes)), seconds);
+  if (decision.searched) {
+    PrintText("White's winning chance {}, with a draw as half\n",
+              Percent(WinningChance(decision.white_value)));
+  }
   if (!agent.evaluator.empty()) PrintText("evaluated by {}\n", Printable(agent.evaluator));
   if (decision.cut_short) PrintText("cut short by a full tree; memory_mb gives it more room\n");
   for (const Line& line : lines) {
@@ -74,6 +110,8 @@ class AnalyseCommand final : public Command {
   void Declare(Flags& flags) override {
     flags.Add("--agent AGENT", agent_, "Who searches, as KIND[:key=value,...]; see docs/agents.md");
     flags.Add("--lines N", request_.lines, "How many principal variations to show").Range(1, 1000);
+    flags.Add("--no-attacks", no_attacks_,
+              "Saves the time that valuing each attack's outcomes takes");
     positions_.Declare(flags);
     common_.Declare(flags);
   }
@@ -85,6 +123,10 @@ class AnalyseCommand final : public Command {
     request_.on_lines = [this](const Decision& /*decision*/, std::span<const Line> latest) {
       lines_.assign(latest.begin(), latest.end());
     };
+    std::optional<Appraiser> appraiser;
+    if (spec.config.Search() != nullptr && !no_attacks_)
+      appraiser.emplace(spec, common_.seed, std::stop_token());
+    const bool has_attacks = HasAttacks(*variant);
     const auto analyse = [&](std::unique_ptr<Position> position) {
       const Verdict verdict = position->Judge();
       Decision decision{.white_value = WhiteValue(verdict.result)};
@@ -93,8 +135,18 @@ class AnalyseCommand final : public Command {
       const Stopwatch stopwatch;
       if (!verdict.IsOver()) agent.Decide({*position, rng, {}}, decision);
       const double seconds = stopwatch.Seconds();
-      common_.json ? PrintJson(ToJson(*position, spec, decision, lines_, seconds))
-                   : Print(*position, spec, decision, lines_, seconds);
+      Json attacks = Json::array();
+      for (const Appraisal& attack :
+           appraiser ? appraiser->Attacks(*position) : std::vector<Appraisal>()) {
+        attacks.push_back(AttackJson(*position, attack, has_attacks));
+      }
+      if (common_.json) {
+        Json json = ToJson(*position, spec, decision, lines_, seconds);
+        json["attacks"] = attacks;
+        return PrintJson(json);
+      }
+      Print(*position, spec, decision, lines_, seconds);
+      PrintAttacks(attacks);
     };
     positions_.ForEach(*variant, common_.seed, analyse, [&](const Position& start) {
       agent.NewGame();
@@ -108,6 +160,7 @@ class AnalyseCommand final : public Command {
   PositionFlags positions_;
   Request request_;
   std::vector<Line> lines_;
+  bool no_attacks_ = false;
   std::string agent_ = "best:ms=1000";
 };
 

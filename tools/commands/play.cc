@@ -6,12 +6,14 @@
 #include "alea/core/util/lines.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/match/difficulty.h"
+#include "alea/selfplay/play/core_limits.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
 #include "alea/tools/cli/level_file.h"
 #include "alea/tools/cli/match_report.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/terminal_game.h"
+#include "alea/tools/cli/web_game.h"
 
 namespace alea::cli {
 namespace {
@@ -31,11 +33,16 @@ class PlayCommand final : public Command {
     flags.Add("--profile FILE", profile_path_,
               "Where --adaptive keeps it; the default is ~/.local/state/alea/levels.json");
     flags.Add("--player AGENT", stand_in_, "Plays in your place, to try out --adaptive");
+    flags.Add("--web", web_, "Opens a page to play on, in your browser")
+        .Excludes("--games")
+        .Excludes("--adaptive")
+        .Excludes("--player");
     flags.Add("--game GAME", common_.game,
               "As for other commands; with --adaptive the default is shecs+riisfeldt");
     flags.Add("--set KEY=VALUE", common_.overrides, "Overrides one key of the rules");
     flags.Add("--seed N", seed_, "Fixes the starts and the dice; the default is new each time")
         .Range(0, 9e18);
+    common_.threads = DefaultThreads();
     flags.Add("--threads N", common_.threads, "The most cores to use").Range(1, 1024);
     flags.Add("--json", common_.json, "Prints the results as JSON, and the game on standard error");
   }
@@ -44,6 +51,10 @@ class PlayCommand final : public Command {
     if (profile_path_ && !adaptive_) throw InputError("--profile is for --adaptive");
     if (adaptive_ && !common_.game) common_.game = kDefaultShecsGame;
     variant_ = common_.LoadGame({opponent_.value_or("")});
+    if (web_) {
+      PlayInBrowser({variant_, opponent_, side_, seed_, common_.threads, common_.json});
+      return kExitOk;
+    }
     if (!opponent_) opponent_ = variant_->DefaultAgent(Opponent(Side()));
     if (opponent_->empty()) opponent_ = kDefaultOpponent;
     if (!seed_) seed_ = std::random_device()();
@@ -142,6 +153,7 @@ class PlayCommand final : public Command {
   std::optional<std::string> opponent_;
   std::string side_ = "white";
   uint64_t games_ = 1;
+  bool web_ = false;
   bool adaptive_ = false;
   std::optional<std::string> profile_path_;
   std::optional<std::string> stand_in_;
@@ -153,8 +165,10 @@ class PlayCommand final : public Command {
 };
 
 const bool play_registered = Register<PlayCommand>(
-    "play", "Lets you play an agent in the terminal, with the odds of each attack shown",
+    "play",
+    "Lets you play an agent in the terminal or a browser, with the odds of each attack shown",
     "  alea play --game chess960+wounds --agent mcts:sims=2000\n"
+    "  alea play --web\n"
     "  alea play --adaptive --games 3\n"
     "  alea play --game pawngeon");
 

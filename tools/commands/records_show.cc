@@ -1,9 +1,9 @@
+#include "alea/core/game/outcome_text.h"
 #include "alea/core/util/error.h"
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/tools/cli/common_flags.h"
 #include "alea/tools/cli/json.h"
-#include "alea/tools/cli/outcome_text.h"
 #include "alea/tools/cli/output.h"
 #include "alea/tools/cli/record_input.h"
 

@@ -49,13 +49,30 @@ void TakeNetOf(const Model& model, const Encoding& encoding, Settings& settings)
   }
 }
 
+bool IsSparse(Settings settings) {
+  return Lower(settings.Text("net.kind", sparse::kArchitecture)) == sparse::kArchitecture;
+}
+
 }  // namespace
+
+void ChooseTraining(double positions, const Variant& variant, Settings& settings) {
+  if (!IsSparse(settings)) return;
+  const auto offer = [&](const char* key, const char* value) {
+    settings.Add(key, {.text = value, .origin = "the game"});
+  };
+  // Without dice, what lies between a position and the result is mostly blunders, which cannot be
+  // taken out of a target as luck can.
+  if (variant.WidestRoll() == Rolls::kNone) {
+    offer("train.lambda", "0.75");
+    offer("train.decay_steps", "700");
+  } else if (positions < kTiers[1].least_positions) {
+    offer("train.lambda", "0.92");
+  }
+}
 
 void ChooseNet(double positions, const Encoding& encoding, const Model* start, Settings& settings) {
   if (start != nullptr) TakeNetOf(*start, encoding, settings);
-  if (Lower(Settings(settings).Text("net.kind", sparse::kArchitecture)) != sparse::kArchitecture) {
-    return;
-  }
+  if (!IsSparse(settings)) return;
   const Tier& tier =
       *std::prev(std::ranges::upper_bound(kTiers, positions, {}, &Tier::least_positions));
   const auto offer = [&](const char* key, const auto& value) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -22,9 +21,8 @@ constexpr std::array<std::string_view, 2> kSearchKinds = {kMcts, kMinimax};
 constexpr int kMostSims = 100'000;
 constexpr int kMostNodes = 2'000'000;
 
-// A net is too sure of its own policy, so the search that teaches it must look past that.
-constexpr std::array<std::pair<std::string_view, float>, 5> kTeacherConstants = {
-    {{"scale", 2}, {"exploration", 0.5f}, {"temperature", 1.7f}, {"first_play", 0}, {"focus", 8}}};
+// Of the Gumbel root that teaches. A short search's values deserve less trust than usual.
+constexpr float kTeacherScale = 2;
 
 // How far the recipe leans on a boosted search.
 double DepthOf(double boost) { return std::min(boost, 4.0); }
@@ -35,7 +33,6 @@ Recipe DefaultsFor(const NetKind& kind) {
                 .width = kind.usual.width,
                 .blocks = kind.usual.blocks};
   if (!kind.is_batched) return recipe;
-  recipe.decay_steps = 2000;
   recipe.reuse = 3;
   recipe.window_share = 0.15;
   recipe.first_batch = 256;
@@ -213,9 +210,7 @@ SearchAgentConfig Recipe::Player(int64_t games_so_far, double boost) const {
       minimax ? SearchAgentConfig(MinimaxOptions{.luck = true},
                                   {.nodes = grown(nodes, max_nodes, kMostNodes)})
               : SearchAgentConfig(MctsOptions(), {.nodes = grown(sims, max_sims, kMostSims)});
-  if (!minimax) {
-    for (const auto& [key, value] : kTeacherConstants) player.SetConstant(key, value);
-  }
+  if (!minimax) player.SetConstant("scale", kTeacherScale);
   for (const auto& [key, value] : constants) player.SetConstant(key, value);
   if (minimax) return player;
   // With the usual constants, most of the added simulations would only confirm the first guess.

@@ -47,10 +47,10 @@ struct Recipe {
   double sparring_share = 0.25;
 
   // train.*
-  double lambda = 0.75;
+  double lambda = 0.85;
   double value_weight = 12;
   double learning_rate = 0.002;
-  int64_t decay_steps = 700;
+  int64_t decay_steps = 2000;
   double settle_share = 0.5;
   double settled_rate = 0.03;
   AdamOptions adam;
@@ -84,7 +84,7 @@ struct Recipe {
   int64_t keep_models = 0;
   uint64_t keep_record_bytes = 0;
 
-  // Reads the keys above, and refuses any other. For a new net, call `ChooseNet` first.
+  // Reads the keys above, and refuses any other. For a new net, see capacity.h first.
   static Recipe Read(Settings& settings);
 
   // Throws `InputError` if `start`, which may be null, reads other inputs than `variant` gives.

@@ -5,6 +5,7 @@
 
 #include "alea/core/games/chess/chess_game.h"
 #include "alea/core/games/chess/classic.h"
+#include "alea/core/games/chess/client_views.h"
 #include "alea/core/games/chess/material.h"
 #include "alea/core/games/chess/pgn_play.h"
 #include "alea/core/games/chess/views.h"
@@ -23,11 +24,17 @@ constexpr std::array<std::string_view, kSetupNames.size()> kSummaries = {
     "random armies by nearest points, weighted by setup.difficulty",
     "starts drawn from setup.file, an EPD, FEN or PGN file"};
 
-class ChessVariant final : public GameVariant<ChessGame, Classic, Material>, public Views {
+class ChessVariant final : public GameVariant<ChessGame, Classic, Material>,
+                           public Views,
+                           public ClientViews {
  public:
   using GameVariant::GameVariant;
 
   const Rules& board_rules() const override { return game().rules(); }
+
+  Rolls WidestRoll() const override {
+    return board_rules().combat == CombatRule::kCertain ? Rolls::kNone : Rolls::kNarrow;
+  }
 
   std::string UsualStart() const override {
     Rng unused;

@@ -173,6 +173,7 @@ int EncodeFeatures(const Rules& rules, const OddsSketch& odds, const State& stat
   for (const Square square : Squares(state.Occupied())) {
     features[count++] = indices::Placed(state, state.squares[square], square ^ orientation);
   }
+  if (!HasSeveral(state.by_type[kKing])) return count;
   return count + EncodeOtherFeatures(rules, odds, state, features + count);
 }
 

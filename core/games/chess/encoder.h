@@ -37,8 +37,8 @@ struct OddsSketch {
   std::array<uint8_t, 256> grave_attackers{};
 };
 
-// Both kings must be on the board. The second leaves out the placement, which the first lists
-// first.
+// The first lists the placement and then, unless a king is slain, what the second does. That needs
+// both kings.
 int EncodeFeatures(const Rules& rules, const OddsSketch& odds, const State& state,
                    uint16_t* features);
 int EncodeOtherFeatures(const Rules& rules, const OddsSketch& odds, const State& state,

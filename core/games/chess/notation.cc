@@ -13,7 +13,11 @@ bool IsUsualCastling(Action action) {
          Has(kFileA | kFileH, action.to());
 }
 
-std::string SquareNames(Square from, Square to) { return SquareName(from) + SquareName(to); }
+std::string SquareNames(Square from, Square to) {
+  const auto letter = [](char first, int number) { return static_cast<char>(first + number); };
+  return {letter('a', FileOf(from)), letter('1', RankOf(from)), letter('a', FileOf(to)),
+          letter('1', RankOf(to))};
+}
 
 }  // namespace
 

@@ -142,6 +142,7 @@ namespace alea::chess {
 
 ALEA_CLONED void EncodeActions(const Rules& rules, const State& state,
                                std::span<const Action> actions, PolicyKey* keys) {
+  if (actions.empty()) return;
   const indices::KeyWriter writer(rules, state);
   for (const Action action : actions) *keys++ = writer.KeyOf(action);
 }

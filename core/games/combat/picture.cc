@@ -1,8 +1,26 @@
 #include "alea/core/games/combat/picture.h"
 
+#include <array>
+#include <cctype>
+#include <utility>
+
 #include <fmt/format.h>
 
 namespace alea {
+
+std::string SymbolOf(std::string_view name, char letter) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kFigurines = {
+      {{"pawn", "♟"},
+       {"knight", "♞"},
+       {"bishop", "♝"},
+       {"rook", "♜"},
+       {"queen", "♛"},
+       {"king", "♚"}}};
+  for (const auto& [piece, figurine] : kFigurines) {
+    if (name == piece) return std::string(figurine);
+  }
+  return {static_cast<char>(std::toupper(static_cast<unsigned char>(letter)))};
+}
 
 std::string DrawBoard(int files, int ranks, bool colour,
                       const std::function<DrawnPiece(int file, int rank)>& piece_at) {

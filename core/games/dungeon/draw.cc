@@ -36,8 +36,8 @@ class RoomDrawing {
       for (const Tile tile : Tiles(state_.Team(team))) picture += UnitLine(tile);
     }
     for (const Tile tile : Tiles(state_.Items())) {
-      const std::string line = fmt::format("{} {:3} {}{}", ItemSymbol(tile), TileName(tile),
-                                           rules_.items[state_.ItemAt(tile)].name,
+      const std::string line = fmt::format("{} {:3} {}{}", ItemSymbol(rules_, state_, tile),
+                                           TileName(tile), rules_.items[state_.ItemAt(tile)].name,
                                            Has(state_.Chests(), tile) ? " in a chest" : "");
       picture += palette_.In(Ink::kOrange, line) + '\n';
     }
@@ -60,18 +60,11 @@ class RoomDrawing {
                                                  : kind.symbol;
   }
 
-  char ItemSymbol(Tile tile) const {
-    if (Has(state_.Chests(), tile)) return '=';
-    const ItemKind& item = rules_.items[state_.ItemAt(tile)];
-    if (item.type != ItemType::kInstant) return item.type == ItemType::kUsable ? '!' : '*';
-    return item.effect.kind == Effect::Kind::kGold ? '$' : '+';
-  }
-
   // Three characters wide.
   std::string Cell(Tile tile) const {
     if (Has(state_.walls, tile)) return palette_.In(Ink::kGrey, "###");
     if (Has(state_.Items(), tile)) {
-      return palette_.In(Ink::kOrange, fmt::format(" {} ", ItemSymbol(tile)));
+      return palette_.In(Ink::kOrange, fmt::format(" {} ", ItemSymbol(rules_, state_, tile)));
     }
     if (Has(state_.Units(), tile)) {
       const int hp = state_.UnitAt(tile).hp;
@@ -128,6 +121,13 @@ class RoomDrawing {
 };
 
 }  // namespace
+
+char ItemSymbol(const Rules& rules, const State& state, Tile tile) {
+  if (Has(state.Chests(), tile)) return '=';
+  const ItemKind& item = rules.items[state.ItemAt(tile)];
+  if (item.type != ItemType::kInstant) return item.type == ItemType::kUsable ? '!' : '*';
+  return item.effect.kind == Effect::Kind::kGold ? '$' : '+';
+}
 
 std::string DrawRoom(const Rules& rules, const State& state, bool colour) {
   return RoomDrawing(rules, state, colour).Draw();

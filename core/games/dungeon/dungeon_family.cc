@@ -4,10 +4,12 @@
 #include <span>
 #include <utility>
 
+#include "alea/core/games/dungeon/draw_floor.h"
 #include "alea/core/games/dungeon/evaluators.h"
 #include "alea/core/games/dungeon/read_rules.h"
 #include "alea/core/games/dungeon/run_notation.h"
 #include "alea/core/games/dungeon/run_position.h"
+#include "alea/core/games/dungeon/scene.h"
 #include "alea/core/search/game_variant.h"
 
 namespace alea::dungeon {
@@ -16,12 +18,35 @@ namespace {
 constexpr std::string_view kRoomGame = "pawngeon-room";
 constexpr std::string_view kRunGame = "pawngeon";
 
-class RoomVariant : public GameVariant<BattleGame, Pawngeon, Material> {
+class RoomVariant : public GameVariant<BattleGame, Pawngeon, Material>,
+                    public SceneView,
+                    public ActionSpace {
  public:
   using GameVariant::GameVariant;
 
   std::string_view DefaultAgent(Player player) const override {
     return player == Player::kBlack ? "minimax:depth=2,eval=pawngeon" : "";
+  }
+  Rolls WidestRoll() const override {
+    return game().rules().combat == CombatRule::kCertain ? Rolls::kNone : Rolls::kNarrow;
+  }
+
+  Scene SceneOf(const Position& position) const override {
+    return SceneOfRoom(game().rules(), AsBattle(position).state());
+  }
+  Gesture GestureOf(const Position& position, size_t action) const override {
+    return GestureOfAction(game().rules(), AsBattle(position).actions()[action]);
+  }
+
+  Shape ActionShape() const override { return BattleActionShape(game().rules()); }
+  void NumberActions(std::span<const uint16_t> features, std::span<const PolicyKey> keys,
+                     int* numbers) const override {
+    NumberBattleActions(features, keys, numbers);
+  }
+
+ private:
+  static const GamePosition<BattleGame>& AsBattle(const Position& position) {
+    return static_cast<const GamePosition<BattleGame>&>(position);
   }
 };
 
@@ -31,6 +56,14 @@ class RunVariant final : public RoomVariant, public RunView {
 
   RunProgress Progress(const Position& position) const override {
     return static_cast<const RunPosition&>(position).Progress();
+  }
+
+  Scene SceneOf(const Position& position) const override {
+    const Run& run = static_cast<const RunPosition&>(position).run();
+    Scene scene = RoomVariant::SceneOf(position);
+    if (!run.journal.empty()) scene.notes.push_back(run.journal);
+    scene.notes.push_back(DrawFloor(game().rules(), run, /*colour=*/false));
+    return scene;
   }
 
   std::unique_ptr<Position> Start(Rng& rng) const override {

@@ -268,6 +268,34 @@ const Encoding& BattleEncoding() {
   return encoding;
 }
 
+ActionSpace::Shape BattleActionShape(const Content& content) {
+  const int means = 1 + kMaxPack + static_cast<int>(content.spells.size());
+  return {kTiles, kTiles, kTiles * kTiles + 1 + means * kMaxTeam * kTiles};
+}
+
+void NumberBattleActions(std::span<const uint16_t> features, std::span<const PolicyKey> keys,
+                         int* numbers) {
+  TileSet team = 0;
+  for (const int feature : features) {
+    const int spot = feature - kLeanFeatures - kUnitPlane * kTiles;
+    const int side = spot / (2 * kTiles);
+    if (spot >= 0 && (side == 0 || side == 3)) team |= Bit(static_cast<Tile>(spot % kTiles));
+  }
+  for (const PolicyKey key : keys) {
+    if (key.second_slot < kSlotsOfVersion1 || key.second_class < kClassesOfVersion1) {
+      *numbers++ = kTiles * kTiles;
+      continue;
+    }
+    const auto to = static_cast<Tile>((key.second_slot - kSlotsOfVersion1) % kTiles);
+    const auto way = static_cast<Tile>((key.second_class - kClassesOfVersion1) % kTiles);
+    const Tile from = MakeTile((ColumnOf(to) - ColumnOf(way) + kSide) % kSide,
+                               (RowOf(to) - RowOf(way) + kSide) % kSide);
+    const int means = (key.second_class - kClassesOfVersion1) / kTiles;
+    const int user = (means - 1) * kMaxTeam + Count(team & (Bit(from) - 1));
+    *numbers++ = (means == 0 ? from * kTiles : kTiles * kTiles + 1 + user * kTiles) + to;
+  }
+}
+
 Encoder::Encoder(const Content& content) {
   for (const UnitKind& kind : content.units) roles_.push_back(RoleOf(kind));
 }

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "alea/core/game/action_space.h"
 #include "alea/core/game/encoding.h"
 #include "alea/core/games/dungeon/action.h"
 #include "alea/core/games/dungeon/state.h"
@@ -18,6 +19,12 @@ namespace alea::dungeon {
 inline constexpr int kMaxBattleFeatures = 2 * kMaxTeam * 16 + kTiles + 8;
 
 const Encoding& BattleEncoding();
+
+// Moves and attacks go by their two tiles. After them comes passing, and then each strike, item and
+// spell, by its user's place among the team's tiles and by its target.
+ActionSpace::Shape BattleActionShape(const Content& content);
+void NumberBattleActions(std::span<const uint16_t> features, std::span<const PolicyKey> keys,
+                         int* numbers);
 
 // Each call must get the rules that it was built from.
 class Encoder {

@@ -25,6 +25,7 @@ class Encoder {
 
   explicit Encoder(const Rules& rules);
 
+  const Indices& indices() const { return at_; }
   const Encoding& encoding() const { return at_.encoding; }
 
   int Encode(const Rules& rules, const State& state, uint16_t* features) const;

@@ -36,6 +36,7 @@ class FairyGame {
         starts_(std::move(starts)) {}
 
   const Rules& rules() const { return rules_; }
+  const Indices& indices() const { return encoder_.indices(); }
   const SquareValues& square_values() const { return square_values_; }
 
   State Start(Rng& rng) const { return starts_(rules_, rng); }

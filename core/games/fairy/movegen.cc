@@ -28,7 +28,6 @@ class ListSink {
       : rules_(rules), state_(state), list_(list) {}
 
   static bool IsFull() { return false; }
-  int count() const { return static_cast<int>(list_.size()); }
   void Add(Action action) {
     if (list_.size() < List::kMost) list_.push_back(action);
   }

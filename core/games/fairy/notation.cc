@@ -85,14 +85,17 @@ bool IsSanOf(const Rules& rules, const State& state, Action move, std::string_vi
 
 }  // namespace
 
+Square WrittenTarget(const Rules& rules, const State& state, Action action) {
+  const bool by_landing =
+      action.kind() == ActionKind::kCastle && CastlesByLanding(rules, state, action);
+  return by_landing ? LandingsOf(rules, action).king : action.to();
+}
+
 std::string FormatAction(const Rules& rules, const State& state, Action action) {
   constexpr std::array<const char*, 4> kWords = {"roll", "pass", "keep", "exchange"};
   if (!action.HasSquares())
     return kWords[static_cast<int>(action.kind()) - static_cast<int>(ActionKind::kRoll)];
-  const bool by_landing =
-      action.kind() == ActionKind::kCastle && CastlesByLanding(rules, state, action);
-  std::string text =
-      SquareNames(action.from(), by_landing ? LandingsOf(rules, action).king : action.to());
+  std::string text = SquareNames(action.from(), WrittenTarget(rules, state, action));
   if (action.IsPromotion()) text += rules.pieces[action.Promotion()].letter;
   return action.kind() == ActionKind::kSwap ? "swap:" + text : text;
 }
@@ -146,13 +149,21 @@ std::string Draw(const Rules& rules, const State& state, bool colour) {
         const Man man = state.squares[square];
         return man == kNoMan ? DrawnPiece() : DrawnPiece{rules.Letter(man), state.DamageAt(square)};
       });
-  if (rules.goals.checks > 0) {
-    picture += fmt::format("Checks to give: white {}, black {}\n", state.checks_left[0],
-                           state.checks_left[1]);
-  }
-  if (!state.dice.empty())
-    picture += fmt::format("Dice for {}: {}\n", Name(state.mover), FormatDice(rules, state.dice));
+  for (const std::string& note : Notes(rules, state)) picture += note + '\n';
   return picture;
+}
+
+std::vector<std::string> Notes(const Rules& rules, const State& state) {
+  std::vector<std::string> notes;
+  if (rules.goals.checks > 0) {
+    notes.push_back(fmt::format("Checks to give: white {}, black {}", state.checks_left[0],
+                                state.checks_left[1]));
+  }
+  if (!state.dice.empty()) {
+    notes.push_back(
+        fmt::format("Dice for {}: {}", Name(state.mover), FormatDice(rules, state.dice)));
+  }
+  return notes;
 }
 
 }  // namespace alea::fairy

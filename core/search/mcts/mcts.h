@@ -301,7 +301,7 @@ class Mcts {
   // On copies, so that being watched does not change the search.
   void TellProgress() {
     next_lines_ = 2 * simulations_;
-    if (request_ == nullptr || !request_->on_lines) return;
+    if (request_ == nullptr || !request_->on_lines || request_->only_final_lines) return;
     GumbelRoot gumbel = gumbel_;
     Decision decision;
     Report(gumbel, decision);

@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import secrets
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -238,6 +239,7 @@ class Game:
         self.rules = new.rules
         self.start = new.state.position
         self.history: list[str] = []
+        self._session = secrets.token_hex(16)
         self.state = new.state
 
     @property
@@ -262,11 +264,28 @@ class Game:
         return answer.outcome
 
     def analyse(
-        self, agent: str = "", *, lines: int = 1, model_id: str = "", seed: int = 1
+        self,
+        agent: str = "",
+        *,
+        lines: int = 1,
+        model_id: str = "",
+        seed: int = 1,
+        attacks: bool = False,
+        remember: bool = False,
     ) -> analysis.Analysis:
-        """Searches with an agent such as "mcts:sims=800" or "minimax:depth=4"."""
+        """Searches with an agent such as "mcts:sims=800" or "minimax:depth=4".
+
+        `attacks` also values each outcome of each attack. With `remember` the agent keeps its table
+        or tree for this game's next such call, and so plays better.
+        """
         request = analysis.AnalyseRequest(
-            **self._place(), agent=agent, lines=lines, model_id=model_id, seed=seed
+            **self._place(),
+            agent=agent,
+            lines=lines,
+            model_id=model_id,
+            seed=seed,
+            attacks=attacks,
+            session=self._session if remember else "",
         )
         method = "AnalysisService/Analyse"
         return self._client._call(method, request, analysis.AnalyseResponse).analysis
@@ -285,6 +304,19 @@ class Game:
             self._client._timeout,
         )
         return (report.analysis for report in reports)
+
+    def review(self, agent: str = "", *, model_id: str = "") -> list[analysis.PlyReview]:
+        """The mistake and the luck of each step so far."""
+        plies: list[analysis.PlyReview] = []
+        while len(plies) < len(self.history):
+            request = analysis.ReviewRequest(
+                **self._place(), agent=agent, model_id=model_id, first_ply=len(plies)
+            )
+            part = self._client._call("AnalysisService/Review", request, analysis.ReviewResponse)
+            if not part.plies:
+                raise ServiceError("DEADLINE_EXCEEDED", "one step takes longer than a call may")
+            plies += part.plies
+        return plies
 
     def _place(self) -> dict[str, Any]:
         return {"game": self._spec, "position": self.start, "history": self.history}

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from alea.v1 import rules_service_pb2 as alea_dot_v1_dot_rules__service__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x61lea/v1/analysis_service.proto\x12\x07\x61lea.v1\x1a\x1b\x61lea/v1/rules_service.proto\"j\n\x0e\x41\x63tionAnalysis\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\x18\n\x0bwhite_value\x18\x02 \x01(\x02H\x00\x88\x01\x01\x12\x0e\n\x06policy\x18\x03 \x01(\x02\x12\x0e\n\x06visits\x18\x04 \x01(\rB\x0e\n\x0c_white_value\"H\n\x0c\x41nalysisLine\x12\x13\n\x0bwhite_value\x18\x01 \x01(\x02\x12\r\n\x05steps\x18\x02 \x03(\t\x12\x14\n\x0cplies_to_end\x18\x03 \x01(\r\"\xa1\x02\n\x08\x41nalysis\x12\x1d\n\x05state\x18\x01 \x01(\x0b\x32\x0e.alea.v1.State\x12\x0c\n\x04\x62\x65st\x18\x02 \x01(\t\x12\x13\n\x0bwhite_value\x18\x03 \x01(\x02\x12\r\n\x05\x64\x65pth\x18\x04 \x01(\r\x12\r\n\x05nodes\x18\x05 \x01(\x04\x12\x0f\n\x07seconds\x18\x06 \x01(\x01\x12(\n\x07\x61\x63tions\x18\x07 \x03(\x0b\x32\x17.alea.v1.ActionAnalysis\x12$\n\x05lines\x18\x08 \x03(\x0b\x32\x15.alea.v1.AnalysisLine\x12\x1c\n\x14outcome_white_values\x18\t \x03(\x02\x12\x10\n\x08model_id\x18\n \x01(\t\x12\x11\n\tcut_short\x18\x0b \x01(\x08\x12\x11\n\tevaluator\x18\x0c \x01(\t\"\x92\x01\n\x0e\x41nalyseRequest\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.alea.v1.GameSpec\x12\x10\n\x08position\x18\x02 \x01(\t\x12\x0f\n\x07history\x18\x03 \x03(\t\x12\r\n\x05\x61gent\x18\x04 \x01(\t\x12\x10\n\x08model_id\x18\x05 \x01(\t\x12\r\n\x05lines\x18\x06 \x01(\r\x12\x0c\n\x04seed\x18\x07 \x01(\x04\"6\n\x0f\x41nalyseResponse\x12#\n\x08\x61nalysis\x18\x01 \x01(\x0b\x32\x11.alea.v1.Analysis\"\x99\x01\n\x15StreamAnalysisRequest\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.alea.v1.GameSpec\x12\x10\n\x08position\x18\x02 \x01(\t\x12\x0f\n\x07history\x18\x03 \x03(\t\x12\r\n\x05\x61gent\x18\x04 \x01(\t\x12\x10\n\x08model_id\x18\x05 \x01(\t\x12\r\n\x05lines\x18\x06 \x01(\r\x12\x0c\n\x04seed\x18\x07 \x01(\x04\"K\n\x16StreamAnalysisResponse\x12#\n\x08\x61nalysis\x18\x01 \x01(\x0b\x32\x11.alea.v1.Analysis\x12\x0c\n\x04\x64one\x18\x02 \x01(\x08\x32\xa4\x01\n\x0f\x41nalysisService\x12<\n\x07\x41nalyse\x12\x17.alea.v1.AnalyseRequest\x1a\x18.alea.v1.AnalyseResponse\x12S\n\x0eStreamAnalysis\x12\x1e.alea.v1.StreamAnalysisRequest\x1a\x1f.alea.v1.StreamAnalysisResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x61lea/v1/analysis_service.proto\x12\x07\x61lea.v1\x1a\x1b\x61lea/v1/rules_service.proto\"j\n\x0e\x41\x63tionAnalysis\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\x18\n\x0bwhite_value\x18\x02 \x01(\x02H\x00\x88\x01\x01\x12\x0e\n\x06policy\x18\x03 \x01(\x02\x12\x0e\n\x06visits\x18\x04 \x01(\rB\x0e\n\x0c_white_value\"H\n\x0c\x41nalysisLine\x12\x13\n\x0bwhite_value\x18\x01 \x01(\x02\x12\r\n\x05steps\x18\x02 \x03(\t\x12\x14\n\x0cplies_to_end\x18\x03 \x01(\r\"O\n\x0fOutcomeAnalysis\x12\'\n\x07outcome\x18\x01 \x01(\x0b\x32\x16.alea.v1.ActionOutcome\x12\x13\n\x0bwhite_value\x18\x02 \x01(\x02\"a\n\x0e\x41ttackAnalysis\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\x13\n\x0bwhite_value\x18\x02 \x01(\x02\x12*\n\x08outcomes\x18\x03 \x03(\x0b\x32\x18.alea.v1.OutcomeAnalysis\"\xe9\x02\n\x08\x41nalysis\x12\x1d\n\x05state\x18\x01 \x01(\x0b\x32\x0e.alea.v1.State\x12\x0c\n\x04\x62\x65st\x18\x02 \x01(\t\x12\x13\n\x0bwhite_value\x18\x03 \x01(\x02\x12\r\n\x05\x64\x65pth\x18\x04 \x01(\r\x12\r\n\x05nodes\x18\x05 \x01(\x04\x12\x0f\n\x07seconds\x18\x06 \x01(\x01\x12(\n\x07\x61\x63tions\x18\x07 \x03(\x0b\x32\x17.alea.v1.ActionAnalysis\x12$\n\x05lines\x18\x08 \x03(\x0b\x32\x15.alea.v1.AnalysisLine\x12\x1c\n\x14outcome_white_values\x18\t \x03(\x02\x12\x10\n\x08model_id\x18\n \x01(\t\x12\x11\n\tcut_short\x18\x0b \x01(\x08\x12\x11\n\tevaluator\x18\x0c \x01(\t\x12\x1c\n\x14white_winning_chance\x18\r \x01(\x02\x12(\n\x07\x61ttacks\x18\x0e \x03(\x0b\x32\x17.alea.v1.AttackAnalysis\"\xc3\x01\n\x0e\x41nalyseRequest\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.alea.v1.GameSpec\x12\x10\n\x08position\x18\x02 \x01(\t\x12\x0f\n\x07history\x18\x03 \x03(\t\x12\r\n\x05\x61gent\x18\x04 \x01(\t\x12\x10\n\x08model_id\x18\x05 \x01(\t\x12\r\n\x05lines\x18\x06 \x01(\r\x12\x0c\n\x04seed\x18\x07 \x01(\x04\x12\x0f\n\x07session\x18\x08 \x01(\t\x12\x0f\n\x07\x61ttacks\x18\t \x01(\x08\x12\r\n\x05\x62rief\x18\n \x01(\x08\"6\n\x0f\x41nalyseResponse\x12#\n\x08\x61nalysis\x18\x01 \x01(\x0b\x32\x11.alea.v1.Analysis\"\xca\x01\n\x15StreamAnalysisRequest\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.alea.v1.GameSpec\x12\x10\n\x08position\x18\x02 \x01(\t\x12\x0f\n\x07history\x18\x03 \x03(\t\x12\r\n\x05\x61gent\x18\x04 \x01(\t\x12\x10\n\x08model_id\x18\x05 \x01(\t\x12\r\n\x05lines\x18\x06 \x01(\r\x12\x0c\n\x04seed\x18\x07 \x01(\x04\x12\x0f\n\x07session\x18\x08 \x01(\t\x12\x0f\n\x07\x61ttacks\x18\t \x01(\x08\x12\r\n\x05\x62rief\x18\n \x01(\x08\"K\n\x16StreamAnalysisResponse\x12#\n\x08\x61nalysis\x18\x01 \x01(\x0b\x32\x11.alea.v1.Analysis\x12\x0c\n\x04\x64one\x18\x02 \x01(\x08\"\xa9\x01\n\rReviewRequest\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.alea.v1.GameSpec\x12\x10\n\x08position\x18\x02 \x01(\t\x12\x0f\n\x07history\x18\x03 \x03(\t\x12\r\n\x05\x61gent\x18\x04 \x01(\t\x12\x10\n\x08model_id\x18\x05 \x01(\t\x12\x0c\n\x04seed\x18\x06 \x01(\x04\x12\x11\n\tfirst_ply\x18\x07 \x01(\r\x12\x12\n\nmost_plies\x18\x08 \x01(\r\"\x88\x01\n\tPlyReview\x12\x1c\n\x05mover\x18\x01 \x01(\x0e\x32\r.alea.v1.Side\x12\x0c\n\x04step\x18\x02 \x01(\t\x12\x0c\n\x04\x62\x65st\x18\x03 \x01(\t\x12\x1c\n\x14white_winning_chance\x18\x04 \x01(\x02\x12\x0f\n\x07mistake\x18\x05 \x01(\x02\x12\x12\n\nwhite_luck\x18\x06 \x01(\x02\"Y\n\x0eReviewResponse\x12!\n\x05plies\x18\x01 \x03(\x0b\x32\x12.alea.v1.PlyReview\x12\x11\n\tcut_short\x18\x02 \x01(\x08\x12\x11\n\tevaluator\x18\x03 \x01(\t2\xdf\x01\n\x0f\x41nalysisService\x12<\n\x07\x41nalyse\x12\x17.alea.v1.AnalyseRequest\x1a\x18.alea.v1.AnalyseResponse\x12S\n\x0eStreamAnalysis\x12\x1e.alea.v1.StreamAnalysisRequest\x1a\x1f.alea.v1.StreamAnalysisResponse0\x01\x12\x39\n\x06Review\x12\x16.alea.v1.ReviewRequest\x1a\x17.alea.v1.ReviewResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,16 +36,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACTIONANALYSIS']._serialized_end=178
   _globals['_ANALYSISLINE']._serialized_start=180
   _globals['_ANALYSISLINE']._serialized_end=252
-  _globals['_ANALYSIS']._serialized_start=255
-  _globals['_ANALYSIS']._serialized_end=544
-  _globals['_ANALYSEREQUEST']._serialized_start=547
-  _globals['_ANALYSEREQUEST']._serialized_end=693
-  _globals['_ANALYSERESPONSE']._serialized_start=695
-  _globals['_ANALYSERESPONSE']._serialized_end=749
-  _globals['_STREAMANALYSISREQUEST']._serialized_start=752
-  _globals['_STREAMANALYSISREQUEST']._serialized_end=905
-  _globals['_STREAMANALYSISRESPONSE']._serialized_start=907
-  _globals['_STREAMANALYSISRESPONSE']._serialized_end=982
-  _globals['_ANALYSISSERVICE']._serialized_start=985
-  _globals['_ANALYSISSERVICE']._serialized_end=1149
+  _globals['_OUTCOMEANALYSIS']._serialized_start=254
+  _globals['_OUTCOMEANALYSIS']._serialized_end=333
+  _globals['_ATTACKANALYSIS']._serialized_start=335
+  _globals['_ATTACKANALYSIS']._serialized_end=432
+  _globals['_ANALYSIS']._serialized_start=435
+  _globals['_ANALYSIS']._serialized_end=796
+  _globals['_ANALYSEREQUEST']._serialized_start=799
+  _globals['_ANALYSEREQUEST']._serialized_end=994
+  _globals['_ANALYSERESPONSE']._serialized_start=996
+  _globals['_ANALYSERESPONSE']._serialized_end=1050
+  _globals['_STREAMANALYSISREQUEST']._serialized_start=1053
+  _globals['_STREAMANALYSISREQUEST']._serialized_end=1255
+  _globals['_STREAMANALYSISRESPONSE']._serialized_start=1257
+  _globals['_STREAMANALYSISRESPONSE']._serialized_end=1332
+  _globals['_REVIEWREQUEST']._serialized_start=1335
+  _globals['_REVIEWREQUEST']._serialized_end=1504
+  _globals['_PLYREVIEW']._serialized_start=1507
+  _globals['_PLYREVIEW']._serialized_end=1643
+  _globals['_REVIEWRESPONSE']._serialized_start=1645
+  _globals['_REVIEWRESPONSE']._serialized_end=1734
+  _globals['_ANALYSISSERVICE']._serialized_start=1737
+  _globals['_ANALYSISSERVICE']._serialized_end=1960
 # @@protoc_insertion_point(module_scope)

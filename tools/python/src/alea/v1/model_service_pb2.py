@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from alea.v1 import record_pb2 as alea_dot_v1_dot_record__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x61lea/v1/model_service.proto\x12\x07\x61lea.v1\x1a\x14\x61lea/v1/record.proto\"\xad\x02\n\tModelInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x0c\x61rchitecture\x18\x02 \x01(\t\x12\x10\n\x08\x65ncoding\x18\x03 \x01(\t\x12\x18\n\x10\x65ncoding_version\x18\x04 \x01(\r\x12\x1d\n\x05rules\x18\x05 \x01(\x0b\x32\x0e.alea.v1.Rules\x12\r\n\x05setup\x18\x06 \x01(\t\x12\x0e\n\x06\x63ombat\x18\x07 \x01(\t\x12\r\n\x05steps\x18\x08 \x01(\x04\x12\r\n\x05games\x18\t \x01(\x04\x12\x0e\n\x06search\x18\n \x01(\t\x12\x34\n\tconstants\x18\x0b \x03(\x0b\x32!.alea.v1.ModelInfo.ConstantsEntry\x1a\x30\n\x0e\x43onstantsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\"\x13\n\x11ListModelsRequest\"8\n\x12ListModelsResponse\x12\"\n\x06models\x18\x01 \x03(\x0b\x32\x12.alea.v1.ModelInfo\"%\n\x11\x46\x65tchModelRequest\x12\x10\n\x08model_id\x18\x01 \x01(\t\"#\n\x12\x46\x65tchModelResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"\x14\n\x12WatchModelsRequest\"8\n\x13WatchModelsResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.alea.v1.ModelInfo2\xea\x01\n\x0cModelService\x12\x45\n\nListModels\x12\x1a.alea.v1.ListModelsRequest\x1a\x1b.alea.v1.ListModelsResponse\x12G\n\nFetchModel\x12\x1a.alea.v1.FetchModelRequest\x1a\x1b.alea.v1.FetchModelResponse0\x01\x12J\n\x0bWatchModels\x12\x1b.alea.v1.WatchModelsRequest\x1a\x1c.alea.v1.WatchModelsResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x61lea/v1/model_service.proto\x12\x07\x61lea.v1\x1a\x14\x61lea/v1/record.proto\"\xbf\x02\n\tModelInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x0c\x61rchitecture\x18\x02 \x01(\t\x12\x10\n\x08\x65ncoding\x18\x03 \x01(\t\x12\x18\n\x10\x65ncoding_version\x18\x04 \x01(\r\x12\x1d\n\x05rules\x18\x05 \x01(\x0b\x32\x0e.alea.v1.Rules\x12\r\n\x05setup\x18\x06 \x01(\t\x12\x0e\n\x06\x63ombat\x18\x07 \x01(\t\x12\r\n\x05steps\x18\x08 \x01(\x04\x12\r\n\x05games\x18\t \x01(\x04\x12\x0e\n\x06search\x18\n \x01(\t\x12\x34\n\tconstants\x18\x0b \x03(\x0b\x32!.alea.v1.ModelInfo.ConstantsEntry\x12\x10\n\x08\x62uilt_in\x18\x0c \x01(\x08\x1a\x30\n\x0e\x43onstantsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\"\x13\n\x11ListModelsRequest\"8\n\x12ListModelsResponse\x12\"\n\x06models\x18\x01 \x03(\x0b\x32\x12.alea.v1.ModelInfo\"%\n\x11\x46\x65tchModelRequest\x12\x10\n\x08model_id\x18\x01 \x01(\t\"#\n\x12\x46\x65tchModelResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"\x14\n\x12WatchModelsRequest\"8\n\x13WatchModelsResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.alea.v1.ModelInfo2\xea\x01\n\x0cModelService\x12\x45\n\nListModels\x12\x1a.alea.v1.ListModelsRequest\x1a\x1b.alea.v1.ListModelsResponse\x12G\n\nFetchModel\x12\x1a.alea.v1.FetchModelRequest\x1a\x1b.alea.v1.FetchModelResponse0\x01\x12J\n\x0bWatchModels\x12\x1b.alea.v1.WatchModelsRequest\x1a\x1c.alea.v1.WatchModelsResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,21 +35,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MODELINFO_CONSTANTSENTRY']._loaded_options = None
   _globals['_MODELINFO_CONSTANTSENTRY']._serialized_options = b'8\001'
   _globals['_MODELINFO']._serialized_start=63
-  _globals['_MODELINFO']._serialized_end=364
-  _globals['_MODELINFO_CONSTANTSENTRY']._serialized_start=316
-  _globals['_MODELINFO_CONSTANTSENTRY']._serialized_end=364
-  _globals['_LISTMODELSREQUEST']._serialized_start=366
-  _globals['_LISTMODELSREQUEST']._serialized_end=385
-  _globals['_LISTMODELSRESPONSE']._serialized_start=387
-  _globals['_LISTMODELSRESPONSE']._serialized_end=443
-  _globals['_FETCHMODELREQUEST']._serialized_start=445
-  _globals['_FETCHMODELREQUEST']._serialized_end=482
-  _globals['_FETCHMODELRESPONSE']._serialized_start=484
-  _globals['_FETCHMODELRESPONSE']._serialized_end=519
-  _globals['_WATCHMODELSREQUEST']._serialized_start=521
-  _globals['_WATCHMODELSREQUEST']._serialized_end=541
-  _globals['_WATCHMODELSRESPONSE']._serialized_start=543
-  _globals['_WATCHMODELSRESPONSE']._serialized_end=599
-  _globals['_MODELSERVICE']._serialized_start=602
-  _globals['_MODELSERVICE']._serialized_end=836
+  _globals['_MODELINFO']._serialized_end=382
+  _globals['_MODELINFO_CONSTANTSENTRY']._serialized_start=334
+  _globals['_MODELINFO_CONSTANTSENTRY']._serialized_end=382
+  _globals['_LISTMODELSREQUEST']._serialized_start=384
+  _globals['_LISTMODELSREQUEST']._serialized_end=403
+  _globals['_LISTMODELSRESPONSE']._serialized_start=405
+  _globals['_LISTMODELSRESPONSE']._serialized_end=461
+  _globals['_FETCHMODELREQUEST']._serialized_start=463
+  _globals['_FETCHMODELREQUEST']._serialized_end=500
+  _globals['_FETCHMODELRESPONSE']._serialized_start=502
+  _globals['_FETCHMODELRESPONSE']._serialized_end=537
+  _globals['_WATCHMODELSREQUEST']._serialized_start=539
+  _globals['_WATCHMODELSREQUEST']._serialized_end=559
+  _globals['_WATCHMODELSRESPONSE']._serialized_start=561
+  _globals['_WATCHMODELSRESPONSE']._serialized_end=617
+  _globals['_MODELSERVICE']._serialized_start=620
+  _globals['_MODELSERVICE']._serialized_end=854
 # @@protoc_insertion_point(module_scope)

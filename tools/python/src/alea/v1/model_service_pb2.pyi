@@ -8,7 +8,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ModelInfo(_message.Message):
-    __slots__ = ("id", "architecture", "encoding", "encoding_version", "rules", "setup", "combat", "steps", "games", "search", "constants")
+    __slots__ = ("id", "architecture", "encoding", "encoding_version", "rules", "setup", "combat", "steps", "games", "search", "constants", "built_in")
     class ConstantsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -27,6 +27,7 @@ class ModelInfo(_message.Message):
     GAMES_FIELD_NUMBER: _ClassVar[int]
     SEARCH_FIELD_NUMBER: _ClassVar[int]
     CONSTANTS_FIELD_NUMBER: _ClassVar[int]
+    BUILT_IN_FIELD_NUMBER: _ClassVar[int]
     id: str
     architecture: str
     encoding: str
@@ -38,7 +39,8 @@ class ModelInfo(_message.Message):
     games: int
     search: str
     constants: _containers.ScalarMap[str, float]
-    def __init__(self, id: _Optional[str] = ..., architecture: _Optional[str] = ..., encoding: _Optional[str] = ..., encoding_version: _Optional[int] = ..., rules: _Optional[_Union[_record_pb2.Rules, _Mapping]] = ..., setup: _Optional[str] = ..., combat: _Optional[str] = ..., steps: _Optional[int] = ..., games: _Optional[int] = ..., search: _Optional[str] = ..., constants: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    built_in: bool
+    def __init__(self, id: _Optional[str] = ..., architecture: _Optional[str] = ..., encoding: _Optional[str] = ..., encoding_version: _Optional[int] = ..., rules: _Optional[_Union[_record_pb2.Rules, _Mapping]] = ..., setup: _Optional[str] = ..., combat: _Optional[str] = ..., steps: _Optional[int] = ..., games: _Optional[int] = ..., search: _Optional[str] = ..., constants: _Optional[_Mapping[str, float]] = ..., built_in: _Optional[bool] = ...) -> None: ...
 
 class ListModelsRequest(_message.Message):
     __slots__ = ()

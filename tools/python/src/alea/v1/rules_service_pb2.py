@@ -26,41 +26,47 @@ from alea.v1 import evaluation_service_pb2 as alea_dot_v1_dot_evaluation__servic
 from alea.v1 import record_pb2 as alea_dot_v1_dot_record__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x61lea/v1/rules_service.proto\x12\x07\x61lea.v1\x1a alea/v1/evaluation_service.proto\x1a\x14\x61lea/v1/record.proto\"9\n\x08GameSpec\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04toml\x18\x02 \x01(\t\x12\x11\n\toverrides\x18\x03 \x03(\t\"z\n\x05State\x12\x10\n\x08position\x18\x01 \x01(\t\x12\x1d\n\x06to_act\x18\x02 \x01(\x0e\x32\r.alea.v1.Side\x12\x1f\n\x06result\x18\x03 \x01(\x0e\x32\x0f.alea.v1.Result\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0f\n\x07\x64rawing\x18\x05 \x01(\t\"H\n\x08GameInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05setup\x18\x02 \x01(\t\x12\x0e\n\x06\x63ombat\x18\x03 \x01(\t\x12\x0f\n\x07summary\x18\x04 \x01(\t\"\x12\n\x10ListGamesRequest\"5\n\x11ListGamesResponse\x12 \n\x05games\x18\x01 \x03(\x0b\x32\x11.alea.v1.GameInfo\"\\\n\x0eNewGameRequest\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.alea.v1.GameSpec\x12\x11\n\x04seed\x18\x02 \x01(\x04H\x00\x88\x01\x01\x12\r\n\x05index\x18\x03 \x01(\x04\x42\x07\n\x05_seed\"]\n\x0fNewGameResponse\x12\x1d\n\x05state\x18\x01 \x01(\x0b\x32\x0e.alea.v1.State\x12\x1d\n\x05rules\x18\x02 \x01(\x0b\x32\x0e.alea.v1.Rules\x12\x0c\n\x04seed\x18\x03 \x01(\x04\"h\n\x12ListActionsRequest\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.alea.v1.GameSpec\x12\x10\n\x08position\x18\x02 \x01(\t\x12\x0f\n\x07history\x18\x03 \x03(\t\x12\x0e\n\x06\x65ncode\x18\x04 \x01(\x08\"r\n\rActionOutcome\x12\x0c\n\x04step\x18\x01 \x01(\t\x12\x13\n\x06\x64\x61mage\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x13\n\x0bprobability\x18\x03 \x01(\x01\x12\x0c\n\x04odds\x18\x04 \x01(\t\x12\x10\n\x08position\x18\x05 \x01(\tB\t\n\x07_damage\"U\n\x0bLegalAction\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\r\x12(\n\x08outcomes\x18\x03 \x03(\x0b\x32\x16.alea.v1.ActionOutcome\"\x83\x01\n\x13ListActionsResponse\x12\x1d\n\x05state\x18\x01 \x01(\x0b\x32\x0e.alea.v1.State\x12%\n\x07\x61\x63tions\x18\x02 \x03(\x0b\x32\x14.alea.v1.LegalAction\x12&\n\x06leaves\x18\x03 \x01(\x0b\x32\x16.alea.v1.EncodedLeaves\"\x84\x01\n\x12\x41pplyActionRequest\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.alea.v1.GameSpec\x12\x10\n\x08position\x18\x02 \x01(\t\x12\x0f\n\x07history\x18\x03 \x03(\t\x12\x0e\n\x06\x61\x63tion\x18\x04 \x01(\t\x12\x11\n\x04seed\x18\x05 \x01(\x04H\x00\x88\x01\x01\x42\x07\n\x05_seed\"]\n\x13\x41pplyActionResponse\x12\'\n\x07outcome\x18\x01 \x01(\x0b\x32\x16.alea.v1.ActionOutcome\x12\x1d\n\x05state\x18\x02 \x01(\x0b\x32\x0e.alea.v1.State*<\n\x04Side\x12\x14\n\x10SIDE_UNSPECIFIED\x10\x00\x12\x0e\n\nSIDE_WHITE\x10\x01\x12\x0e\n\nSIDE_BLACK\x10\x02\x32\xa4\x02\n\x0cRulesService\x12\x42\n\tListGames\x12\x19.alea.v1.ListGamesRequest\x1a\x1a.alea.v1.ListGamesResponse\x12<\n\x07NewGame\x12\x17.alea.v1.NewGameRequest\x1a\x18.alea.v1.NewGameResponse\x12H\n\x0bListActions\x12\x1b.alea.v1.ListActionsRequest\x1a\x1c.alea.v1.ListActionsResponse\x12H\n\x0b\x41pplyAction\x12\x1b.alea.v1.ApplyActionRequest\x1a\x1c.alea.v1.ApplyActionResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x61lea/v1/rules_service.proto\x12\x07\x61lea.v1\x1a alea/v1/evaluation_service.proto\x1a\x14\x61lea/v1/record.proto\"9\n\x08GameSpec\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04toml\x18\x02 \x01(\t\x12\x11\n\toverrides\x18\x03 \x03(\t\"z\n\x05State\x12\x10\n\x08position\x18\x01 \x01(\t\x12\x1d\n\x06to_act\x18\x02 \x01(\x0e\x32\r.alea.v1.Side\x12\x1f\n\x06result\x18\x03 \x01(\x0e\x32\x0f.alea.v1.Result\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0f\n\x07\x64rawing\x18\x05 \x01(\t\"\x89\x01\n\x05Thing\x12\x0c\n\x04\x63\x65ll\x18\x01 \x01(\r\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.alea.v1.ThingKind\x12\x0e\n\x06symbol\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\x0e\n\x06health\x18\x05 \x01(\r\x12\x12\n\nmax_health\x18\x06 \x01(\r\x12\x0e\n\x06\x64\x65tail\x18\x07 \x01(\t\"U\n\x05Scene\x12\x0f\n\x07\x63olumns\x18\x01 \x01(\r\x12\x0c\n\x04rows\x18\x02 \x01(\r\x12\x1e\n\x06things\x18\x03 \x03(\x0b\x32\x0e.alea.v1.Thing\x12\r\n\x05notes\x18\x04 \x03(\t\"Z\n\x08GameInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05setup\x18\x02 \x01(\t\x12\x0e\n\x06\x63ombat\x18\x03 \x01(\t\x12\x0f\n\x07summary\x18\x04 \x01(\t\x12\x10\n\x08\x62uilt_in\x18\x05 \x01(\x08\"\x12\n\x10ListGamesRequest\"K\n\x11ListGamesResponse\x12 \n\x05games\x18\x01 \x03(\x0b\x32\x11.alea.v1.GameInfo\x12\x14\n\x0c\x64\x65\x66\x61ult_game\x18\x02 \x01(\t\"\\\n\x0eNewGameRequest\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.alea.v1.GameSpec\x12\x11\n\x04seed\x18\x02 \x01(\x04H\x00\x88\x01\x01\x12\r\n\x05index\x18\x03 \x01(\x04\x42\x07\n\x05_seed\"]\n\x0fNewGameResponse\x12\x1d\n\x05state\x18\x01 \x01(\x0b\x32\x0e.alea.v1.State\x12\x1d\n\x05rules\x18\x02 \x01(\x0b\x32\x0e.alea.v1.Rules\x12\x0c\n\x04seed\x18\x03 \x01(\x04\"w\n\x12ListActionsRequest\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.alea.v1.GameSpec\x12\x10\n\x08position\x18\x02 \x01(\t\x12\x0f\n\x07history\x18\x03 \x03(\t\x12\x0e\n\x06\x65ncode\x18\x04 \x01(\x08\x12\r\n\x05scene\x18\x05 \x01(\x08\"\x87\x01\n\rActionOutcome\x12\x0c\n\x04step\x18\x01 \x01(\t\x12\x13\n\x06\x64\x61mage\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x13\n\x0bprobability\x18\x03 \x01(\x01\x12\x0c\n\x04odds\x18\x04 \x01(\t\x12\x10\n\x08position\x18\x05 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x06 \x01(\tB\t\n\x07_damage\"\xac\x01\n\x0bLegalAction\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\r\x12(\n\x08outcomes\x18\x03 \x03(\x0b\x32\x16.alea.v1.ActionOutcome\x12\x16\n\tfrom_cell\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x07to_cell\x18\x05 \x01(\rH\x01\x88\x01\x01\x12\r\n\x05label\x18\x06 \x01(\tB\x0c\n\n_from_cellB\n\n\x08_to_cell\"\xa2\x01\n\x13ListActionsResponse\x12\x1d\n\x05state\x18\x01 \x01(\x0b\x32\x0e.alea.v1.State\x12%\n\x07\x61\x63tions\x18\x02 \x03(\x0b\x32\x14.alea.v1.LegalAction\x12&\n\x06leaves\x18\x03 \x01(\x0b\x32\x16.alea.v1.EncodedLeaves\x12\x1d\n\x05scene\x18\x04 \x01(\x0b\x32\x0e.alea.v1.Scene\"\x84\x01\n\x12\x41pplyActionRequest\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.alea.v1.GameSpec\x12\x10\n\x08position\x18\x02 \x01(\t\x12\x0f\n\x07history\x18\x03 \x03(\t\x12\x0e\n\x06\x61\x63tion\x18\x04 \x01(\t\x12\x11\n\x04seed\x18\x05 \x01(\x04H\x00\x88\x01\x01\x42\x07\n\x05_seed\"]\n\x13\x41pplyActionResponse\x12\'\n\x07outcome\x18\x01 \x01(\x0b\x32\x16.alea.v1.ActionOutcome\x12\x1d\n\x05state\x18\x02 \x01(\x0b\x32\x0e.alea.v1.State*<\n\x04Side\x12\x14\n\x10SIDE_UNSPECIFIED\x10\x00\x12\x0e\n\nSIDE_WHITE\x10\x01\x12\x0e\n\nSIDE_BLACK\x10\x02*}\n\tThingKind\x12\x1a\n\x16THING_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10THING_KIND_WHITE\x10\x01\x12\x14\n\x10THING_KIND_BLACK\x10\x02\x12\x13\n\x0fTHING_KIND_ITEM\x10\x03\x12\x13\n\x0fTHING_KIND_WALL\x10\x04\x32\xa4\x02\n\x0cRulesService\x12\x42\n\tListGames\x12\x19.alea.v1.ListGamesRequest\x1a\x1a.alea.v1.ListGamesResponse\x12<\n\x07NewGame\x12\x17.alea.v1.NewGameRequest\x1a\x18.alea.v1.NewGameResponse\x12H\n\x0bListActions\x12\x1b.alea.v1.ListActionsRequest\x1a\x1c.alea.v1.ListActionsResponse\x12H\n\x0b\x41pplyAction\x12\x1b.alea.v1.ApplyActionRequest\x1a\x1c.alea.v1.ApplyActionResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'alea.v1.rules_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SIDE']._serialized_start=1290
-  _globals['_SIDE']._serialized_end=1350
+  _globals['_SIDE']._serialized_start=1713
+  _globals['_SIDE']._serialized_end=1773
+  _globals['_THINGKIND']._serialized_start=1775
+  _globals['_THINGKIND']._serialized_end=1900
   _globals['_GAMESPEC']._serialized_start=96
   _globals['_GAMESPEC']._serialized_end=153
   _globals['_STATE']._serialized_start=155
   _globals['_STATE']._serialized_end=277
-  _globals['_GAMEINFO']._serialized_start=279
-  _globals['_GAMEINFO']._serialized_end=351
-  _globals['_LISTGAMESREQUEST']._serialized_start=353
-  _globals['_LISTGAMESREQUEST']._serialized_end=371
-  _globals['_LISTGAMESRESPONSE']._serialized_start=373
-  _globals['_LISTGAMESRESPONSE']._serialized_end=426
-  _globals['_NEWGAMEREQUEST']._serialized_start=428
-  _globals['_NEWGAMEREQUEST']._serialized_end=520
-  _globals['_NEWGAMERESPONSE']._serialized_start=522
-  _globals['_NEWGAMERESPONSE']._serialized_end=615
-  _globals['_LISTACTIONSREQUEST']._serialized_start=617
-  _globals['_LISTACTIONSREQUEST']._serialized_end=721
-  _globals['_ACTIONOUTCOME']._serialized_start=723
-  _globals['_ACTIONOUTCOME']._serialized_end=837
-  _globals['_LEGALACTION']._serialized_start=839
-  _globals['_LEGALACTION']._serialized_end=924
-  _globals['_LISTACTIONSRESPONSE']._serialized_start=927
-  _globals['_LISTACTIONSRESPONSE']._serialized_end=1058
-  _globals['_APPLYACTIONREQUEST']._serialized_start=1061
-  _globals['_APPLYACTIONREQUEST']._serialized_end=1193
-  _globals['_APPLYACTIONRESPONSE']._serialized_start=1195
-  _globals['_APPLYACTIONRESPONSE']._serialized_end=1288
-  _globals['_RULESSERVICE']._serialized_start=1353
-  _globals['_RULESSERVICE']._serialized_end=1645
+  _globals['_THING']._serialized_start=280
+  _globals['_THING']._serialized_end=417
+  _globals['_SCENE']._serialized_start=419
+  _globals['_SCENE']._serialized_end=504
+  _globals['_GAMEINFO']._serialized_start=506
+  _globals['_GAMEINFO']._serialized_end=596
+  _globals['_LISTGAMESREQUEST']._serialized_start=598
+  _globals['_LISTGAMESREQUEST']._serialized_end=616
+  _globals['_LISTGAMESRESPONSE']._serialized_start=618
+  _globals['_LISTGAMESRESPONSE']._serialized_end=693
+  _globals['_NEWGAMEREQUEST']._serialized_start=695
+  _globals['_NEWGAMEREQUEST']._serialized_end=787
+  _globals['_NEWGAMERESPONSE']._serialized_start=789
+  _globals['_NEWGAMERESPONSE']._serialized_end=882
+  _globals['_LISTACTIONSREQUEST']._serialized_start=884
+  _globals['_LISTACTIONSREQUEST']._serialized_end=1003
+  _globals['_ACTIONOUTCOME']._serialized_start=1006
+  _globals['_ACTIONOUTCOME']._serialized_end=1141
+  _globals['_LEGALACTION']._serialized_start=1144
+  _globals['_LEGALACTION']._serialized_end=1316
+  _globals['_LISTACTIONSRESPONSE']._serialized_start=1319
+  _globals['_LISTACTIONSRESPONSE']._serialized_end=1481
+  _globals['_APPLYACTIONREQUEST']._serialized_start=1484
+  _globals['_APPLYACTIONREQUEST']._serialized_end=1616
+  _globals['_APPLYACTIONRESPONSE']._serialized_start=1618
+  _globals['_APPLYACTIONRESPONSE']._serialized_end=1711
+  _globals['_RULESSERVICE']._serialized_start=1903
+  _globals['_RULESSERVICE']._serialized_end=2195
 # @@protoc_insertion_point(module_scope)

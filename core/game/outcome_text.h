@@ -6,7 +6,7 @@
 
 #include "alea/core/game/variant.h"
 
-namespace alea::cli {
+namespace alea {
 
 // Otherwise the game's outcomes are numbers rolled, and not damage.
 inline bool HasAttacks(const Variant& variant) { return !variant.AttackTables().empty(); }
@@ -19,4 +19,4 @@ inline std::string DescribeOutcome(const Position& position, Outcome outcome, bo
   return (outcome.damage == 0 ? "miss" : fmt::format("{} damage", outcome.damage)) + mark;
 }
 
-}  // namespace alea::cli
+}  // namespace alea
