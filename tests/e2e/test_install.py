@@ -47,12 +47,10 @@ def prefix(tmp_path_factory):
 
 
 def unpack(tmp_path, *flags):
-    archive, wheel = map(Path, call(ROOT / "dev", "package", *flags).splitlines())
-    version = call(os.environ["ALEA"], "--version").split()[1]
-    assert wheel.name.startswith(f"alea_selfplay-{version}-")
+    archive, *wheels = map(Path, call(ROOT / "dev", "package", *flags).splitlines())
     call("tar", "-xf", archive, cwd=tmp_path)
     folder = tmp_path / archive.name.removesuffix(".tar.gz")
-    return folder / "bin/alea", archive.stat().st_size
+    return folder / "bin/alea", archive.stat().st_size, wheels
 
 
 def expect_demo(alone, program):
@@ -67,14 +65,41 @@ def test_the_installed_program_runs_the_demo(prefix, alone):
     assert (prefix / "share/bash-completion/completions/alea").stat().st_size > 0
 
 
-def test_the_archive_runs_the_demo(tmp_path, alone):
-    program, _ = unpack(tmp_path)
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    return unpack(tmp_path_factory.mktemp("package"))
+
+
+def test_the_wheel_needs_nothing_of_the_checkout_or_its_environment(tmp_path, package):
+    native, client = package[2]
+    version = call(os.environ["ALEA"], "--version").split()[1]
+    assert native.name == f"alea_selfplay-{version}-cp312-abi3-linux_x86_64.whl"
+    assert client.name == f"alea_selfplay-{version}-py3-none-any.whl"
+    site = tmp_path / "site"
+    call(
+        sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--target", site, native
+    )
+    loaded = call("ldd", site / "alea/_native.abi3.so")
+    assert "not found" not in loaded and sys.prefix not in loaded and str(ROOT) not in loaded
+    # PyTorch brings its own protobuf and C++ library, whichever comes first.
+    use = """print(alea.__file__, alea.play_match(alea.Agent("best:nodes=500", "gardner"), "random",
+        games=4, seed=1).wins)"""
+    for imports in ("torch, alea", "alea, torch"):
+        program = f"import sys; sys.path.insert(0, 'site'); import {imports}; {use}"
+        assert call(sys.executable, "-c", program, cwd=tmp_path).split()[-2:] == [
+            f"{site}/alea/__init__.py",
+            "4",
+        ]
+
+
+def test_the_archive_runs_the_demo(package, alone):
+    program = package[0]
     expect_demo(alone, program)
     shutil.rmtree(program.parents[1])
 
 
 def test_the_small_archive_plays_and_says_why_it_cannot_train(tmp_path, alone):
-    program, size = unpack(tmp_path, "--without-torch")
+    program, size, _ = unpack(tmp_path, "--without-torch")
     assert size < 40 << 20
     done = alone(program, "selfplay", "--agent", "mcts:sims=8", "--games", "2", "--out", "games")
     assert done.returncode == 0, done.stderr

@@ -1,5 +1,6 @@
 """The Python package's readers and nets, against the program."""
 
+import ast
 import json
 import os
 import random
@@ -23,6 +24,7 @@ from alea import (
     InputError,
     Leaves,
     Model,
+    _native,
     read_games,
     read_samples,
 )
@@ -230,9 +232,24 @@ def test_the_generated_modules_match_the_proto_files(tmp_path: Path) -> None:
     assert modules(PACKAGE / "src") == modules(tmp_path), "run ./dev format"
 
 
-def test_pip_installs_it_from_a_wheel_and_from_git(alea: Alea) -> None:
+def test_the_stub_names_what_the_native_module_has() -> None:
+    def names(body: list[ast.stmt]) -> set[str]:
+        return {node.name for node in body if isinstance(node, ast.ClassDef | ast.FunctionDef)}
+
+    def has(thing: object) -> set[str]:
+        return {name for name in dir(thing) if not name.startswith("__")}
+
+    stub = ast.parse((PACKAGE / "src/alea/_native.pyi").read_text()).body
+    assert names(stub) == has(_native)
+    for node in stub:
+        if isinstance(node, ast.ClassDef):
+            assert names(node.body) - {"__init__"} == has(getattr(_native, node.name))
+
+
+def test_pip_installs_the_client_alone_from_a_wheel_and_from_git(alea: Alea) -> None:
+    """The clone has no C++. test_install.py has the wheel with the native module."""
     clone = alea.folder / "clone"
-    shutil.copytree(PACKAGE, clone / "tools/python")
+    shutil.copytree(PACKAGE, clone / "tools/python", ignore=shutil.ignore_patterns("*.so"))
     git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org"]
     for step in (["init"], ["add", "."], ["commit", "--message=Test", "--no-gpg-sign"]):
         subprocess.run([*git, *step], cwd=clone, check=True, capture_output=True)
@@ -252,4 +269,6 @@ def test_pip_installs_it_from_a_wheel_and_from_git(alea: Alea) -> None:
         python("-m", "pip", "install", *offline, "--target", site, source)
         assert python("-c", probe, path=site) == f"{site}/alea/__init__.py False\n"
         assert (site / "alea/py.typed").exists()
+        asked = "import alea\ntry: alea.load_game\nexcept AttributeError as error: print(error)"
+        assert "has only the client" in python("-c", asked, path=site)
         assert (site / "alea/v1/record_pb2.pyi").exists()

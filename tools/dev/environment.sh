@@ -128,10 +128,24 @@ provide_environment() {
   fi
 }
 
+# provide_python_environment VERSION: the whole environment if that is there and has this Python, and
+# otherwise the part of it that the Python package needs.
+provide_python_environment() {
+  local whole=$ROOT/environment.yml part
+  [[ $1 =~ ^3\.[0-9]+$ ]] || refuse "--python takes a version such as 3.12, not '$1'"
+  ENVIRONMENT=$CACHE/env-$(checksum "$whole" | cut -c 1-12)
+  if [[ -e $ENVIRONMENT/.complete && -e $ENVIRONMENT/bin/python$1 ]]; then return; fi
+  part=$(mktemp)
+  { sed '/above this line/,$d' "$whole" && grep -e '- nanobind=' "$whole" && echo "  - python=$1"; } >"$part"
+  provide_environment "$part" 2
+  rm "$part"
+}
+
 # Sets ENVIRONMENT, creates it if need be, and puts its tools first on PATH. The arguments are the
 # CUDA versions of --cuda and of --torch, or empty. The second sets CUDA_ROOT, which has its headers.
+# A third is the version of --python.
 enter_environment() {
-  local cuda=$1 wheel_cuda=$2
+  local cuda=$1 wheel_cuda=$2 python=$3
   [[ $cuda =~ ^([0-9]+\.[0-9])?$ ]] || die "ALEA_CUDA_VERSION must be like 12.9, not '$cuda'"
   [[ $(uname -sm) == "Linux x86_64" ]] ||
     die "environment.yml is for Linux on x86-64. Elsewhere, install its libraries and run CMake."
@@ -141,7 +155,11 @@ enter_environment() {
     # shellcheck disable=SC2034 # build.sh reads it.
     CUDA_ROOT=$ENVIRONMENT
   fi
-  provide_environment "$ROOT/environment.yml" $((${#cuda} ? 10 : 3)) "$cuda"
+  if [[ -n $python ]]; then
+    provide_python_environment "$python"
+  else
+    provide_environment "$ROOT/environment.yml" $((${#cuda} ? 10 : 3)) "$cuda"
+  fi
   export PATH=$ENVIRONMENT/bin:$PATH
   export CC=$ENVIRONMENT/bin/x86_64-conda-linux-gnu-gcc
   export CXX=$ENVIRONMENT/bin/x86_64-conda-linux-gnu-g++

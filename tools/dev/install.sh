@@ -53,6 +53,13 @@ package() {
   tar -C "$dist" --owner=0 --group=0 -cf - "$name" | gzip "-$((${#COMPONENTS[@]} > 1 ? 1 : 6))" >"$dist/$name.part"
   mv "$dist/$name.part" "$dist/$name.tar.gz"
   rm -rf "${dist:?}/$name"
-  python -m pip wheel --quiet --no-deps --no-build-isolation --wheel-dir "$dist" "$ROOT/tools/python"
-  printf '%s\n' "$dist/$name.tar.gz" "$dist"/*.whl
+  echo "$dist/$name.tar.gz"
+  # Workers need no Python.
+  ((${#COMPONENTS[@]} > 1)) || return 0
+  local client_only
+  for client_only in '' 1; do
+    ALEA_CLIENT_ONLY=$client_only python -m pip wheel --quiet --no-deps --no-build-isolation \
+      --wheel-dir "$dist" "$ROOT/tools/python"
+  done
+  printf '%s\n' "$dist"/*.whl
 }

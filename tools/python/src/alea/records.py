@@ -72,6 +72,35 @@ class GameRecord:
         part = slice(self.policy_starts[ply], self.policy_starts[ply + 1])
         return self.policy_actions[part], self.policy_shares[part]
 
+    @staticmethod
+    def from_message(rules: record_pb2.Rules, game: record_pb2.Game) -> "GameRecord":
+        return _to_record(rules, game, "the record")
+
+    def to_message(self) -> record_pb2.Game:
+        results = {value: result for result, value in _WHITE_RESULTS.items()}
+        game = record_pb2.Game(
+            seed=self.seed,
+            index=self.index,
+            white=self.white,
+            black=self.black,
+            start=self.start,
+            actions=self.actions.tolist(),
+            outcomes=self.outcomes.tolist(),
+            result=results[self.white_result],
+            reason=self.reason,
+            played_on=self.played_on,
+            tags=[record_pb2.Tag(name=name, value=value) for name, value in self.tags.items()],
+        )
+        if len(self.policy_actions) > 0:
+            sizes = np.diff(self.policy_starts)
+            weights = np.rint(self.policy_shares * _POLICY_SCALE).clip(1).astype(np.uint32)
+            game.white_values.extend(np.where(sizes > 0, self.white_values, 0).tolist())
+            game.white_lucks.extend(self.white_lucks.tolist())
+            game.policy_sizes.extend(sizes.tolist())
+            game.policy_actions.extend(self.policy_actions.tolist())
+            game.policy_weights.extend(weights.tolist())
+        return game
+
 
 @dataclass
 class Damage:
@@ -210,7 +239,7 @@ def _check_fields(message: bytes, path: Path) -> None:
         )
 
 
-def _to_record(rules: record_pb2.Rules, game: record_pb2.Game, path: Path) -> GameRecord:
+def _to_record(rules: record_pb2.Rules, game: record_pb2.Game, path: StrPath) -> GameRecord:
     plies = len(game.actions)
     values = np.array(game.white_values, np.float32)
     lucks = np.array(game.white_lucks, np.float32)
