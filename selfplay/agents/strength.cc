@@ -45,11 +45,15 @@ class WeakenedAgent final : public SearchAgent {
   }
 
   void NewGame() override { search_->NewGame(); }
+  // Attach another request to it, since its present one goes with this agent.
+  std::unique_ptr<Agent> TakeSearch() { return std::move(search_); }
 
   bool Decide(const Turn& turn, Decision& decision) override {
     Narrow(request() != nullptr ? *request() : Request());
     if (!search_->Decide(turn, decision)) return false;
-    const size_t drawn = Draw(decision, turn.position.ToAct(), turn.rng);
+    // A server's clients give one seed for a whole game.
+    Rng rng(turn.rng.Next() ^ turn.position.Hash());
+    const size_t drawn = Draw(decision, turn.position.ToAct(), rng);
     if (drawn == decision.action) return true;
     decision.action = drawn;
     decision.white_value = decision.reports[drawn].white_value;
@@ -105,7 +109,7 @@ class WeakenedAgent final : public SearchAgent {
     return drawn;
   }
 
-  const std::unique_ptr<Agent> search_;
+  std::unique_ptr<Agent> search_;
   const Budget budget_;
   int depth_ = kMaxDepth;
   const float skill_;
@@ -118,6 +122,12 @@ std::unique_ptr<Agent> Weakened(std::unique_ptr<Agent> search, const SearchConfi
                                 int strength) {
   if (strength == kFullStrength) return search;
   return std::make_unique<WeakenedAgent>(std::move(search), config, strength);
+}
+
+std::unique_ptr<Agent> AtFullStrength(std::unique_ptr<Agent> agent, const Request& request) {
+  if (auto* weakened = dynamic_cast<WeakenedAgent*>(agent.get())) agent = weakened->TakeSearch();
+  dynamic_cast<SearchAgent&>(*agent).Attach(request);
+  return agent;
 }
 
 }  // namespace alea

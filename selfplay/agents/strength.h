@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "alea/core/search/agent.h"
+#include "alea/core/search/request.h"
 #include "alea/core/search/search_config.h"
 
 namespace alea {
@@ -16,5 +17,8 @@ inline constexpr int kFullStrength = 100;
 // nearly as good, or one that a short search did not see through.
 std::unique_ptr<Agent> Weakened(std::unique_ptr<Agent> search, const SearchConfig& config,
                                 int strength);
+
+// A search, less any weakening, that heeds `request`.
+std::unique_ptr<Agent> AtFullStrength(std::unique_ptr<Agent> agent, const Request& request);
 
 }  // namespace alea

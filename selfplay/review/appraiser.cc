@@ -6,7 +6,6 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
-#include "alea/selfplay/agents/analysis.h"
 #include "alea/selfplay/agents/search_agent_config.h"
 
 namespace alea {
@@ -17,13 +16,20 @@ const SearchConfig& SearchOf(const AgentSpec& agent) {
   throw InputError("only best, mcts or minimax can value outcomes, not {}", Quoted(agent.text));
 }
 
+AgentSpec AsJudge(AgentSpec spec, const Request& request) {
+  spec.make = [make = std::move(spec.make), &request](LeafQueue* queue) {
+    return AtFullStrength(make(queue), request);
+  };
+  return spec;
+}
+
 }  // namespace
 
 Appraiser::Appraiser(const AgentSpec& agent, uint64_t seed, std::stop_token stop)
     : search_(SearchOf(agent)),
       seed_(seed),
       stop_(std::move(stop)),
-      agent_(WithRequest(agent, request_)) {}
+      agent_(AsJudge(agent, request_)) {}
 
 const Decision& Appraiser::Search(const Position& position) {
   Rng rng = Rng::For(seed_, 0, Stream::kReferee);
@@ -32,11 +38,15 @@ const Decision& Appraiser::Search(const Position& position) {
   return decision_;
 }
 
-Appraisal Appraiser::Appraise(const Position& position, size_t action, double share) {
+Appraisal Appraiser::Appraise(const Position& position, size_t action, double share,
+                              double most_seconds) {
   constexpr uint64_t kLeastNodes = 16;
   const auto [nodes, seconds] = search_.budget;
   const auto part = static_cast<uint64_t>(static_cast<double>(nodes) * share);
   request_.budget = {std::max(part, std::min(nodes, kLeastNodes)), seconds * share};
+  if (seconds > 0 ? most_seconds < seconds * share : nodes > 0) {
+    request_.budget->seconds = std::max(most_seconds, 1e-4);
+  }
   const auto* minimax = std::get_if<MinimaxOptions>(&search_.algorithm);
   const bool has_depth = minimax != nullptr && minimax->depth < kMaxDepth;
   request_.depth = has_depth ? std::max(minimax->depth - 1, 1) : kMaxDepth;
@@ -57,7 +67,7 @@ Appraisal Appraiser::Appraise(const Position& position, size_t action, double sh
   return appraisal;
 }
 
-std::vector<Appraisal> Appraiser::Attacks(const Position& position) {
+std::vector<Appraisal> Appraiser::Attacks(const Position& position, double most_seconds) {
   std::vector<size_t> attacks;
   double searches = 0;
   OutcomeList outcomes;
@@ -70,7 +80,7 @@ std::vector<Appraisal> Appraiser::Attacks(const Position& position) {
   std::vector<Appraisal> appraisals;
   appraisals.reserve(attacks.size());
   for (const size_t attack : attacks) {
-    appraisals.push_back(Appraise(position, attack, 0.25 / searches));
+    appraisals.push_back(Appraise(position, attack, 0.25 / searches, most_seconds / searches));
   }
   return appraisals;
 }

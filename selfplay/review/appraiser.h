@@ -22,17 +22,21 @@ struct Appraisal {
 // one seed, so no value depends on what was asked before, or on what was really rolled.
 class Appraiser {
  public:
-  // Throws `InputError` unless `agent` is a search in this process.
+  // In seconds.
+  static constexpr double kNoHurry = 1e9;
+
+  // Throws `InputError` unless `agent` is a search in this process. It has its full strength.
   Appraiser(const AgentSpec& agent, uint64_t seed, std::stop_token stop);
   Appraiser(const Appraiser&) = delete;
   Appraiser& operator=(const Appraiser&) = delete;
 
   // With the agent's whole budget. The game must not be over.
   const Decision& Search(const Position& position);
-  // Each outcome gets this share of the budget.
-  Appraisal Appraise(const Position& position, size_t action, double share);
+  // Each outcome gets this share of the budget, and no more than `most_seconds`.
+  Appraisal Appraise(const Position& position, size_t action, double share,
+                     double most_seconds = kNoHurry);
   // Every attack that can go several ways. Together they get a quarter of the budget.
-  std::vector<Appraisal> Attacks(const Position& position);
+  std::vector<Appraisal> Attacks(const Position& position, double most_seconds = kNoHurry);
 
   // The values are then worth little.
   bool was_stopped() const { return stop_.stop_requested(); }

@@ -23,6 +23,7 @@ PlyReview ReviewPly(Appraiser& appraiser, const Position& position, Step step) {
   const size_t best = found.action;
   PlyReview review = {position.ToAct(), FormatStep(position, step), position.ActionText(best),
                       WinningChance(found.white_value)};
+  review.starts_battle = position.EpisodeResult() != Result::kUnfinished;
   OutcomeList outcomes;
   position.Outcomes(step.action, outcomes);
   if (best == step.action && outcomes.size() == 1) return review;
@@ -40,6 +41,11 @@ PlyReview ReviewPly(Appraiser& appraiser, const Position& position, Step step) {
 }
 
 Account AccountOf(Player player, std::span<const PlyReview> plies, double white_points) {
+  for (size_t ply = plies.size(); ply-- > 0;) {
+    if (!plies[ply].starts_battle) continue;
+    plies = plies.subspan(ply);
+    break;
+  }
   const auto own = [&](double white) { return player == Player::kWhite ? white : 1 - white; };
   Account account = {.start = own(plies.front().white_chance), .end = own(white_points)};
   for (const PlyReview& ply : plies) {

@@ -22,6 +22,8 @@ struct PlyReview {
   double mistake = 0;
   // What the roll gave White, beyond the mean of all that it could have.
   double white_luck = 0;
+  // It opens a later battle of a run. The figures are always those of one battle.
+  bool starts_battle = false;
 };
 
 PlyReview ReviewPly(Appraiser& appraiser, const Position& position, Step step);
@@ -38,7 +40,7 @@ struct Account {
   double end = 0;
 };
 
-// `plies` must not be empty.
+// `plies` must not be empty. Of a run it covers the last battle, which decided it.
 Account AccountOf(Player player, std::span<const PlyReview> plies, double white_points);
 
 }  // namespace alea

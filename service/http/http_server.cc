@@ -1,6 +1,7 @@
 #include "alea/service/http/http_server.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -14,6 +15,7 @@
 #include "alea/core/util/text.h"
 #include "alea/service/http/connect.h"
 #include "alea/service/http/origin_policy.h"
+#include "alea/service/rpc/stop_after.h"
 #include "alea/service/server/thread_pool.h"
 
 namespace alea {
@@ -41,6 +43,10 @@ class Connections final : public httplib::TaskQueue {
  private:
   std::optional<ThreadPool> threads_;
 };
+
+std::string PeerOf(const httplib::Request& request) {
+  return fmt::format("http:{}:{}", request.remote_addr, request.remote_port);
+}
 
 class HttpCall final : public Call {
  public:
@@ -74,9 +80,7 @@ class HttpCall final : public Call {
   void Cancel() override {}
 
   const Caller& caller() const override { return caller_; }
-  std::string Peer() const override {
-    return fmt::format("http:{}:{}", request_.remote_addr, request_.remote_port);
-  }
+  std::string Peer() const override { return PeerOf(request_); }
 
   const httplib::Request& request_;
   const httplib::ContentReader& reader_;
@@ -100,6 +104,18 @@ size_t HeaderBytes(const httplib::Request& request) {
   size_t bytes = request.target.size();
   for (const auto& [name, value] : request.headers) bytes += name.size() + value.size();
   return bytes;
+}
+
+// The library would wait for a client that sends slowly for ever, and keeps no list of its sockets.
+void HangUpOn(int port) {
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", error)) {
+    const int socket = ParseNumber<int>(entry.path().filename().string()).value_or(-1);
+    std::string host;
+    int own_port = -1;
+    httplib::detail::get_local_ip_and_port(socket, host, own_port);
+    if (own_port == port && !host.empty()) ::shutdown(socket, SHUT_RDWR);
+  }
 }
 
 // The library's own call takes only the first certificate of a chain.
@@ -186,7 +202,12 @@ class HttpServer::Parts {
     if (origins_.IsNamed(origin)) response.set_header("Access-Control-Allow-Origin", origin);
     const auto method = methods_.find(request.path);
     if (const auto refusal = origins_.Refusal(request.get_header_value("Host"), origin)) {
-      Refuse({StatusCode::PERMISSION_DENIED, *refusal}, response);
+      const grpc::Status denied(StatusCode::PERMISSION_DENIED, *refusal);
+      // The page that is refused cannot read why, so the log must say it.
+      if (method != methods_.end()) {
+        backend_.admission.Record(*method->second, denied, 0, [&] { return PeerOf(request); });
+      }
+      Refuse(denied, response);
     } else if (backend_.draining.stop_requested()) {
       Refuse({StatusCode::UNAVAILABLE, "it is shutting down"}, response);
     } else if (HeaderBytes(request) > kMaxHeaderBytes) {
@@ -260,6 +281,7 @@ class HttpServer::Parts {
   const OriginPolicy origins_;
   Address address_;
   const std::unique_ptr<httplib::Server> server_;
+  std::jthread reaper_;
   std::jthread thread_;
 };
 
@@ -268,6 +290,12 @@ HttpServer::HttpServer(const ServerOptions& options, std::span<const MethodTable
     : parts_(std::make_unique<Parts>(options, tables, backend)) {}
 
 HttpServer::~HttpServer() = default;
+
+void HttpServer::HangUpAfter(double seconds) {
+  parts_->reaper_ = std::jthread([seconds, port = address().port](const std::stop_token& stop) {
+    if (!WaitFor(stop, seconds)) HangUpOn(port);
+  });
+}
 
 const Address& HttpServer::address() const { return parts_->address_; }
 

@@ -16,6 +16,9 @@ class HttpServer {
   HttpServer(const ServerOptions& options, std::span<const MethodTable> tables, Backend& backend);
   ~HttpServer();
 
+  // Closes every connection that is still open by then.
+  void HangUpAfter(double seconds);
+
   // With the port that was picked.
   const Address& address() const;
 

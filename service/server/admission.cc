@@ -87,7 +87,7 @@ Admission::Ticket Admission::Admit(const Method& method, std::string_view author
 Status Admission::Answer(Ticket ticket, Call& call) {
   if (ticket.status.ok()) ticket.status = RunHandler(ticket.method, call);
   ticket.pass.reset();
-  Record(ticket.method, call, ticket.status, ticket.stopwatch.Seconds());
+  Record(ticket.method, ticket.status, ticket.stopwatch.Seconds(), [&] { return call.Peer(); });
   return ticket.status;
 }
 
@@ -106,8 +106,8 @@ Status Admission::Authorise(const Method& method, std::string_view authorization
                         : Status::OK;
 }
 
-void Admission::Record(const Method& method, const Call& call, const Status& status,
-                       double seconds) {
+void Admission::Record(const Method& method, const Status& status, double seconds,
+                       const std::function<std::string()>& peer) {
   const StatusCode code = status.error_code();
   if (metrics_ != nullptr) metrics_->CountCall(method.name, StatusName(code), seconds);
   Logger::Level level = Logger::Level::kDebug;
@@ -125,7 +125,7 @@ void Admission::Record(const Method& method, const Call& call, const Status& sta
                      {{"method", method.name},
                       {"status", StatusName(code)},
                       {"seconds", seconds},
-                      {"peer", call.Peer()},
+                      {"peer", peer()},
                       {"error", status.error_message()}});
 }
 

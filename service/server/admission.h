@@ -41,6 +41,9 @@ class Admission {
   Ticket Admit(const Method& method, std::string_view authorization);
   // Runs the handler, unless the call was refused.
   grpc::Status Answer(Ticket ticket, Call& call);
+  // Logs and counts a call. A transport does this for one that it has refused by itself.
+  void Record(const Method& method, const grpc::Status& status, double seconds,
+              const std::function<std::string()>& peer);
 
   // Lets this process submit, even if the operator gave only the token that may query.
   const std::string& submit_token() const { return submit_token_; }
@@ -49,7 +52,6 @@ class Admission {
 
  private:
   grpc::Status Authorise(const Method& method, std::string_view authorization) const;
-  void Record(const Method& method, const Call& call, const grpc::Status& status, double seconds);
 
   const ServerOptions& options_;
   const std::string submit_token_;

@@ -7,12 +7,15 @@
 #include <utility>
 #include <vector>
 
+#include <crc32c/crc32c.h>
 #include <fmt/ranges.h>
 
 #include "alea/core/game/outcome_text.h"
+#include "alea/core/game/run_view.h"
 #include "alea/core/util/stopwatch.h"
 #include "alea/selfplay/agents/best_search.h"
 #include "alea/service/rpc/request_agent.h"
+#include "alea/service/rpc/stop_after.h"
 #include "alea/service/server/descriptions.h"
 
 namespace alea {
@@ -29,6 +32,7 @@ v1::Analysis Search(Searcher& searcher, const AgentSpec& spec, const Position& p
     analysis.set_seconds(stopwatch.Seconds());
     analysis.set_model_id(spec.model_id);
     analysis.set_evaluator(spec.evaluator);
+    analysis.set_of_battle(searcher.variant->As<RunView>() != nullptr);
     return analysis;
   };
   searcher.request = {.lines = std::max(1, static_cast<int>(asked.lines())),
@@ -39,14 +43,26 @@ v1::Analysis Search(Searcher& searcher, const AgentSpec& spec, const Position& p
                           },
                       .only_final_lines = !report,
                       .seconds_to_stop = seconds};
-  Rng rng = Rng::For(asked.seed(), 0, Stream::kWhiteSearch);
+  const uint64_t seed = asked.seed() != 0 ? asked.seed() : crc32c::Crc32c(asked.session());
+  Rng rng = Rng::For(seed, 0, Stream::kWhiteSearch);
   Decision decision;
-  searcher.agent.Decide({position, rng, stop}, decision);
+  std::stop_source halt;
+  const std::stop_callback forward(stop, [&] { halt.request_stop(); });
+  std::jthread timer;
+  if (asked.attacks()) {
+    // The attacks must have their share of a deadline too.
+    searcher.request.seconds_to_stop = 0.75 * seconds;
+    timer = StopAfter(searcher.request.seconds_to_stop, halt);
+  }
+  searcher.agent.Decide({position, rng, halt.get_token()}, decision);
+  decision.cut_short |= halt.stop_requested();
   searcher.request = {};
   v1::Analysis analysis = describe(decision);
   if (asked.attacks()) {
     const bool has_attacks = HasAttacks(*searcher.variant);
-    for (const Appraisal& attack : Appraiser(spec, asked.seed(), stop).Attacks(position)) {
+    Appraiser appraiser(spec, seed, stop);
+    for (const Appraisal& attack :
+         appraiser.Attacks(position, 0.9 * (seconds - stopwatch.Seconds()))) {
       *analysis.add_attacks() = AttackAnalysisOf(position, attack, has_attacks);
     }
   }

@@ -47,6 +47,7 @@ v1::PlyReview ToProto(const PlyReview& review) {
   v1::PlyReview message;
   message.set_mover(SideOf(review.mover));
   message.set_step(review.step);
+  message.set_starts_battle(review.starts_battle);
   message.set_best(review.best);
   message.set_white_winning_chance(static_cast<float>(review.white_chance));
   message.set_mistake(static_cast<float>(review.mistake));

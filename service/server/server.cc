@@ -86,6 +86,7 @@ class Server::Parts {
     backend_.draining.request_stop();
     const std::jthread timer = StopAfter(seconds, backend_.analyst.cutoff());
     // The extra second lets the searches that were cut off answer.
+    if (http_) http_->HangUpAfter(seconds + 1);
     server_->Shutdown(std::chrono::system_clock::now() +
                       std::chrono::milliseconds(static_cast<int64_t>(1000 * (seconds + 1))));
     http_.reset();

@@ -1,5 +1,6 @@
 """JSON over HTTP, and one server for many games."""
 
+import contextlib
 import http.client
 import json
 import shutil
@@ -140,6 +141,7 @@ def test_only_named_origins_may_call(alea):
     for origin in (named, f"http://{server.address}"):
         server("Rules.ListGames", headers={"Origin": origin})
     asked = server.send("OPTIONS", "/alea.v1.RulesService/ListGames", headers={"Origin": named})
+    assert 'alea_calls_total{method="ListGames",status="PERMISSION_DENIED"} 5' in server.metrics()
     assert (asked.status, asked.headers["Access-Control-Allow-Origin"]) == (204, named)
 
     assert "not an origin" in alea.refuses("serve", "--http", ":0", "--allow-origin", "*")
@@ -179,12 +181,35 @@ def test_deadlines_the_queue_and_draining_are_as_for_grpc(alea):
     leaver.close()
     alea.wait_until(lambda: "\nalea_searches 0" in server.metrics())
 
+    def trickle(connection):
+        with connection, contextlib.suppress(OSError):
+            connection.sendall(b"POST / HTTP/1.1\r\nPadding: ")
+            while server.process.poll() is None:
+                connection.sendall(b"x")
+                time.sleep(0.2)
+
     with ThreadPoolExecutor() as pool:
+        pool.submit(trickle, socket.create_connection(server.address.split(":")))
         answer = pool.submit(server, "Analysis.Analyse", **ENDLESS)
         alea.wait_until(lambda: "\nalea_searches 1" in server.metrics())
         server.process.send_signal(signal.SIGTERM)
         assert answer.result()["analysis"]["cutShort"]
-    assert server.process.wait(120) == 0
+        try:
+            assert server.process.wait(120) == 0
+        finally:
+            server.process.kill()
+
+
+def test_a_weak_level_draws_afresh_for_each_move_and_each_session(alea):
+    server = Http(alea)
+    asked = {"game": CHESS, "agent": "minimax:nodes=2000,eval=classic,strength=0"}
+
+    def best(**fields):
+        return server("Analysis.Analyse", **asked, **fields)["analysis"]["best"]
+
+    assert len({best(session=f"{n}") for n in range(8)}) > 3
+    first_moves = [f"{file}2{file}3" for file in "abcdefgh"]
+    assert len({best(seed=3, history=[move]) for move in first_moves}) > 3
 
 
 def test_an_idle_server_uses_no_processor(alea):

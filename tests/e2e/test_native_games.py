@@ -73,7 +73,8 @@ def test_a_pickle_keeps_the_past_that_repetition_needs():
     state = load_game("chess").new_state()
     for step in (["g1f3", "g8f6", "f3g1", "f6g8"] * 2)[:-1]:
         state.apply(step)
-    assert pickle.loads(pickle.dumps(state)).child("f6g8").reason == "repetition"
+    drawn = pickle.loads(pickle.dumps(state)).child("f6g8")
+    assert drawn.reason == "repetition" and drawn != drawn.game.parse(drawn.text)
 
 
 def test_odds_are_exact_and_copies_roll_afresh(alea):
@@ -84,6 +85,9 @@ def test_odds_are_exact_and_copies_roll_afresh(alea):
     assert state.child("e4d5", 1) == state.child("e4d5:1") != state.child("e4d5:0")
     hits = sum(state.copy().apply("e4d5") for _ in range(4000))
     assert hits / 4000 == pytest.approx(hit.probability, abs=0.03)
+    fresh = [load_game("riisfeldt").parse(ATTACK, seed) for seed in range(20)]
+    rolls = [pickle.loads(pickle.dumps(other)).apply("e4d5") for other in fresh]
+    assert [(other.child("e4d5"), other.apply("e4d5"))[1] for other in fresh] == rolls
 
     start = alea.lines("setup", "--game", "shecs", "--seed", 5, "--count", 3)[2]["position"]
     assert load_game("shecs").new_state(5, 2).text == start
@@ -92,7 +96,7 @@ def test_odds_are_exact_and_copies_roll_afresh(alea):
 def test_rule_files_and_overrides_load(tmp_path):
     (tmp_path / "mine.toml").write_text('name = "<b>mine"\nextends = "gardner"\n')
     game = load_game(tmp_path / "mine.toml", overrides={"rules.max_plies": 4})
-    assert game.toml == load_game(tmp_path / "mine.toml", ["rules.max_plies=4"]).toml
+    assert game == load_game(tmp_path / "mine.toml", ["rules.max_plies=4"]) != load_game("gardner")
     assert played_out(game.new_state(), random.Random(1)).reason == "max-plies"
     assert pickle.loads(pickle.dumps(game)).name == "<b>mine"
 

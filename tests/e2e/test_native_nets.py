@@ -1,12 +1,14 @@
 """A user's own net in Alea's search, on Alea's targets, and behind Alea's API."""
 
 import contextlib
+import gc
 import os
 import pickle
 import signal
 import subprocess
 import sys
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -27,6 +29,7 @@ from alea import (
     read_games,
     read_samples,
 )
+from alea import gymnasium as alea_gymnasium
 from alea.torch import RecordDataset
 
 NAME = "gardner+riisfeldt"
@@ -190,6 +193,48 @@ def test_the_program_plays_a_served_net_as_python_does(alea):
         beyond = np.array([65_000], np.uint16)
         with pytest.raises(ServiceError, match="out of range"):
             client.evaluate(Leaves(beyond, np.array([0, 1]), beyond, beyond, np.array([0, 1])))
+
+
+def test_a_served_net_keeps_its_mode_and_shares_its_weights():
+    net, modes = Linear(), []
+    net.register_forward_pre_hook(lambda served, _: modes.append((net.training, served.training)))
+    with Server(net, GAME, "127.0.0.1:0") as server, Client(server.address) as client:
+        torch.nn.init.constant_(net.layer.bias, 20)
+        assert client.evaluate(client.new_game().encode())[0].tolist() == [1]
+    assert modes == [(True, False)]
+
+
+def test_an_agent_that_its_evaluator_refers_to_is_freed():
+    net = Linear()
+    net.agent = Agent("mcts:sims=2", GAME, evaluator=net)
+    env = alea_gymnasium.env(GAME, opponent=net.agent, side=1)
+    assert env.reset(seed=1)[1] == {"side": 1}
+    gone = weakref.ref(net)
+    del net, env
+    gc.collect()
+    assert gone() is None
+
+
+def test_a_program_ends_cleanly_beside_a_daemons_net_and_a_fork_does_not_hang():
+    program = """if True:
+        import alea, numpy, os, threading, time
+        game = alea.load_game("gardner")
+        def slow(planes):
+            time.sleep(0.002)
+            return numpy.zeros(len(planes)), numpy.zeros((len(planes), game.action_count))
+        with alea.Server(slow, game, ":0") as server:
+            if os.fork() == 0:
+                try:
+                    alea.Agent(f"mcts:eval=grpc://{server.address}", game)
+                except RuntimeError as error:
+                    print(error, flush=True)
+                os._exit(0)
+            os.wait()
+        agent = alea.Agent("mcts:sims=1000000", game, evaluator=slow)
+        threading.Thread(target=agent.act, args=[game.new_state()], daemon=True).start()
+        time.sleep(0.3)"""
+    with python("-c", program) as process:
+        assert "spawn" in process.communicate(timeout=120)[0] and process.returncode == 0
 
 
 def test_a_server_ends_with_the_exception_of_its_net():

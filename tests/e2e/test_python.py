@@ -269,6 +269,6 @@ def test_pip_installs_the_client_alone_from_a_wheel_and_from_git(alea: Alea) -> 
         python("-m", "pip", "install", *offline, "--target", site, source)
         assert python("-c", probe, path=site) == f"{site}/alea/__init__.py False\n"
         assert (site / "alea/py.typed").exists()
-        asked = "import alea\ntry: alea.load_game\nexcept AttributeError as error: print(error)"
+        asked = "try: from alea import load_game\nexcept ImportError as error: print(error)"
         assert "has only the client" in python("-c", asked, path=site)
         assert (site / "alea/v1/record_pb2.pyi").exists()

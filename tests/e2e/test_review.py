@@ -1,5 +1,7 @@
 """A game's result, divided into mistakes and luck."""
 
+import re
+
 import pytest
 from test_http import Http
 
@@ -20,7 +22,7 @@ def test_a_game_without_dice_has_mistakes_and_no_luck(alea):
     assert blunder["mistake"] > 0.3
     assert (mate["mistake"], mate["white_winning_chance"]) == (0, pytest.approx(0, abs=0.01))
     assert (review["white"]["luck"], review["white"]["end"], review["black"]["end"]) == (0, 0, 1)
-    assert "g2g4??" in alea.run("review", "fool.pgn", *JUDGE).stdout
+    assert re.search(r"2\. g4 +g2g4\?\?", alea.run("review", "fool.pgn", *JUDGE).stdout)
     assert "no game with the index 1" in alea.refuses("review", "fool.pgn", "--index", 1)
 
 
@@ -51,3 +53,17 @@ def test_a_roll_that_decides_the_game_is_luck_with_a_mean_of_zero(alea):
     assert lucks[0] < 0 < lucks[1]
     chances = [outcome["probability"] for outcome in attack["outcomes"]]
     assert sum(map(float.__mul__, lucks, chances)) == pytest.approx(0, abs=1e-5)
+
+
+def test_a_weakened_judge_judges_at_full_strength(alea):
+    (alea.folder / "fool.pgn").write_text(FOOL)
+    weak = alea.json("review", "fool.pgn", "--agent", JUDGE[1] + ",strength=0")
+    assert weak == alea.json("review", "fool.pgn", *JUDGE)
+
+
+def test_the_account_of_a_run_is_that_of_its_last_battle(alea):
+    hero = ["--white", "minimax:depth=1", "--black", "random"]
+    alea.run("selfplay", "--game", "pawngeon", *hero, "--games", 1, "--out", "g")
+    review = alea.json("review", "g", "--agent", "minimax:depth=1")
+    *_, opening = (ply for ply in review["plies"] if ply["starts_battle"])
+    assert review["white"]["start"] == opening["white_winning_chance"]

@@ -131,7 +131,11 @@ def test_odds_rolls_hints_undo_and_the_review(alea, monkeypatch, page):
     page.click(target)
     roll = page.all("#latest li")[0].text
     assert "miss" in roll or "damage" in roll
-    page.click("#undo")
+    # A hint that is asked for too early must not cut the undoing short.
+    page.driver.execute_script(
+        "for (const id of ['undo', 'hint']) document.getElementById(id).click()"
+    )
+    page.settle()
     assert page.plies() == before
     page.click(origin, target)
     assert page.all("#latest li")[0].text == roll
@@ -179,12 +183,13 @@ def test_games_of_every_family_play_to_their_end(alea, monkeypatch, page, game, 
 def test_it_asks_for_the_token_and_says_when_the_server_has_gone(alea, page):
     (alea.folder / "token").write_text("secret")
     server = Http(alea, "--token-file", "token")
-    page.open(f"http://{server.address}/#{QUICK}")
+    page.open(f"http://{server.address}/#game=gardner+wounds&{QUICK}")
     page.press("wrong" + Keys.ENTER)
     assert "token" in page.text("#problem")
     page.all("#token")[0].clear()
     page.all("#token")[0].send_keys("secret" + Keys.ENTER)
     page.settle()
+    assert len(page.all(".cell")) == 25
     Select(page.all("#game")[0]).select_by_value("capablanca+riisfeldt")
     page.click("#new-game")
     assert len(page.all(".cell")) == 80

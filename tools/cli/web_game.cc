@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "alea/core/util/environment.h"
+#include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/agents/search_agent_config.h"
 #include "alea/service/rpc/request_agent.h"
 #include "alea/service/rpc/stop_after.h"

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "alea/core/game/outcome_text.h"
+#include "alea/core/game/run_view.h"
 #include "alea/core/util/stopwatch.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/agents/agent_spec.h"
@@ -79,7 +80,7 @@ Json ToJson(const Position& position, const AgentSpec& agent, const Decision& de
 }
 
 void Print(const Position& position, const AgentSpec& agent, const Decision& decision,
-           std::span<const Line> lines, double seconds) {
+           std::span<const Line> lines, double seconds, bool of_battle) {
   constexpr size_t kMostRows = 9;
   PrintHeading(position);
   if (position.Judge().IsOver()) return;
@@ -87,8 +88,8 @@ void Print(const Position& position, const AgentSpec& agent, const Decision& dec
             position.ActionText(decision.action), decision.white_value,
             WithCommas(static_cast<long long>(decision.nodes)), seconds);
   if (decision.searched) {
-    PrintText("White's winning chance {}, with a draw as half\n",
-              Percent(WinningChance(decision.white_value)));
+    PrintText("White's winning chance{} {}, with a draw as half\n",
+              of_battle ? " in this battle" : "", Percent(WinningChance(decision.white_value)));
   }
   if (!agent.evaluator.empty()) PrintText("evaluated by {}\n", Printable(agent.evaluator));
   if (decision.cut_short) PrintText("cut short by a full tree; memory_mb gives it more room\n");
@@ -145,7 +146,7 @@ class AnalyseCommand final : public Command {
         json["attacks"] = attacks;
         return PrintJson(json);
       }
-      Print(*position, spec, decision, lines_, seconds);
+      Print(*position, spec, decision, lines_, seconds, variant->As<RunView>() != nullptr);
       PrintAttacks(attacks);
     };
     positions_.ForEach(*variant, common_.seed, analyse, [&](const Position& start) {

@@ -51,11 +51,12 @@ class PlayCommand final : public Command {
     if (profile_path_ && !adaptive_) throw InputError("--profile is for --adaptive");
     if (adaptive_ && !common_.game) common_.game = kDefaultShecsGame;
     variant_ = common_.LoadGame({opponent_.value_or("")});
+    if (!opponent_) opponent_ = variant_->DefaultAgent(Opponent(Side()));
     if (web_) {
-      PlayInBrowser({variant_, opponent_, side_, seed_, common_.threads, common_.json});
+      PlayInBrowser({variant_, opponent_->empty() ? std::nullopt : opponent_, side_, seed_,
+                     common_.threads, common_.json});
       return kExitOk;
     }
-    if (!opponent_) opponent_ = variant_->DefaultAgent(Opponent(Side()));
     if (opponent_->empty()) opponent_ = kDefaultOpponent;
     if (!seed_) seed_ = std::random_device()();
     std::optional<LevelFile> profile;

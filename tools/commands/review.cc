@@ -1,10 +1,12 @@
 #include "alea/selfplay/review/review.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <filesystem>
 #include <utility>
 
+#include "alea/core/game/board_view.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/parallel.h"
 #include "alea/core/util/text.h"
@@ -35,17 +37,34 @@ struct Reviewed {
   std::array<Account, 2> accounts;
 };
 
-void PrintReview(const Reviewed& review) {
+// For each ply, as in "12... Nxe5", so that a reader finds it in their PGN. Empty for another game.
+std::vector<std::string> WrittenMoves(const Variant& variant, const v1::Game& game) {
+  std::vector<std::string> moves(game.actions_size());
+  const auto* board = variant.As<BoardView>();
+  if (board == nullptr) return moves;
+  Replay(variant, game, [&](const Position& position, int ply, Step step) {
+    const BoardView::Move move = board->MoveOf(position, step);
+    const bool is_white = position.ToAct() == Player::kWhite;
+    if (!move.san.empty())
+      moves[ply] = fmt::format("{}{} {}", move.number, is_white ? "." : "...", move.san);
+  });
+  return moves;
+}
+
+void PrintReview(const Reviewed& review, const std::vector<std::string>& moves) {
   std::vector<std::vector<std::string>> rows = {
-      {"ply", "side", "played", "better", "White's chance", "mistake", "mover's luck"}};
+      {"ply", "side", "move", "played", "better", "White's chance", "mistake", "mover's luck"}};
   for (const PlyReview& ply : review.plies) {
     const std::string mistake = SignedPoints(-ply.mistake);
     rows.push_back({std::to_string(rows.size()), std::string(Name(ply.mover)),
-                    ply.step + MarkOf(ply.mistake), mistake.empty() ? "" : ply.best,
-                    Percent(ply.white_chance), mistake,
+                    moves[rows.size() - 1], ply.step + MarkOf(ply.mistake),
+                    mistake.empty() ? "" : ply.best, Percent(ply.white_chance), mistake,
                     SignedPoints(ValueFor(ply.mover, static_cast<float>(ply.white_luck)))});
   }
-  WriteOutput(FormatTable(rows, "rlllr"));
+  WriteOutput(FormatTable(rows, "rllllr"));
+  if (std::ranges::any_of(review.plies, &PlyReview::starts_battle)) {
+    PrintText("\nEach chance is that of winning a battle. This is the account of the last one.\n");
+  }
   const auto& [white, black] = review.accounts;
   const bool is_over = ResultOf(review.game) != Result::kUnfinished;
   PrintText(
@@ -77,6 +96,7 @@ Json ReviewJson(const Reviewed& review) {
     json["plies"].push_back({{"mover", Name(ply.mover)},
                              {"step", ply.step},
                              {"best", ply.best},
+                             {"starts_battle", ply.starts_battle},
                              {"white_winning_chance", Rounded(ply.white_chance)},
                              {"mistake", Rounded(ply.mistake)},
                              {"white_luck", Rounded(ply.white_luck)}});
@@ -106,10 +126,13 @@ class ReviewCommand final : public Command {
       PrintJson(json);
       return kExitOk;
     }
-    PrintText("Game {} of {}: {} against {}, judged by {}\n\n", game.index(),
-              Printable(variant->rules().name), Printable(game.white().agent()),
-              Printable(game.black().agent()), Printable(agent.Title()));
-    PrintReview(review);
+    const auto name = [](const v1::Player& player, const char* side) {
+      return player.agent().empty() ? side : Printable(player.agent());
+    };
+    PrintText("The game with --index {}, of {}: {} against {}, judged by {}\n\n", game.index(),
+              Printable(variant->rules().name), name(game.white(), "White"),
+              name(game.black(), "Black"), Printable(agent.Title()));
+    PrintReview(review, WrittenMoves(*variant, game));
     return kExitOk;
   }
 

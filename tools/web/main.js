@@ -12,7 +12,7 @@ const ADVISER = "best:ms=400";
 const STRENGTH = /[:,]strength=(\d+)/;
 
 // What follows # in the address: game, side, level, and for that game its seed, agent and model.
-const asked = new URLSearchParams(location.hash.slice(1));
+const asked = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
 const board = new Board(byId("board"), {
   pick,
   point: (words) => byId("about").replaceChildren(words),
@@ -67,9 +67,24 @@ async function load(signal) {
 }
 
 async function begin(signal, seed) {
-  isOpen = false;
+  game = undefined;
+  close();
   game = await Game.begin(byId("game").value, byId("side").value, seed, signal);
   await advance(signal);
+}
+
+// Nothing can be chosen until the next position has come.
+function close() {
+  isOpen = false;
+  selected = aimed = hint = undefined;
+  byId("choices").replaceChildren();
+  enableButtons();
+}
+
+function enableButtons() {
+  byId("hint").disabled = !isOpen;
+  byId("undo").disabled = !game?.canUndo;
+  byId("resign").disabled = !game || game.isOver;
 }
 
 function opponent() {
@@ -82,8 +97,7 @@ function opponent() {
 
 // Plays on until the person has a decision to make, or the game is over.
 async function advance(signal) {
-  isOpen = false;
-  selected = aimed = hint = undefined;
+  close();
   while (true) {
     await game.refresh(signal);
     const isForced = game.actions.length === 1 && game.actions[0].fromCell === undefined;
@@ -97,7 +111,7 @@ async function advance(signal) {
 }
 
 function choose(action) {
-  isOpen = false;
+  close();
   show();
   board.focus();
   run(async (signal) => {
@@ -154,9 +168,7 @@ function show() {
   byId("advice").replaceChildren(...(hint ? adviceOf(game, hint) : []));
   byId("choices").replaceChildren(...(isOpen ? choices() : []).map((one) => choiceButton(one, choose)));
   byId("review").hidden = !game.isOver || game.plies.length === 0;
-  byId("hint").disabled = !isOpen;
-  byId("undo").disabled = !game.canUndo;
-  byId("resign").disabled = game.isOver;
+  enableButtons();
 }
 
 byId("setup").onsubmit = (event) => {
@@ -177,7 +189,6 @@ byId("hint").onclick = () =>
     show();
   });
 byId("undo").onclick = () => {
-  if (!game.canUndo) return;
   game.undo();
   run(advance);
 };
@@ -191,5 +202,6 @@ document.addEventListener("keydown", ({ key }) => {
   show();
   board.focus();
 });
+window.onhashchange = () => location.reload();
 
 run(load);

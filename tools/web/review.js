@@ -53,12 +53,14 @@ function moveByMove(plies) {
 }
 
 // Every figure is from the person's side.
-function seenBy(game, { mover, step, best, whiteWinningChance, mistake = 0, whiteLuck = 0 }) {
+function seenBy(game, ply) {
+  const { mover, step, best, startsBattle, whiteWinningChance, mistake = 0, whiteLuck = 0 } = ply;
   const isYours = mover === game.side;
   return {
     isYours,
     step,
     best,
+    startsBattle,
     chance: game.yours(whiteWinningChance),
     gain: isYours ? -mistake : mistake,
     luck: game.side === "SIDE_WHITE" ? whiteLuck : -whiteLuck,
@@ -74,10 +76,14 @@ export async function showReview(root, game, signal) {
     if (!answer.plies) throw new Error("the server's time limit is too short for a review");
     plies.push(...answer.plies.map((ply) => seenBy(game, ply)));
   }
+  // The last battle of a run is the one that decided it.
+  const battle = plies.findLastIndex((ply) => ply.startsBattle);
+  const decisive = plies.slice(Math.max(battle, 0));
+  const stake = battle < 0 ? "" : " in the last battle";
   root.replaceChildren(
-    element("h3", {}, "Your winning chance, and what moved it"),
-    chart([...plies.map((ply) => ply.chance), game.yourPoints]),
-    account(plies, game.yourPoints),
+    element("h3", {}, `Your winning chance${stake}, and what moved it`),
+    chart([...decisive.map((ply) => ply.chance), game.yourPoints]),
+    account(decisive, game.yourPoints),
     moveByMove(plies),
   );
 }

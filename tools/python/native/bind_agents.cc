@@ -99,6 +99,7 @@ void Serve(const GamePointer& game, const nb::callable& evaluator, const std::st
   if (!options.listen.IsLoopback() && !options.security.HasToken()) {
     throw InputError("{} is beyond loopback, so it needs token_file or ALEA_TOKEN", address);
   }
+  NoteUseOfGrpc();
   Host host;
   Host* const running = &host;
   ModelRegistry models;

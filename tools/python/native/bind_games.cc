@@ -116,6 +116,7 @@ void BindStateFacts(nb::class_<State>& state) {
           "__eq__",
           [](Self self, Self other) {
             return self.position().Hash() == other.position().Hash() &&
+                   self.position().Judge().result == other.position().Judge().result &&
                    self.game()->variant().rules().toml == other.game()->variant().rules().toml &&
                    self.position().Text() == other.position().Text();
           },
@@ -184,6 +185,14 @@ void BindVariant(nb::module_& module) {
                    [](Self self) {
                      return std::tuple(self.action_shape().origins, self.action_shape().targets);
                    })
+      .def("__hash__",
+           [](Self self) { return std::hash<std::string>()(self.variant().rules().toml); })
+      .def(
+          "__eq__",
+          [](Self self, Self other) {
+            return self.variant().rules().toml == other.variant().rules().toml;
+          },
+          nb::is_operator())
       .def_prop_ro("_warnings", [](Self self) { return self.variant().warnings(); })
       .def("__repr__",
            [](Self self) { return fmt::format("<Variant {}>", self.variant().rules().name); })

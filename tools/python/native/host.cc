@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <exception>
+#include <optional>
 #include <thread>
 #include <utility>
 
@@ -11,13 +12,56 @@
 #include "alea/core/util/error.h"
 
 namespace alea::python {
+namespace {
+
+// The GIL guards these.
+int callbacks_under_way = 0;
+std::optional<std::thread::id> ending_thread;
+
+[[noreturn]] void SleepForEver() {
+  while (true) ::pause();
+}
+
+// Python ends its daemon threads by unwinding them, which our frames could not bear.
+void RunCallback(const std::function<void()>& callback) {
+  if (ending_thread && ending_thread != std::this_thread::get_id()) {
+    PyEval_SaveThread();
+    SleepForEver();
+  }
+  ++callbacks_under_way;
+  try {
+    callback();
+  } catch (const std::exception&) {
+    --callbacks_under_way;
+    throw;
+  }
+  --callbacks_under_way;
+}
+
+}  // namespace
+
+void EndCallbacks() {
+  ending_thread = std::this_thread::get_id();
+  while (callbacks_under_way > 0 && PyErr_CheckSignals() == 0) {
+    const WithoutGil released;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  PyErr_Clear();
+}
+
+void NoteUseOfGrpc() {
+  static const pid_t first_user = ::getpid();
+  if (first_user == ::getpid()) return;
+  throw Error(
+      "gRPC does not work in a fork of a process that has used it; start workers with 'spawn'");
+}
 
 WithoutGil::~WithoutGil() {
   try {
     PyEval_RestoreThread(state_);
   } catch (...) {
-    // Python is ending, and unwinds its daemon threads, which would abort the process from here.
-    while (true) ::pause();
+    // Python is ending, and this is a daemon thread.
+    SleepForEver();
   }
 }
 
@@ -45,7 +89,7 @@ void Host::Run(const std::function<void(const std::stop_token&)>& work) {
   for (Request request; Await(request); request = {}) {
     try {
       if (!raised && PyErr_CheckSignals() != 0) throw nanobind::python_error();
-      if (!raised && request.callback != nullptr) (*request.callback)();
+      if (!raised && request.callback != nullptr) RunCallback(*request.callback);
     } catch (const std::exception&) {
       raised = std::current_exception();
       thread.request_stop();

@@ -60,6 +60,12 @@ class Host {
   bool is_done_ = false;
 };
 
+// For Python's `atexit`: waits for the callbacks of other threads, and lets them begin no more.
+void EndCallbacks();
+
+// Throws `Error` in a fork of a process that has called this.
+void NoteUseOfGrpc();
+
 // Ends TBB's idle threads, unless other work uses them.
 void EndIdleThreads();
 

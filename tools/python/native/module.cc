@@ -1,10 +1,11 @@
 #include <exception>
 
 #include "alea/core/util/error.h"
-#include "alea/core/util/unicode.h"
+#include "alea/core/util/text.h"
 #include "alea/selfplay/play/core_limits.h"
 #include "alea/service/client/remote_agent.h"
 #include "alea/tools/python/native/bindings.h"
+#include "alea/tools/python/native/host.h"
 
 namespace alea::python {
 namespace {
@@ -26,6 +27,7 @@ NB_MODULE(_native, module) {
   nanobind::set_leak_warnings(false);
   nanobind::object input_error = nanobind::module_::import_("alea.errors").attr("InputError");
   nanobind::register_exception_translator(Translate, input_error.release().ptr());
+  nanobind::module_::import_("atexit").attr("register")(nanobind::cpp_function(EndCallbacks));
   RegisterRemoteAgent();
   module.def("default_threads", DefaultThreads);
   BindGames(module);

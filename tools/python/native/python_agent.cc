@@ -21,6 +21,7 @@ PythonAgent::PythonAgent(GamePointer game, const std::string& text, uint64_t see
   Reseed(seed);
   const Variant& variant = game_->variant();
   const AgentConfig config = AgentConfig::Parse(text);
+  uses_server_ = config.options().RemoteServer().has_value();
   AgentContext context = {
       .connect = [&](std::string_view address) { return ConnectToModel(address, variant); },
       .warn = [](std::string_view message) { std::cerr << message << '\n'; }};

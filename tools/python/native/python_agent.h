@@ -20,6 +20,7 @@ class PythonAgent {
   class Engagement {
    public:
     Engagement(PythonAgent& agent, Host& host) : lease_(agent.is_busy_, "agent") {
+      if (agent.uses_server_) NoteUseOfGrpc();
       agent.host_ = &host;
     }
 
@@ -48,6 +49,7 @@ class PythonAgent {
   nanobind::object function_;
   Host* host_ = nullptr;
   bool is_busy_ = false;
+  bool uses_server_ = false;
   AgentSpec spec_;
 
   Rng rng_;

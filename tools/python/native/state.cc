@@ -12,14 +12,16 @@ State::State(GamePointer game, std::unique_ptr<Position> start, Rng dice)
     : game_(std::move(game)),
       start_(start->Clone()),
       position_(std::move(start)),
-      dice_(std::make_shared<Rng>(dice)) {}
+      dice_(dice),
+      offspring_(Mix(dice.Next())) {}
 
 State::State(const State& other)
     : game_(other.game_),
       start_(other.start_),
       position_(other.position_->Clone()),
       steps_(other.steps_),
-      dice_(other.dice_),
+      dice_(other.offspring_.Next()),
+      offspring_(other.offspring_.Next()),
       encoded_(other.is_encoded_ ? other.encoded_ : EncodedPosition()),
       is_encoded_(other.is_encoded_) {}
 
@@ -61,7 +63,7 @@ size_t State::Apply(size_t index, std::optional<int64_t> outcome) {
     throw InputError("the outcomes of {} are numbered from 0 to {}, so there is no {}",
                      position_->ActionText(index), outcomes.size() - 1, *outcome);
   }
-  const size_t chosen = outcome ? *outcome : outcomes.Roll(*dice_);
+  const size_t chosen = outcome ? *outcome : outcomes.Roll(dice_);
   Apply({index, outcomes[chosen].outcome});
   return chosen;
 }

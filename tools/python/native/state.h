@@ -18,7 +18,7 @@ namespace alea::python {
 class State {
  public:
   State(GamePointer game, std::unique_ptr<Position> start, Rng dice);
-  // The copy rolls on with the same dice, so it cannot foretell the original's rolls.
+  // The copy gets new dice, so it neither foretells the original's rolls nor changes them.
   State(const State& other);
   State(State&&) = default;
 
@@ -26,7 +26,7 @@ class State {
   const Position& position() const { return *position_; }
   const std::shared_ptr<const Position>& start() const { return start_; }
   const std::vector<Step>& steps() const { return steps_; }
-  Rng dice() const { return *dice_; }
+  Rng dice() const { return dice_; }
   const EncodedPosition& Encoded() const;
 
   // Into the position's actions.
@@ -47,7 +47,9 @@ class State {
   std::shared_ptr<const Position> start_;
   std::unique_ptr<Position> position_;
   std::vector<Step> steps_;
-  std::shared_ptr<Rng> dice_;
+  Rng dice_;
+  // Seeds the copies.
+  mutable Rng offspring_;
   mutable EncodedPosition encoded_;
   mutable bool is_encoded_ = false;
 };

@@ -17,15 +17,18 @@ Evaluator = Callable[[Any], Any]
 _Answer = tuple[NDArray[np.float32], NDArray[np.float32]]
 
 
-def on_planes(evaluator: Evaluator) -> Callable[[NDArray[np.float32]], _Answer]:
+def on_planes(
+    evaluator: Evaluator, is_threaded: bool = False
+) -> Callable[[NDArray[np.float32]], _Answer]:
     if not callable(evaluator):
         raise InputError(f"an evaluator is a module or a function, not {type(evaluator).__name__}")
     torch = sys.modules.get("torch")
     if torch is None or not isinstance(evaluator, torch.nn.Module):
         return lambda planes: _as_answer(evaluator(planes))
-    from alea.torch import infer
+    from alea.torch import infer, twin
 
-    return lambda planes: _as_answer(infer(evaluator, planes))
+    net = twin(evaluator) if is_threaded else evaluator
+    return lambda planes: _as_answer(infer(net, planes))
 
 
 def on_leaves(file: bytes, device: str) -> Callable[..., _Answer]:

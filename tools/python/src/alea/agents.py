@@ -1,13 +1,15 @@
 """Alea's searches in process, and games between them."""
 
 import os
+import weakref
 from dataclasses import dataclass, field
 
 from alea import _native
 from alea._arguments import seed_or_new, threads_or_default, within
 from alea._evaluators import Evaluator, on_leaves, on_planes
 from alea._files import StrPath
-from alea._native import State
+from alea._native import State, Variant
+from alea.errors import InputError
 from alea.games import GameLike, as_variant
 from alea.records import GameRecord
 from alea.v1 import record_pb2
@@ -58,8 +60,14 @@ class Agent:
         seed: int | None = None,
     ) -> None:
         self.game = as_variant(game)
-        function = None if evaluator is None else on_planes(evaluator)
+        # The garbage collector cannot see what the native module holds.
+        self._function = None if evaluator is None else on_planes(evaluator)
+        function = None if self._function is None else weakref.proxy(self._function)
         self._native = _native.Agent(self.game, spec, seed_or_new(seed), function, on_leaves)
+
+    def __deepcopy__(self, memo: object) -> "Agent":
+        """Gymnasium copies an environment's arguments, and the agent must keep its own net."""
+        return self
 
     def __repr__(self) -> str:
         return f"<Agent {self._native.title}>"
@@ -79,6 +87,12 @@ def as_agent(agent: Agent | str, game: GameLike) -> Agent:
     return agent if isinstance(agent, Agent) else Agent(agent, game)
 
 
+def _game_of(first: Agent) -> Variant:
+    if not isinstance(first, Agent):
+        raise InputError(f"the first agent gives the game, so write alea.Agent({first!r}, game)")
+    return first.game
+
+
 def play_games(
     white: Agent,
     black: Agent | str | None = None,
@@ -92,7 +106,7 @@ def play_games(
 
     `out` is a folder without records. It gets each finished game, even if the call then raises.
     """
-    other = white if black is None else as_agent(black, white.game)
+    other = as_agent(white if black is None else black, _game_of(white))
     played = _native.play_games(*_series(white, other, games, seed_or_new(seed), threads, out))
     rules = record_pb2.Rules(name=white.game.name, toml=white.game.toml)
     return [GameRecord.from_message(rules, record_pb2.Game.FromString(game)) for game in played]
@@ -107,9 +121,9 @@ def play_match(
     threads: int | None = None,
     out: StrPath | None = None,
 ) -> MatchResult:
-    """Plays each start twice, with the sides changed, as `alea match` does."""
+    """Plays each start twice, with the sides changed, so an odd number of `games` rounds up."""
     seed = seed_or_new(seed)
-    other = as_agent(second, first.game)
+    other = as_agent(second, _game_of(first))
     return MatchResult(*_native.play_match(*_series(first, other, games, seed, threads, out)), seed)
 
 

@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from alea import _spaces
 from alea._arguments import within
-from alea.agents import Agent
+from alea.agents import Agent, as_agent
+from alea.errors import InputError
 from alea.games import GameLike, as_variant
 
 _ID = "alea/Game-v0"
+_MOST_IDLE_GAMES = 1000
 
 
 class _Actions(gymnasium.spaces.Discrete[np.int64]):
@@ -34,7 +36,7 @@ class Env(gymnasium.Env[_spaces.Observation, np.int64]):
     def __init__(
         self,
         game: GameLike,
-        opponent: str = "best:nodes=200",
+        opponent: Agent | str = "best:nodes=200",
         side: int | None = None,
         render_mode: str | None = None,
     ) -> None:
@@ -42,18 +44,22 @@ class Env(gymnasium.Env[_spaces.Observation, np.int64]):
         self.render_mode = _spaces.checked_render_mode(render_mode)
         self.observation_space = _spaces.observation_space(self.game, self.game.action_count + 1)
         self.action_space = _Actions(self.game.action_count + 1)
-        self._opponent = Agent(opponent, self.game)
+        self._opponent = as_agent(opponent, self.game)
         self._fixed_side = None if side is None else within("side", side, 0, 1)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_spaces.Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        game_seed, search_seed, side = self.np_random.integers(2**63, size=3).tolist()
-        self.side = side % 2 if self._fixed_side is None else self._fixed_side
-        self.position = self.game.new_state(game_seed)
-        self._opponent.reseed(search_seed)
-        return self._await_turn(), {"side": self.side}
+        for _ in range(_MOST_IDLE_GAMES):
+            game_seed, search_seed, side = self.np_random.integers(2**63, size=3).tolist()
+            self.side = side % 2 if self._fixed_side is None else self._fixed_side
+            self.position = self.game.new_state(game_seed)
+            self._opponent.reseed(search_seed)
+            observation = self._await_turn()
+            if not self.position.is_over:
+                return observation, {"side": self.side}
+        raise InputError(f"{_MOST_IDLE_GAMES} games in a row ended before your first move")
 
     def step(
         self, action: np.int64

@@ -51,6 +51,11 @@ class RecordWriter:
         self._writer.add(variant, message.SerializeToString())
         self._games += 1
 
+    def flush(self) -> None:
+        """Puts the games so far on the disk. Otherwise they wait for a full block."""
+        if self._writer is not None:
+            self._writer.sync()
+
     def close(self) -> None:
         self._writer = None
         self._finish()

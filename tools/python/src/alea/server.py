@@ -29,7 +29,7 @@ class Server:
         tls_cert: StrPath | None = None,
         tls_key: StrPath | None = None,
     ) -> None:
-        variant, function = as_variant(game), on_planes(evaluator)
+        variant, function = as_variant(game), on_planes(evaluator, is_threaded=True)
         token, chain, key = (
             None if path is None else os.fspath(path) for path in (token_file, tls_cert, tls_key)
         )

@@ -1,5 +1,6 @@
 """Training your own PyTorch net on Alea's targets."""
 
+import copy
 import os
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -70,6 +71,7 @@ class RecordDataset(Dataset[Targets]):
 
     def batch(self, rows: Rows) -> Targets:
         """Some positions, by a slice, indices or a mask. It is quicker than a `DataLoader`."""
+        rows = rows if isinstance(rows, slice) else np.asarray(rows)
         values = self._values[rows].copy()
         planes = np.zeros((len(values), np.prod(self._plane_shape)), np.float32)
         owners, entries = _entries(self._place_starts, rows)
@@ -108,3 +110,9 @@ def infer(net: nn.Module, planes: NDArray[np.float32]) -> Any:
     finally:
         for module in training:
             module.training = True
+
+
+def twin(net: nn.Module) -> nn.Module:
+    """A module with the very same tensors and a mode of its own, for use on another thread."""
+    shared = {id(tensor): tensor for tensor in (*net.parameters(), *net.buffers())}
+    return copy.deepcopy(net, shared).eval()

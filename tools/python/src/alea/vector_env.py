@@ -58,7 +58,8 @@ class VectorEnv:
         self._has_begun = False
         if side is not None and opponent is None:
             raise InputError("side needs an opponent; without one you play both sides")
-        other = None if opponent is None else as_agent(opponent, self.game)._native
+        self._opponent = None if opponent is None else as_agent(opponent, self.game)
+        other = None if self._opponent is None else self._opponent._native
         self._native = _native.VectorEnv(
             self.game,
             self._count,

@@ -48,7 +48,7 @@ class AttackAnalysis(_message.Message):
     def __init__(self, action: _Optional[str] = ..., white_value: _Optional[float] = ..., outcomes: _Optional[_Iterable[_Union[OutcomeAnalysis, _Mapping]]] = ...) -> None: ...
 
 class Analysis(_message.Message):
-    __slots__ = ("state", "best", "white_value", "depth", "nodes", "seconds", "actions", "lines", "outcome_white_values", "model_id", "cut_short", "evaluator", "white_winning_chance", "attacks")
+    __slots__ = ("state", "best", "white_value", "depth", "nodes", "seconds", "actions", "lines", "outcome_white_values", "model_id", "cut_short", "evaluator", "white_winning_chance", "attacks", "of_battle")
     STATE_FIELD_NUMBER: _ClassVar[int]
     BEST_FIELD_NUMBER: _ClassVar[int]
     WHITE_VALUE_FIELD_NUMBER: _ClassVar[int]
@@ -63,6 +63,7 @@ class Analysis(_message.Message):
     EVALUATOR_FIELD_NUMBER: _ClassVar[int]
     WHITE_WINNING_CHANCE_FIELD_NUMBER: _ClassVar[int]
     ATTACKS_FIELD_NUMBER: _ClassVar[int]
+    OF_BATTLE_FIELD_NUMBER: _ClassVar[int]
     state: _rules_service_pb2.State
     best: str
     white_value: float
@@ -77,7 +78,8 @@ class Analysis(_message.Message):
     evaluator: str
     white_winning_chance: float
     attacks: _containers.RepeatedCompositeFieldContainer[AttackAnalysis]
-    def __init__(self, state: _Optional[_Union[_rules_service_pb2.State, _Mapping]] = ..., best: _Optional[str] = ..., white_value: _Optional[float] = ..., depth: _Optional[int] = ..., nodes: _Optional[int] = ..., seconds: _Optional[float] = ..., actions: _Optional[_Iterable[_Union[ActionAnalysis, _Mapping]]] = ..., lines: _Optional[_Iterable[_Union[AnalysisLine, _Mapping]]] = ..., outcome_white_values: _Optional[_Iterable[float]] = ..., model_id: _Optional[str] = ..., cut_short: _Optional[bool] = ..., evaluator: _Optional[str] = ..., white_winning_chance: _Optional[float] = ..., attacks: _Optional[_Iterable[_Union[AttackAnalysis, _Mapping]]] = ...) -> None: ...
+    of_battle: bool
+    def __init__(self, state: _Optional[_Union[_rules_service_pb2.State, _Mapping]] = ..., best: _Optional[str] = ..., white_value: _Optional[float] = ..., depth: _Optional[int] = ..., nodes: _Optional[int] = ..., seconds: _Optional[float] = ..., actions: _Optional[_Iterable[_Union[ActionAnalysis, _Mapping]]] = ..., lines: _Optional[_Iterable[_Union[AnalysisLine, _Mapping]]] = ..., outcome_white_values: _Optional[_Iterable[float]] = ..., model_id: _Optional[str] = ..., cut_short: _Optional[bool] = ..., evaluator: _Optional[str] = ..., white_winning_chance: _Optional[float] = ..., attacks: _Optional[_Iterable[_Union[AttackAnalysis, _Mapping]]] = ..., of_battle: _Optional[bool] = ...) -> None: ...
 
 class AnalyseRequest(_message.Message):
     __slots__ = ("game", "position", "history", "agent", "model_id", "lines", "seed", "session", "attacks", "brief")
@@ -162,20 +164,22 @@ class ReviewRequest(_message.Message):
     def __init__(self, game: _Optional[_Union[_rules_service_pb2.GameSpec, _Mapping]] = ..., position: _Optional[str] = ..., history: _Optional[_Iterable[str]] = ..., agent: _Optional[str] = ..., model_id: _Optional[str] = ..., seed: _Optional[int] = ..., first_ply: _Optional[int] = ..., most_plies: _Optional[int] = ...) -> None: ...
 
 class PlyReview(_message.Message):
-    __slots__ = ("mover", "step", "best", "white_winning_chance", "mistake", "white_luck")
+    __slots__ = ("mover", "step", "best", "white_winning_chance", "mistake", "white_luck", "starts_battle")
     MOVER_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
     BEST_FIELD_NUMBER: _ClassVar[int]
     WHITE_WINNING_CHANCE_FIELD_NUMBER: _ClassVar[int]
     MISTAKE_FIELD_NUMBER: _ClassVar[int]
     WHITE_LUCK_FIELD_NUMBER: _ClassVar[int]
+    STARTS_BATTLE_FIELD_NUMBER: _ClassVar[int]
     mover: _rules_service_pb2.Side
     step: str
     best: str
     white_winning_chance: float
     mistake: float
     white_luck: float
-    def __init__(self, mover: _Optional[_Union[_rules_service_pb2.Side, str]] = ..., step: _Optional[str] = ..., best: _Optional[str] = ..., white_winning_chance: _Optional[float] = ..., mistake: _Optional[float] = ..., white_luck: _Optional[float] = ...) -> None: ...
+    starts_battle: bool
+    def __init__(self, mover: _Optional[_Union[_rules_service_pb2.Side, str]] = ..., step: _Optional[str] = ..., best: _Optional[str] = ..., white_winning_chance: _Optional[float] = ..., mistake: _Optional[float] = ..., white_luck: _Optional[float] = ..., starts_battle: _Optional[bool] = ...) -> None: ...
 
 class ReviewResponse(_message.Message):
     __slots__ = ("plies", "cut_short", "evaluator")
