@@ -24,8 +24,14 @@ constexpr std::array<std::string_view, 3> kPolicyNames = {"gumbel", "puct", "uct
 
 int DefaultDepth(Budget budget) { return budget.nodes > 0 || budget.seconds > 0 ? kMaxDepth : 3; }
 
-float DefaultExploration(MctsPolicy policy) {
-  return policy == MctsPolicy::kUct ? std::numbers::sqrt2_v<float> : MctsOptions().exploration;
+MctsOptions UsualOptions(MctsPolicy policy) {
+  MctsOptions options;
+  options.policy = policy;
+  if (policy != MctsPolicy::kUct) return options;
+  // The textbook takes plain means.
+  options.exploration = std::numbers::sqrt2_v<float>;
+  options.focus = 0;
+  return options;
 }
 
 Budget ReadBudget(Settings& keys) {
@@ -79,12 +85,10 @@ std::shared_ptr<const AgentOptions> ReadMcts(Settings& keys) {
   const bool has_budget = budget.nodes > 0 || budget.seconds > 0;
   budget.nodes = keys.Int(
       "sims", has_budget ? static_cast<int64_t>(budget.nodes) : kDefaultSimulations, 1, kMaxNodes);
-  MctsOptions options;
-  options.policy = keys.ChoiceOf("policy", options.policy, kPolicyNames);
+  MctsOptions options = UsualOptions(keys.ChoiceOf("policy", MctsOptions().policy, kPolicyNames));
   options.reuse = keys.Bool("reuse", options.reuse);
   options.batch = static_cast<int>(keys.Int("batch", options.batch, 1, 4096));
   options.considered = static_cast<int>(keys.Int("considered", options.considered, 1, 10'000));
-  options.exploration = DefaultExploration(options.policy);
   options.noise = static_cast<float>(keys.Real("noise", options.noise, 0, 1000));
   options.memory_bytes = ReadMemory(keys, options.memory_bytes);
   return WithEvaluatorKeys({options, budget}, keys);
@@ -136,7 +140,7 @@ std::string SearchAgentConfig::Text() const {
   add(mcts() != nullptr ? "sims" : "nodes", budget.nodes, 0);
   add("ms", static_cast<float>(budget.seconds * 1000), 0);
   if (const MctsOptions* options = mcts()) {
-    const MctsOptions usual = {.exploration = DefaultExploration(options->policy)};
+    const MctsOptions usual = UsualOptions(options->policy);
     add("policy", kPolicyNames[static_cast<int>(options->policy)], kPolicyNames[0]);
     add("considered", options->considered, usual.considered);
     add_constants(*options, usual);

@@ -35,7 +35,8 @@ at::Tensor Indices(const auto& values, auto index_of) {
 }
 
 struct Answer {
-  at::Tensor value;
+  // Its hyperbolic tangent is the value.
+  at::Tensor lead;
   at::Tensor logits;
 };
 
@@ -67,7 +68,7 @@ Answer Forward(const Weights& weights, const sparse::Shape& shape, const LeafBat
   at::Tensor hidden = sum_of(Layer::kHidden, {}).relu();
   if (shape.ceiling > 0) hidden = hidden.clamp_max(shape.ceiling).square();
   const at::Tensor inner = shape.inner_width > 0 ? sum_of(Layer::kInner, hidden).relu() : hidden;
-  return {sum_of(Layer::kValue, hidden).tanh(), sum_of(Layer::kLogit, inner)};
+  return {sum_of(Layer::kValue, hidden), sum_of(Layer::kLogit, inner)};
 }
 
 struct Case {
@@ -122,13 +123,12 @@ TEST_P(Autograd, GivesTheTrainersLossesAndGradients) {
   at::Tensor policy_loss = at::zeros({1});
   const auto size = static_cast<double>(batch_.size());
   for (size_t leaf = 0; leaf < batch_.size(); ++leaf) {
-    const auto [value, logits] = Forward(weights, shape_, batch_.leaves, leaf);
+    const auto [lead, logits] = Forward(weights, shape_, batch_.leaves, leaf);
     const std::vector<float> target(batch_.PolicyOf(leaf).begin(), batch_.PolicyOf(leaf).end());
-    // With luck taken out, a target may lie beyond a win or a loss.
+    // Twice the cross-entropy. With luck taken out, a target may lie beyond a win or a loss.
     const float wanted = batch_.mover_values[leaf];
-    value_loss =
-        value_loss - ((1 + wanted) * value.log1p() + (1 - wanted) * (-value).log1p()) / size;
-    squared_error = squared_error + (value - wanted).square() / size;
+    value_loss = value_loss + 2 * (lead.logaddexp(-lead) - wanted * lead) / size;
+    squared_error = squared_error + (lead.tanh() - wanted).square() / size;
     policy_loss = policy_loss - logits.log_softmax(0).dot(ToTorch(target)) / size;
   }
   (kValueWeight * value_loss + policy_loss).sum().backward();
@@ -149,8 +149,8 @@ TEST_P(Autograd, GivesTheAnswersOfTheIntegerInference) {
   for (const auto& [name, tensor] : model.weights) weights[name] = ToTorch(tensor);
   Predictions exact;
   for (size_t leaf = 0; leaf < batch_.size(); ++leaf) {
-    const auto [value, logits] = Forward(weights, shape_, batch_.leaves, leaf);
-    exact.mover_values.push_back(value.item<float>());
+    const auto [lead, logits] = Forward(weights, shape_, batch_.leaves, leaf);
+    exact.mover_values.push_back(lead.tanh().item<float>());
     std::ranges::copy(ValuesOf(logits), std::back_inserter(exact.logits));
   }
   Predictions ours;

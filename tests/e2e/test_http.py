@@ -233,7 +233,7 @@ def test_a_session_keeps_the_table_between_calls(alea):
 
     def nodes(session):
         asked = {"game": CHESS, "agent": "minimax:depth=10,eval=classic", "session": session}
-        return int(server("Analysis.Analyse", **asked)["analysis"]["nodes"])
+        return int(server("Analysis.Analyse", **asked, seed=1)["analysis"]["nodes"])
 
     fresh = nodes("")
     assert nodes("") == nodes("a") == fresh

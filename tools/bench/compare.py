@@ -102,7 +102,7 @@ class Alea:
         """Nodes a second, less the time that it takes to start, as for a peer."""
         _, idle = run([self.program, "analyse", "--game", game, "--agent", "minimax:nodes=1"])
         flags = ["--game", game, "--agent", agent, "--positions", str(positions or self.positions)]
-        output, seconds = run([self.program, "analyse", *flags, "--json"])
+        output, seconds = run([self.program, "analyse", *flags, "--no-attacks", "--json"])
         nodes = sum(int(json.loads(line)["nodes"]) for line in output.splitlines())
         return nodes / (seconds - idle)
 

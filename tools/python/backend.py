@@ -52,7 +52,7 @@ def _build(hook: Callable[[str, Settings], str], folder: str, settings: Settings
     os.chdir(_PACKAGE)
     if reason := _why_client_only():
         print(f"Building only the client: {reason}.", file=sys.stderr)
-        return hook(folder, {"wheel.cmake": "false", **(settings or {})})
+        return hook(folder, {"wheel.cmake": "false", "wheel.py-api": "py3", **(settings or {})})
     # The environment's Python has its headers, which the one that runs pip may lack.
     python = Path(str(shutil.which("python"))).resolve()
     root = python.parent.parent

@@ -9,13 +9,13 @@ function titleOf({ action, label }) {
   return label && label !== action ? `${label} (${action})` : action;
 }
 
-// `more` gives what else to say of the outcome with an index.
-function oddsOf(outcomes, more = () => "") {
+// `more` gives what else to say of the outcome with an index. Each then gets a line.
+function oddsOf(outcomes, more) {
   if (outcomes.length > MOST_OUTCOMES) return `${outcomes.length} possible rolls`;
   return outcomes
     .filter((outcome) => outcome.description)
-    .map((outcome, i) => `${percent(outcome.probability)} ${outcome.description}${more(i)}`)
-    .join(" · ");
+    .map((outcome, i) => `${percent(outcome.probability)} ${outcome.description}${more?.(i) ?? ""}`)
+    .join(more ? "\n" : " · ");
 }
 
 export function statusOf(game) {

@@ -65,6 +65,7 @@ void ChooseTraining(double positions, const Variant& variant, Settings& settings
   if (variant.WidestRoll() == Rolls::kNone) {
     offer("train.lambda", "0.75");
     offer("train.decay_steps", "700");
+    offer("train.reuse", "2");
   } else if (positions < kTiers[1].least_positions) {
     offer("train.lambda", "0.92");
   }

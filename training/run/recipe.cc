@@ -33,7 +33,6 @@ Recipe DefaultsFor(const NetKind& kind) {
                 .width = kind.usual.width,
                 .blocks = kind.usual.blocks};
   if (!kind.is_batched) return recipe;
-  recipe.reuse = 3;
   recipe.window_share = 0.15;
   recipe.first_batch = 256;
   recipe.window_min = 20'000;

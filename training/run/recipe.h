@@ -55,7 +55,7 @@ struct Recipe {
   double settled_rate = 0.03;
   AdamOptions adam;
   // How often each position is trained on, on average.
-  double reuse = 2;
+  double reuse = 3;
   int first_batch = 512;
   double batch_growth = 0.25;
   int max_batch = 2048;
