@@ -125,9 +125,11 @@ TEST_P(Autograd, GivesTheTrainersLossesAndGradients) {
   for (size_t leaf = 0; leaf < batch_.size(); ++leaf) {
     const auto [lead, logits] = Forward(weights, shape_, batch_.leaves, leaf);
     const std::vector<float> target(batch_.PolicyOf(leaf).begin(), batch_.PolicyOf(leaf).end());
-    // Twice the cross-entropy. With luck taken out, a target may lie beyond a win or a loss.
+    // Twice the cross-entropy, and a term for what lies beyond a win or a loss.
     const float wanted = batch_.mover_values[leaf];
-    value_loss = value_loss + 2 * (lead.logaddexp(-lead) - wanted * lead) / size;
+    const float within = std::clamp(wanted, -1.0f, 1.0f);
+    const at::Tensor entropy = lead.logaddexp(-lead) - within * lead;
+    value_loss = value_loss + 2 * (entropy - (wanted - within) * lead.tanh()) / size;
     squared_error = squared_error + (lead.tanh() - wanted).square() / size;
     policy_loss = policy_loss - logits.log_softmax(0).dot(ToTorch(target)) / size;
   }

@@ -272,8 +272,11 @@ Losses Pass(const SparseWeights& weights, const Samples& samples, float value_sh
     const float value = Tanh(Dot(head, hidden, width) + *weights.value_bias);
     const float error = value - samples.mover_values[leaf];
     // That of twice the cross-entropy. The squared error's would fade as a side gets ahead, and
-    // leave won positions all alike.
-    const float slope = out.value_slopes[leaf] = value_share * 2 * error;
+    // leave won positions all alike. With luck taken out a target can lie beyond a win, and that
+    // part must fade, or it would drive the weights up without end.
+    const float target = samples.mover_values[leaf];
+    const float excess = target - std::clamp(target, -1.0f, 1.0f);
+    const float slope = out.value_slopes[leaf] = value_share * 2 * (error + excess * value * value);
     sums.value += error * error;
     if (shape.buckets > 0) AddUses(&bucket, &slope, 1, out.buckets);
     for (size_t at = 0; at < width; at += kFloats) {
