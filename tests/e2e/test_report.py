@@ -54,12 +54,12 @@ def test_seeds_share_a_band_and_other_settings_are_listed(runs):
 def test_a_budget_a_changed_recipe_and_other_rules_set_runs_apart(runs, alea):
     for name in ("same", "longer"):
         shutil.copytree(runs.folder / "a", alea.folder / name)
-    alea.run("learn", "--run", "longer", "--games", 520, "--tune", "train.reuse=2")
+    alea.run("learn", "--run", "longer", "--games", 520, "--tune", "train.reuse=4")
     alea.run(*LEARN, "--game", "pawngeon-room", "--games", 30, "--run", "room")
     done = alea.json("report", "same", "room", "longer", *QUICK, "--out", "r.html")
     board, room = done["comparisons"]
     assert (board["bands"], board["differences"]) == ([[0], [1]], ["budget", "train.reuse"])
-    assert re.fullmatch(r"3\S*; 2\S* from step \d+", board["runs"][1]["settings"]["train.reuse"])
+    assert re.fullmatch(r"2\S*; 4\S* from step \d+", board["runs"][1]["settings"]["train.reuse"])
     assert (room["game"], room["bands"]) == ("pawngeon-room", [[0]])
 
 
