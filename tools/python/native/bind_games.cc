@@ -125,10 +125,9 @@ void BindStateFacts(nb::class_<State>& state) {
 
 void BindStateActions(nb::class_<State>& state) {
   using Self = const State&;
-  const auto copy = [](Self self) { return self; };
-  state.def("copy", copy)
-      .def("__copy__", copy)
-      .def("__deepcopy__", [](Self self, nb::handle) { return self; })
+  state.def("copy", &State::Fork)
+      .def("__copy__", &State::Fork)
+      .def("__deepcopy__", [](Self self, nb::handle) { return self.Fork(); })
       .def("legal_actions",
            [](Self self) -> const std::vector<int>& { return self.Encoded().numbers; })
       .def("action_text",
@@ -144,7 +143,7 @@ void BindStateActions(nb::class_<State>& state) {
       .def(
           "child",
           [](Self self, nb::handle action, std::optional<int64_t> outcome) {
-            State child = self;
+            State child = self.Fork();
             ApplyTo(child, action, outcome);
             return child;
           },

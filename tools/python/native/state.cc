@@ -20,10 +20,17 @@ State::State(const State& other)
       start_(other.start_),
       position_(other.position_->Clone()),
       steps_(other.steps_),
-      dice_(other.offspring_.Next()),
-      offspring_(other.offspring_.Next()),
+      dice_(other.dice_),
+      offspring_(other.offspring_),
       encoded_(other.is_encoded_ ? other.encoded_ : EncodedPosition()),
       is_encoded_(other.is_encoded_) {}
+
+State State::Fork() const {
+  State fork = *this;
+  fork.dice_ = Rng(offspring_.Next());
+  fork.offspring_ = Rng(offspring_.Next());
+  return fork;
+}
 
 const EncodedPosition& State::Encoded() const {
   if (!is_encoded_) encoded_.Assign(*game_, *position_);

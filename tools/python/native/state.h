@@ -18,9 +18,11 @@ namespace alea::python {
 class State {
  public:
   State(GamePointer game, std::unique_ptr<Position> start, Rng dice);
-  // The copy gets new dice, so it neither foretells the original's rolls nor changes them.
   State(const State& other);
   State(State&&) = default;
+
+  // A copy with new dice, which neither foretells this one's rolls nor changes them.
+  State Fork() const;
 
   const GamePointer& game() const { return game_; }
   const Position& position() const { return *position_; }
@@ -48,7 +50,7 @@ class State {
   std::unique_ptr<Position> position_;
   std::vector<Step> steps_;
   Rng dice_;
-  // Seeds the copies.
+  // Seeds the forks.
   mutable Rng offspring_;
   mutable EncodedPosition encoded_;
   mutable bool is_encoded_ = false;
