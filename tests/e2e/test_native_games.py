@@ -155,7 +155,7 @@ def test_games_and_matches_are_those_of_the_program(alea):
 
 def test_the_writer_takes_records_and_your_own_search(alea):
     game = load_game("gardner+riisfeldt")
-    (record,) = play_games(Agent("mcts:sims=8", game), games=1)
+    (record,) = play_games(Agent("mcts:sims=8", game), games=1, seed=1)
     state, policies = game.new_state(seed=1), []
     while not state.is_over:
         policies.append(dict.fromkeys(state.legal_actions()[:2], 3))
