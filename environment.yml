@@ -25,7 +25,7 @@ dependencies:
   - zlib=1.3
   - libcrc32c=1.1
   - prometheus-cpp=1.3
-  - spdlog=1
+  - spdlog=1.17  # older builds bring their own fmt, which clashes with ours
   - icu=78
   - libarchive=3.8=lgpl*
   - eigen=5
@@ -33,7 +33,7 @@ dependencies:
   - libhwy=1
   - cpp-httplib=0.43
   - openssl=3
-  # The Python package's native module is built with what is above this line alone.
+  # The Python package's native module needs what is above this line, with Python and nanobind.
   - libtorch=2.10.0=cpu_mkl*
   # The Python package: what it needs, and what builds it
   - python=3.12
