@@ -42,14 +42,17 @@ set_source_files_properties(
   games/fairy/fairy_variant.cc
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# Sets `variable` to C++ initialisers that hold each file's name and text.
+# Sets `variable` to C++ initialisers that hold each file's name, after any PREFIX, then any FIELDS,
+# and its text.
 function(alea_embed_text variable pattern)
+  cmake_parse_arguments(PARSE_ARGV 2 with "" "PREFIX;FIELDS" "")
+  set(entries "")
   file(GLOB files CONFIGURE_DEPENDS ${pattern})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   foreach(file IN LISTS files)
     cmake_path(GET file FILENAME name)
     file(READ ${file} text)
-    string(APPEND entries "\n{\"${name}\", R\"text(${text})text\"},")
+    string(APPEND entries "\n{\"${with_PREFIX}${name}\", ${with_FIELDS}R\"text(${text})text\"},")
   endforeach()
   set(${variable} "${entries}" PARENT_SCOPE)
 endfunction()

@@ -9,13 +9,8 @@ configure_file(cluster/slurm_parts.h.in ${PROJECT_BINARY_DIR}/layers/alea_comman
 # So is the page to play on.
 foreach(kind "html;text/html" "css;text/css" "js;text/javascript" "svg;image/svg+xml")
   list(POP_FRONT kind extension type)
-  file(GLOB files CONFIGURE_DEPENDS web/*.${extension})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
-  foreach(file IN LISTS files)
-    cmake_path(GET file FILENAME name)
-    file(READ ${file} text)
-    string(APPEND web_files "\n{\"/${name}\", \"${type}; charset=utf-8\", R\"text(${text})text\"},")
-  endforeach()
+  alea_embed_text(files web/*.${extension} PREFIX / FIELDS "\"${type}; charset=utf-8\", ")
+  string(APPEND web_files "${files}")
 endforeach()
 configure_file(web/web_files.cc.in web_files.cc @ONLY)
 

@@ -9,7 +9,6 @@ import argparse
 import asyncio
 import itertools
 import json
-import os
 import re
 import statistics
 import subprocess
@@ -21,6 +20,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from service import cpu_seconds, running
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tools/python/src"))
@@ -42,10 +43,6 @@ class Server:
         self.pid = pid
         self.host, self.port = address.split(":")
 
-    def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
     def megabytes(self) -> int:
         status = Path(f"/proc/{self.pid}/status").read_text()
         return int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) // 1024
@@ -58,12 +55,9 @@ class Server:
 def serving(program: str) -> Iterator[Server]:
     free = "127.0.0.1:0"
     command = [program, "serve", "--threads", "1", "--listen", free, "--http", free, "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        try:
-            assert process.stdout is not None
-            yield Server(process.pid, json.loads(process.stdout.readline())["http"])
-        finally:
-            process.kill()
+    with running(*command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout is not None
+        yield Server(process.pid, json.loads(process.stdout.readline())["http"])
 
 
 def stored_games(program: str) -> list[dict[str, Any]]:
@@ -98,7 +92,7 @@ async def call(streams: Streams, request: bytes) -> tuple[str, bool]:
 
 
 async def seconds_a_call(server: Server, requests: list[bytes]) -> float:
-    streams, start = await server.connect(), server.cpu_seconds()
+    streams, start = await server.connect(), cpu_seconds(server.pid)
     for request in requests:
         status, is_open = await call(streams, request)
         assert status == "200"
@@ -106,7 +100,7 @@ async def seconds_a_call(server: Server, requests: list[bytes]) -> float:
             streams[1].close()
             streams = await server.connect()
     streams[1].close()
-    return (server.cpu_seconds() - start) / len(requests)
+    return (cpu_seconds(server.pid) - start) / len(requests)
 
 
 def seconds_in_process() -> float:
