@@ -51,6 +51,10 @@ class PieceCounts {
   virtual std::span<const std::string_view> PieceNames() const = 0;
   // How many more White has than Black, by `PieceNames`.
   virtual std::vector<int> WhiteSurplus(const Position& position) const = 0;
+  // These two go by `PieceNames` too, and may be empty. The first lets each colour's pieces have
+  // their own values. The second is what such pieces are commonly worth, in any one unit.
+  virtual std::vector<int> WhiteCounts(const Position& /*position*/) const { return {}; }
+  virtual std::vector<double> UsualWorths() const { return {}; }
 
  protected:
   ~PieceCounts() = default;

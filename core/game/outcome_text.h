@@ -9,8 +9,6 @@
 namespace alea {
 
 // Otherwise the game's outcomes are numbers rolled, and not damage.
-inline bool HasAttacks(const Variant& variant) { return !variant.AttackTables().empty(); }
-
 // "miss", "2 damage" or "roll 5", and any mark in brackets; or the dice of a turn.
 inline std::string DescribeOutcome(const Position& position, Outcome outcome, bool has_attacks) {
   if (outcome.IsDice()) return "dice " + position.OutcomeSuffix(outcome).substr(1);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -55,8 +56,8 @@ class Position {
   virtual void Encode(LeafBatch& batch) const = 0;
   virtual uint64_t Perft(int depth) const = 0;
 
-  // A game may be a series of episodes. This is the result of the one that the last `Apply` ended,
-  // if another follows. Search sees one at a time, so its values predict this and not the game's.
+  // A game may be a series of episodes. If the last `Apply` began one, this is the result of the
+  // one before. Unless its net values whole runs, search predicts this and not the game's result.
   virtual Result EpisodeResult() const { return Result::kUnfinished; }
 };
 
@@ -89,6 +90,8 @@ class Variant {
   // The spec of the agent that plays a side when the user names none. Empty if the game has none.
   virtual std::string_view DefaultAgent(Player /*player*/) const { return {}; }
   virtual Rolls WidestRoll() const { return Rolls::kNarrow; }
+  // Whether balancing should try this key of the rules when the user names none.
+  virtual bool IsMainKey(std::string_view /*key*/) const { return true; }
   // The agent must not outlive this variant.
   virtual std::unique_ptr<Agent> MakeAgent(const SearchConfig& config) const = 0;
 
@@ -97,6 +100,12 @@ class Variant {
   template <typename Capability>
   const Capability* As() const {
     return dynamic_cast<const Capability*>(this);
+  }
+
+  // Quick, where `AttackTables` is not.
+  bool HasAttacks() const {
+    std::call_once(attacks_known_, [this] { has_attacks_ = !AttackTables().empty(); });
+    return has_attacks_;
   }
 
   const RuleSet& rules() const { return rules_; }
@@ -108,6 +117,8 @@ class Variant {
 
   RuleSet rules_;
   std::vector<std::string> warnings_;
+  mutable std::once_flag attacks_known_;
+  mutable bool has_attacks_ = false;
 };
 
 // The result of the game, or of the episode that the last `Apply` ended.

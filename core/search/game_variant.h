@@ -21,6 +21,25 @@ namespace alea {
 
 inline constexpr size_t kMaxPositionBytes = size_t{64} << 10;
 
+template <Playable G, Evaluator<G> E>
+std::unique_ptr<Agent> AgentWith(const G& game, E evaluator, const SearchConfig& config) {
+  if (const auto* options = std::get_if<MinimaxOptions>(&config.algorithm)) {
+    return std::make_unique<LocalAgent<G, Minimax<G, E>, E>>(std::move(evaluator), game, *options,
+                                                             config.budget);
+  }
+  return std::make_unique<LocalAgent<G, Mcts<G>, E>>(std::move(evaluator), game,
+                                                     std::get<MctsOptions>(config.algorithm),
+                                                     config.budget, PolicyEvaluator<E, G>);
+}
+
+// For a `config` that has a queue or a net.
+template <Playable G>
+std::unique_ptr<Agent> NetAgent(const G& game, const SearchConfig& config) {
+  if (config.queue == nullptr) return AgentWith(game, NetEvaluator<G>(game, config.net), config);
+  return std::make_unique<BatchedMctsAgent<G>>(game, std::get<MctsOptions>(config.algorithm),
+                                               config.budget, *config.queue);
+}
+
 // Makes a game type a `Variant`, and so gives it both searches, self-play, training and the
 // service. `Own` are its hand-written evaluators: each has a `kName` and is built from the game.
 template <Playable G, Evaluator<G>... Own>
@@ -54,11 +73,7 @@ class GameVariant : public Variant {
   }
 
   std::unique_ptr<Agent> MakeAgent(const SearchConfig& config) const override {
-    if (config.queue != nullptr) {
-      return std::make_unique<BatchedMctsAgent<G>>(game_, std::get<MctsOptions>(config.algorithm),
-                                                   config.budget, *config.queue);
-    }
-    if (config.net) return AgentWith(NetEvaluator<G>(game_, config.net), config);
+    if (config.queue != nullptr || config.net) return NetAgent(game_, config);
     return AgentWithNamed<Own..., Rollout<G>, Uniform<G>>(config);
   }
 
@@ -70,23 +85,12 @@ class GameVariant : public Variant {
  private:
   template <typename First, typename... Rest>
   std::unique_ptr<Agent> AgentWithNamed(const SearchConfig& config) const {
-    if (config.heuristic == First::kName) return AgentWith(First(game_), config);
+    if (config.heuristic == First::kName) return AgentWith(game_, First(game_), config);
     if constexpr (sizeof...(Rest) > 0) {
       return AgentWithNamed<Rest...>(config);
     } else {
       throw InputError("{}", UnknownName("evaluator", config.heuristic, Heuristics()));
     }
-  }
-
-  template <typename E>
-  std::unique_ptr<Agent> AgentWith(E evaluator, const SearchConfig& config) const {
-    if (const auto* options = std::get_if<MinimaxOptions>(&config.algorithm)) {
-      return std::make_unique<LocalAgent<G, Minimax<G, E>, E>>(std::move(evaluator), game_,
-                                                               *options, config.budget);
-    }
-    return std::make_unique<LocalAgent<G, Mcts<G>, E>>(std::move(evaluator), game_,
-                                                       std::get<MctsOptions>(config.algorithm),
-                                                       config.budget, PolicyEvaluator<E, G>);
   }
 
   G game_;

@@ -96,6 +96,8 @@ struct SearchConfig {
   std::shared_ptr<const SparseNet> net;
   // One of `Variant::Heuristics`.
   std::string heuristic;
+  // The net or the queue values a whole run, and not only the episode at hand.
+  bool whole_run = false;
 };
 
 }  // namespace alea

@@ -31,8 +31,9 @@ class AgentOptions {
   // Whether its decisions carry values.
   virtual bool Searches() const { return false; }
   virtual std::optional<Server> RemoteServer() const { return std::nullopt; }
-  // The same agent with twice the simulations, nodes or time. Nothing if it has no such budget.
-  virtual std::optional<AgentConfig> WithDoubledBudget() const;
+  // The same agent with `factor` times the simulations, nodes or time. Nothing if it has no such
+  // budget.
+  virtual std::optional<AgentConfig> WithScaledBudget(double factor) const;
 };
 
 struct AgentKind {

@@ -55,6 +55,8 @@ struct AgentSpec {
   // For a search in this process: its net, if it has one, and "minimax" or "mcts".
   std::shared_ptr<const Net> net;
   std::string search;
+  // As in `SearchConfig`.
+  bool whole_run = false;
 
   // The text, followed by the search and the evaluator unless the text names them.
   std::string Title() const;

@@ -181,12 +181,13 @@ AgentConfig TextbookAgent(const Variant& variant, int depth) {
   return AgentConfig(config);
 }
 
-std::optional<AgentConfig> SearchAgentConfig::WithDoubledBudget() const {
-  SearchAgentConfig doubled = *this;
-  Budget& budget = doubled.search.budget;
+std::optional<AgentConfig> SearchAgentConfig::WithScaledBudget(double factor) const {
+  SearchAgentConfig scaled = *this;
+  Budget& budget = scaled.search.budget;
   if (budget.nodes == 0 && budget.seconds == 0) return std::nullopt;
-  budget = {2 * budget.nodes, 2 * budget.seconds};
-  return AgentConfig(doubled);
+  budget = {static_cast<uint64_t>(std::ceil(factor * static_cast<double>(budget.nodes))),
+            factor * budget.seconds};
+  return AgentConfig(scaled);
 }
 
 }  // namespace alea

@@ -58,7 +58,7 @@ struct SearchAgentConfig final : AgentOptions {
   AgentSpec Make(const Variant& variant, const AgentContext& context) const override;
   bool Searches() const override { return true; }
   std::optional<Server> RemoteServer() const override;
-  std::optional<AgentConfig> WithDoubledBudget() const override;
+  std::optional<AgentConfig> WithScaledBudget(double factor) const override;
 };
 
 std::shared_ptr<const AgentOptions> ReadMinimax(Settings& keys);

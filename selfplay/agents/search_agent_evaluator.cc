@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "alea/core/eval/model_choice.h"
+#include "alea/core/game/run_view.h"
 #include "alea/core/games/shipped_nets.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -28,10 +29,12 @@ bool IsHeuristic(const std::string& eval, const Variant& variant) {
 // Asked for by name, a shipped net plays any game of its family and combat rule.
 std::shared_ptr<const Net> NamedShippedNet(const Variant& variant) {
   const std::vector<ModelInfo>& models = ShippedModelInfos();
-  const auto found = std::ranges::find_if(models, [&](const ModelInfo& model) {
-    return model.Reads(variant.encoding()) && model.rules.combat == variant.rules().combat;
-  });
-  if (found != models.end()) return ShippedNet(found - models.begin());
+  const auto fit = [&](const ModelInfo& model) {
+    const bool fits = model.Reads(variant.encoding()) && model.rules.combat == variant.rules().combat;
+    return std::pair(fits, model.rules.setup == variant.rules().setup);
+  };
+  const auto found = std::ranges::max_element(models, {}, fit);
+  if (found != models.end() && fit(*found).first) return ShippedNet(found - models.begin());
   throw InputError("eval is builtin, but no shipped net fits {}; `alea learn` makes one",
                    Quoted(variant.rules().name));
 }
@@ -133,6 +136,8 @@ AgentSpec SearchAgentConfig::Make(const Variant& variant, const AgentContext& co
     net->CheckFits(variant, transfer);
     spec.model_id = net->info().id;
     spec.evaluator = NetName(spec.model_id);
+    const auto* run = variant.As<RunView>();
+    spec.whole_run = own.whole_run = run != nullptr && run->TeachesWholeRuns(net->info().rules);
     own.net = AsSparse(net);
     if (!own.net) spec.batch_evaluator = net;
     if (!own.net && settled.mcts() == nullptr) {

@@ -20,16 +20,11 @@ void Tally(const std::string& name, std::map<std::string, int64_t>& counts) {
 
 }  // namespace
 
-bool RecordStats::HasAttacks() const {
-  return std::ranges::any_of(has_attacks_, [](const auto& setup) { return setup.second; });
-}
-
 void RecordStats::Add(const Variant& variant, const v1::Game& game) {
   ++games;
   plies += game.actions_size();
-  const auto [has_attacks, is_new] = has_attacks_.try_emplace(variant.rules().setup);
-  if (is_new) has_attacks->second = !variant.AttackTables().empty();
-  if (has_attacks->second) {
+  if (variant.HasAttacks()) {
+    has_attacks_ = true;
     for (const uint32_t code : game.outcomes()) {
       if (code / 256 == Outcome::kDiceMark) continue;
       attacks += code != Outcome::None().Code() ? 1 : 0;

@@ -32,15 +32,14 @@ class RecordStats {
   void Add(const Variant& variant, const v1::Game& game);
   int64_t Count(Result result) const { return results[static_cast<size_t>(result)]; }
   // False if none of the games has rules with attacks.
-  bool HasAttacks() const;
+  bool HasAttacks() const { return has_attacks_; }
 
  private:
   std::string NameOf(const RuleSet& rules);
 
   // By a hash of the rules.
   std::map<size_t, std::string> names_;
-  // By setup. Finding out takes too long to do for each game.
-  std::map<std::string, bool> has_attacks_;
+  bool has_attacks_ = false;
 };
 
 }  // namespace alea

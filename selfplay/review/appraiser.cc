@@ -27,6 +27,7 @@ AgentSpec AsJudge(AgentSpec spec, const Request& request) {
 
 Appraiser::Appraiser(const AgentSpec& agent, uint64_t seed, std::stop_token stop)
     : search_(SearchOf(agent)),
+      whole_run_(agent.whole_run),
       seed_(seed),
       stop_(std::move(stop)),
       agent_(AsJudge(agent, request_)) {}
@@ -57,7 +58,7 @@ Appraisal Appraiser::Appraise(const Position& position, size_t action, double sh
   for (const Branch& branch : outcomes) {
     const std::unique_ptr<Position> next = position.Clone();
     next->Apply(action, branch.outcome);
-    const Result result = ResultJustReached(*next);
+    const Result result = whole_run_ ? next->Judge().result : ResultJustReached(*next);
     const float value =
         result != Result::kUnfinished ? WhiteValue(result) : Search(*next).white_value;
     appraisal.outcome_white_values.push_back(value);

@@ -43,6 +43,7 @@ class Appraiser {
 
  private:
   const SearchConfig search_;
+  const bool whole_run_;
   const uint64_t seed_;
   const std::stop_token stop_;
   Request request_;

@@ -225,10 +225,10 @@ struct RemoteOptions final : AgentOptions {
   bool Searches() const override { return agent.options().Searches(); }
   std::optional<Server> RemoteServer() const override { return server; }
 
-  std::optional<AgentConfig> WithDoubledBudget() const override {
-    const std::optional<AgentConfig> doubled = agent.options().WithDoubledBudget();
-    if (!doubled) return std::nullopt;
-    std::string keys = doubled->Text();
+  std::optional<AgentConfig> WithScaledBudget(double factor) const override {
+    const std::optional<AgentConfig> scaled = agent.options().WithScaledBudget(factor);
+    if (!scaled) return std::nullopt;
+    std::string keys = scaled->Text();
     keys[keys.find(':')] = ',';
     if (!server.model_id.empty()) keys += ",model=" + KeyValue(server.model_id);
     return AgentConfig::Parse(fmt::format("remote:server={},kind={}", server.address, keys));

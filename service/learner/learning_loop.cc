@@ -62,8 +62,8 @@ Settings SettingsOf(const LearnOptions& options, const Model* start) {
   }
   settings.Merge(options.recipe);
   if (!RunFolder::HasCheckpoint(options.run)) {
-    ChooseNet(PositionsOf(options), options.variant.encoding(), start, settings);
     ChooseTraining(PositionsOf(options), options.variant, settings);
+    ChooseNet(PositionsOf(options), options.variant.encoding(), start, settings);
   }
   const std::string opponent = TomlString(TextbookAgent(options.variant, 2).Text());
   settings.MergeBeneath(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "alea/core/game/run_view.h"
 #include "alea/core/util/text.h"
 #include "alea/service/rpc/request_agent.h"
 
@@ -81,7 +82,7 @@ void Lineup::Fill(const Stage& stage, int count, bool is_local, v1::FetchWorkRes
       opponent.set_model_id(stage.past_id);
     }
     opponent.set_game(n);
-    opponent.set_plays_white(rng.Below(2) == 0);
+    opponent.set_plays_white(rng.Below(2) == 0 && variant_.As<RunView>() == nullptr);
     *work.add_opponents() = std::move(opponent);
   }
 }

@@ -32,7 +32,7 @@ v1::Analysis Search(Searcher& searcher, const AgentSpec& spec, const Position& p
     analysis.set_seconds(stopwatch.Seconds());
     analysis.set_model_id(spec.model_id);
     analysis.set_evaluator(spec.evaluator);
-    analysis.set_of_battle(searcher.variant->As<RunView>() != nullptr);
+    analysis.set_of_battle(searcher.variant->As<RunView>() != nullptr && !spec.whole_run);
     return analysis;
   };
   searcher.request = {.lines = std::max(1, static_cast<int>(asked.lines())),
@@ -59,7 +59,7 @@ v1::Analysis Search(Searcher& searcher, const AgentSpec& spec, const Position& p
   searcher.request = {};
   v1::Analysis analysis = describe(decision);
   if (asked.attacks()) {
-    const bool has_attacks = HasAttacks(*searcher.variant);
+    const bool has_attacks = searcher.variant->HasAttacks();
     Appraiser appraiser(spec, seed, stop);
     for (const Appraisal& attack :
          appraiser.Attacks(position, 0.9 * (seconds - stopwatch.Seconds()))) {

@@ -61,7 +61,7 @@ v1::ListActionsResponse ListActions(const GameCatalog& games,
   *response.mutable_state() = StateOf(*position);
   const SceneView* view = request.scene() ? variant->As<SceneView>() : nullptr;
   if (view != nullptr) *response.mutable_scene() = ToProto(view->SceneOf(*position));
-  const bool has_attacks = HasAttacks(*variant);
+  const bool has_attacks = variant->HasAttacks();
   OutcomeList outcomes;
   for (size_t action = 0; action < position->Actions().size(); ++action) {
     v1::LegalAction& legal = *response.add_actions();
@@ -97,7 +97,7 @@ v1::ApplyActionResponse ApplyAction(const GameCatalog& games,
   const Branch& branch = *std::ranges::find(outcomes, step.outcome, &Branch::outcome);
   v1::ApplyActionResponse response;
   *response.mutable_state() = StateOf(*Follow(*position, step.action, outcomes, branch,
-                                              HasAttacks(*variant), *response.mutable_outcome()));
+                                              variant->HasAttacks(), *response.mutable_outcome()));
   return response;
 }
 

@@ -34,7 +34,7 @@ TEST(AgentConfig, TakesAnyPath) {
 
 TEST(AgentConfig, DoublesOnlyABudget) {
   const auto doubled = [](const char* text) {
-    return AgentConfig::Parse(text).options().WithDoubledBudget().value_or(AgentConfig()).Text();
+    return AgentConfig::Parse(text).options().WithScaledBudget(2).value_or(AgentConfig()).Text();
   };
   EXPECT_EQ(doubled("mcts:eval=a,sims=500000"), "mcts:sims=1000000,eval=a");
   EXPECT_EQ(doubled("minimax:ms=0.75"), "minimax:ms=1.5");

@@ -98,7 +98,7 @@ class OtherGame : public testing::Test {
 TEST_F(OtherGame, IsStudiedWithItsOwnDrawingsAndRolls) {
   const AgentSpec agent = ParseAgent("mcts:sims=8", *variant_);
   const AgentSpec doubled =
-      MakeAgent(agent.config.options().WithDoubledBudget().value(), *variant_);
+      MakeAgent(agent.config.options().WithScaledBudget(2).value(), *variant_);
   const AgentSpec referee = ParseAgent("minimax:nodes=50", *variant_);
   const Findings findings =
       RunStudy({*variant_, agent, agent, &doubled, &referee, 60}, {}, [](double) {}).value();

@@ -25,7 +25,7 @@ class Sitting {
  public:
   explicit Sitting(const TerminalGame& game)
       : game_(game),
-        has_attacks_(HasAttacks(game.variant)),
+        has_attacks_(game.variant.HasAttacks()),
         position_(StartOf(game.variant, game.seed, game.index)),
         dice_(Rng::For(game.seed, game.index, Stream::kDice)),
         search_{Rng::For(game.seed, game.index, Stream::kWhiteSearch),

@@ -127,7 +127,7 @@ class AnalyseCommand final : public Command {
     std::optional<Appraiser> appraiser;
     if (spec.config.Search() != nullptr && !no_attacks_)
       appraiser.emplace(spec, common_.seed, std::stop_token());
-    const bool has_attacks = HasAttacks(*variant);
+    const bool has_attacks = variant->HasAttacks();
     const auto analyse = [&](std::unique_ptr<Position> position) {
       const Verdict verdict = position->Judge();
       Decision decision{.white_value = WhiteValue(verdict.result)};
@@ -146,7 +146,7 @@ class AnalyseCommand final : public Command {
         json["attacks"] = attacks;
         return PrintJson(json);
       }
-      Print(*position, spec, decision, lines_, seconds, variant->As<RunView>() != nullptr);
+      Print(*position, spec, decision, lines_, seconds, variant->As<RunView>() != nullptr && !spec.whole_run);
       PrintAttacks(attacks);
     };
     positions_.ForEach(*variant, common_.seed, analyse, [&](const Position& start) {

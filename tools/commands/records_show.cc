@@ -75,7 +75,7 @@ class RecordsShowCommand final : public Command {
     std::string text = fmt::format("Game {} of {}, seed {}\nWhite: {}\nBlack: {}\n", game.index(),
                                    Printable(variant.rules().name), game.seed(),
                                    DescribePlayer(game.white()), DescribePlayer(game.black()));
-    const bool has_attacks = HasAttacks(variant);
+    const bool has_attacks = variant.HasAttacks();
     bool draw = true;
     const std::unique_ptr<Position> last =
         Replay(variant, game, [&](const Position& position, int ply, Step step) {

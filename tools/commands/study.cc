@@ -193,7 +193,7 @@ class StudyCommand final : public Command {
     const std::string black = black_.value_or(own.empty() ? agent_ : own);
     Subject subject = {variant->rules().name, variant, LoadAgent(agent_, *variant),
                        LoadAgent(black, *variant)};
-    if (const auto doubled = subject.white.config.options().WithDoubledBudget()) {
+    if (const auto doubled = subject.white.config.options().WithScaledBudget(2)) {
       subject.doubled = std::make_unique<AgentSpec>(LoadAgent(*doubled, *variant));
     }
     subject.referee = referee_.Load(*variant, {&subject.white, &subject.black});

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "alea/core/eval/sparse_layers.h"
+#include "alea/core/game/run_view.h"
 #include "alea/core/util/text.h"
 #include "alea/training/nets/net_kinds.h"
 
@@ -56,10 +57,25 @@ bool IsSparse(Settings settings) {
 }  // namespace
 
 void ChooseTraining(double positions, const Variant& variant, Settings& settings) {
-  if (!IsSparse(settings)) return;
   const auto offer = [&](const char* key, const char* value) {
     settings.Add(key, {.text = value, .origin = "the game"});
   };
+  const auto* run = variant.As<RunView>();
+  const bool whole_runs = run != nullptr && run->Discount() > 0;
+  const std::string bot(variant.DefaultAgent(Player::kBlack));
+  // Monsters that learned too would soon let no hero see the deeper floors.
+  if (whole_runs && !bot.empty() &&
+      settings.Add("opponents.agents",
+                   {.is_list = true, .items = {{.text = bot}}, .origin = "the game"})) {
+    offer("opponents.share", "1");
+  }
+  if (!IsSparse(settings)) return;
+  if (whole_runs) {
+    offer("net.inputs", "all");
+    offer("train.lambda", "0.9");
+    // A run has a thousand positions, which all tell of one party.
+    offer("window.min_positions", "100000");
+  }
   // Without dice, what lies between a position and the result is mostly blunders, which cannot be
   // taken out of a target as luck can.
   if (variant.WidestRoll() == Rolls::kNone) {

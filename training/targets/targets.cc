@@ -4,6 +4,7 @@
 #include <numeric>
 #include <optional>
 
+#include "alea/core/game/run_view.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/selfplay/records/seen_games.h"
 
@@ -48,6 +49,8 @@ Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {
   // For each ply, the result of the episode that ended just before it, if one did.
   std::vector<Result> episodes;
   const std::optional<Player> learner = LearnerOf(game);
+  const auto* run = variant.As<RunView>();
+  const float discount = run != nullptr ? run->Discount() : 0;
   int entry = 0;
   Replay(variant, game, [&](const Position& position, int ply, Step step) {
     movers.push_back(position.ToAct());
@@ -55,7 +58,8 @@ Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {
     position.Encode(samples.leaves);
     samples.policy.resize(samples.leaves.keys.size());
     float* shares = &samples.policy[samples.leaves.key_starts[ply]];
-    const bool teaches = learner.value_or(movers.back()) == movers.back();
+    // A run's opponent is a part of its rules, so search should expect what it does.
+    const bool teaches = discount > 0 || learner.value_or(movers.back()) == movers.back();
     if (!WasSearched(game, ply)) {
       shares[step.action] = teaches ? 1 : 0;
       return;
@@ -74,7 +78,8 @@ Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {
   samples.mover_values.resize(movers.size());
   samples.drawn.resize(movers.size());
   Result result = ResultOf(game);
-  float white_target = WhiteValue(result);
+  // A run that is not won is lost to whoever learns to finish it.
+  float white_target = discount > 0 && result == Result::kDraw ? -1 : WhiteValue(result);
   for (int ply = game.actions_size() - 1; ply >= 0; --ply) {
     if (WasSearched(game, ply)) {
       // An opponent's values are of another evaluator, but its luck is luck all the same.
@@ -86,7 +91,7 @@ Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda) {
     samples.drawn[ply] = result == Result::kDraw ? 1 : 0;
     if (episodes[ply] != Result::kUnfinished) {
       result = episodes[ply];
-      white_target = WhiteValue(result);
+      white_target = (1 - discount) * WhiteValue(result) + discount * white_target;
     }
   }
   return samples;

@@ -11,7 +11,7 @@ namespace alea {
 // The policy target is the search's, or the action played where there was no search. The value
 // target is TD(`lambda`) over the search values, ending in the result, with each roll's luck taken
 // out: that leaves its mean alone and removes most of its noise. In a run, each battle ends in
-// its own result.
+// its own result, mixed with what follows by the run's discount.
 Samples SamplesOf(const Variant& variant, const v1::Game& game, float lambda);
 
 // For a game against an opponent: only this side's moves and search values become targets.

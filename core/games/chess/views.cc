@@ -106,6 +106,16 @@ std::vector<int> Views::WhiteSurplus(const Position& position) const {
   return surplus;
 }
 
+std::vector<int> Views::WhiteCounts(const Position& position) const {
+  std::vector<int> counts(kKing);
+  std::ranges::transform(std::span(kPieceTypes).first(kKing), counts.begin(), [&](PieceType type) {
+    return Count(AsChess(position).state().Of(Player::kWhite, type));
+  });
+  return counts;
+}
+
+std::vector<double> Views::UsualWorths() const { return {kPoints.begin(), kPoints.begin() + kKing}; }
+
 EngineView::Shown Views::Show(const Position& position, Limits limits) const {
   if (const std::optional<size_t> attack = BestKingAttack(AsChess(position))) {
     return {.kind = Kind::kKingAttack, .action = *attack};

@@ -17,7 +17,12 @@ enum class Verb : uint8_t {
   kCast = 3,
   kUse = 4,
   kPass = 5,
+  // Between battles.
+  kChoose = 6,
 };
+
+// These too.
+enum class Choice : uint8_t { kHeal, kBuy, kHire, kDeal, kLeave, kDoor, kEnter };
 
 class Action {
  public:
@@ -25,7 +30,11 @@ class Action {
   // `what` is the spell that is cast or the item that is used.
   constexpr Action(Verb verb, Tile from, Tile to, int what = 0)
       : code_(from | to << 7 | static_cast<int>(verb) << 14 | what << 17) {}
+  // `what` is the item, the unit or the room, and `type` that of the room.
+  constexpr explicit Action(Choice choice, int what = 0, int type = 0)
+      : Action(Verb::kChoose, static_cast<int>(choice), type, what) {}
 
+  constexpr Choice choice() const { return static_cast<Choice>(from()); }
   constexpr Tile from() const { return static_cast<Tile>(code_ & 127); }
   constexpr Tile to() const { return static_cast<Tile>(code_ >> 7 & 127); }
   constexpr Verb verb() const { return static_cast<Verb>(code_ >> 14 & 7); }

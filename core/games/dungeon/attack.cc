@@ -103,6 +103,9 @@ void ApplyAttack(const Rules& rules, State& state, Action attack, Outcome outcom
   Unit& attacker = state.UnitAt(attack.from());
   Unit& defender = state.UnitAt(attack.to());
   Tile attacker_tile = attack.from();
+  const bool touches = outcome.damage > 0 && Has(Within(attack.to(), 1), attack.from());
+  const int backlash =
+      (touches ? Total(rules, defender, &Traits::thorns) : 0) + (outcome.mark == kRiposte ? 1 : 0);
   attacker.reloading =
       rules.combat == CombatRule::kWounds && CombatantOf(rules, attacker).weapon->reload;
   if (outcome.damage < defender.hp) {
@@ -116,10 +119,11 @@ void ApplyAttack(const Rules& rules, State& state, Action attack, Outcome outcom
     }
     attacker.GainHp(Total(rules, attacker, &Traits::kill_hp));
     attacker.GainMp(Total(rules, attacker, &Traits::kill_mp));
+    AddGold(state.gold[Index(state.mover)], Total(rules, attacker, &Traits::kill_gold));
     DropInventory(state, slain, attack.to());
     CarryOverkill(rules, state, candidates, outcome.damage - slain.hp);
   }
-  if (outcome.mark == kRiposte) Wound(state, attacker_tile, 1);
+  if (backlash > 0) Wound(state, attacker_tile, backlash);
 }
 
 }  // namespace alea::dungeon

@@ -13,6 +13,7 @@
 #include "alea/core/games/dungeon/encoder.h"
 #include "alea/core/games/dungeon/movegen.h"
 #include "alea/core/games/dungeon/notation.h"
+#include "alea/core/games/dungeon/run_encoder.h"
 
 namespace alea::dungeon {
 
@@ -24,7 +25,7 @@ struct RoomSetup {
   int treasures = 0;
 };
 
-// One battle in one room. It is all that search ever sees of a dungeon.
+// One battle in one room.
 class BattleGame {
  public:
   using State = dungeon::State;
@@ -69,7 +70,7 @@ class BattleGame {
 
   std::vector<AttackTable> AttackTables() const { return AttackTablesOf(rules_); }
 
-  static const Encoding& encoding() { return BattleEncoding(); }
+  static const Encoding& encoding() { return DungeonEncoding(); }
   int Features(const State& state, uint16_t* features) const {
     return encoder_.Features(rules_, state, features);
   }

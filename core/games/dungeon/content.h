@@ -67,6 +67,8 @@ struct Effect {
   int range = 0;
   int radius = 0;
   KindId summoned = 0;
+  // The HP that damage gives its user.
+  int drain = 0;
 
   // It takes HP or a unit from the target's team.
   bool IsHostile() const { return kind <= Kind::kConvert; }
@@ -94,6 +96,14 @@ struct Traits {
   // Gained by each kill in an attack.
   int kill_hp = 0;
   int kill_mp = 0;
+  int kill_gold = 0;
+  // Gained after each battle of a run.
+  int rest_hp = 0;
+  int rest_mp = 0;
+  // Added to the damage of its spells.
+  int spell_power = 0;
+  // Dealt to a neighbour whose attack harms it.
+  int thorns = 0;
 };
 
 enum class ItemType : uint8_t { kInstant, kUsable, kWearable };

@@ -4,80 +4,80 @@
 #include <span>
 #include <utility>
 
+#include "alea/core/games/dungeon/battle_agent.h"
 #include "alea/core/games/dungeon/draw_floor.h"
-#include "alea/core/games/dungeon/evaluators.h"
 #include "alea/core/games/dungeon/read_rules.h"
+#include "alea/core/games/dungeon/room_variant.h"
 #include "alea/core/games/dungeon/run_notation.h"
 #include "alea/core/games/dungeon/run_position.h"
-#include "alea/core/games/dungeon/scene.h"
-#include "alea/core/search/game_variant.h"
+#include "alea/core/games/dungeon/trials.h"
 
 namespace alea::dungeon {
 namespace {
 
-constexpr std::string_view kRoomGame = "pawngeon-room";
-constexpr std::string_view kRunGame = "pawngeon";
-
-class RoomVariant : public GameVariant<BattleGame, Pawngeon, Material>,
-                    public SceneView,
-                    public ActionSpace {
- public:
-  using GameVariant::GameVariant;
-
-  std::string_view DefaultAgent(Player player) const override {
-    return player == Player::kBlack ? "minimax:depth=2,eval=pawngeon" : "";
-  }
-  Rolls WidestRoll() const override {
-    return game().rules().combat == CombatRule::kCertain ? Rolls::kNone : Rolls::kNarrow;
-  }
-
-  Scene SceneOf(const Position& position) const override {
-    return SceneOfRoom(game().rules(), AsBattle(position).state());
-  }
-  Gesture GestureOf(const Position& position, size_t action) const override {
-    return GestureOfAction(game().rules(), AsBattle(position).actions()[action]);
-  }
-
-  Shape ActionShape() const override { return BattleActionShape(game().rules()); }
-  void NumberActions(std::span<const uint16_t> features, std::span<const PolicyKey> keys,
-                     int* numbers) const override {
-    NumberBattleActions(features, keys, numbers);
-  }
-
- private:
-  static const GamePosition<BattleGame>& AsBattle(const Position& position) {
-    return static_cast<const GamePosition<BattleGame>&>(position);
-  }
-};
+// The weight of all later battles in a position's value, beside the one at hand. At 1 a hero that
+// never clears the dungeon would have nothing to learn from, nor any reason to finish an easy battle.
+constexpr float kLaterBattles = 0.9f;
 
 class RunVariant final : public RoomVariant, public RunView {
  public:
   using RoomVariant::RoomVariant;
 
   RunProgress Progress(const Position& position) const override {
-    return static_cast<const RunPosition&>(position).Progress();
+    return AsRun(position).Progress();
   }
+  float Discount() const override {
+    return dungeon_rules().explorer == Explorer::kAgent ? kLaterBattles : 0;
+  }
+  bool TeachesWholeRuns(const RuleSet& learned) const override {
+    return learned.setup == kRunGame &&
+           learned.toml.find("\nexplorer = \"agent\"\n") != std::string::npos;
+  }
+  std::vector<Trial> Trials() const override { return TrialsOf(dungeon_rules()); }
 
   Scene SceneOf(const Position& position) const override {
-    const Run& run = static_cast<const RunPosition&>(position).run();
-    Scene scene = RoomVariant::SceneOf(position);
+    const Run& run = AsRun(position).run();
+    Scene scene = SceneOfRoom(dungeon_rules(), AsRun(position).state().room);
     if (!run.journal.empty()) scene.notes.push_back(run.journal);
-    scene.notes.push_back(DrawFloor(game().rules(), run, /*colour=*/false));
+    scene.notes.push_back(DrawFloor(dungeon_rules(), run, /*colour=*/false));
     return scene;
+  }
+  Gesture GestureOf(const Position& position, size_t index) const override {
+    const Action action = AsRun(position).actions()[index];
+    if (action.verb() == Verb::kChoose) return {.label = DescribeChoice(dungeon_rules(), action)};
+    return GestureOfAction(dungeon_rules(), action);
+  }
+  void NumberActions(std::span<const uint16_t> features, std::span<const PolicyKey> keys,
+                     int* numbers) const override {
+    if (keys.empty() || !ChoiceNumber(keys[0])) return NumberBattleActions(features, keys, numbers);
+    for (const PolicyKey key : keys) *numbers++ = ChoiceNumber(key).value_or(0);
   }
 
   std::unique_ptr<Position> Start(Rng& rng) const override {
     const uint64_t seed = rng.Next();
-    Run run{seed, Floor(game().rules(), seed, 1)};
-    const State battle = FirstBattle(game().rules(), run);
-    return std::make_unique<RunPosition>(game(), std::move(run), battle);
+    Run run{seed, Floor(dungeon_rules(), seed, 1)};
+    const RunState state = BeginRun(dungeon_rules(), run);
+    return std::make_unique<RunPosition>(run_game_, std::move(run), state);
+  }
+
+  std::unique_ptr<Agent> MakeAgent(const SearchConfig& config) const override {
+    if (config.whole_run) return NetAgent(run_game_, config);
+    return std::make_unique<BattleAgent>(game(), RoomVariant::MakeAgent(config));
   }
 
  protected:
   std::unique_ptr<Position> ParseWithinLimit(std::string_view text) const override {
-    auto [run, battle] = ParseRun(game().rules(), text);
-    return std::make_unique<RunPosition>(game(), std::move(run), battle);
+    auto [run, state] = ParseRun(dungeon_rules(), text);
+    return std::make_unique<RunPosition>(run_game_, std::move(run), state);
   }
+
+ private:
+  static const RunPosition& AsRun(const Position& position) {
+    return static_cast<const RunPosition&>(position);
+  }
+  const Rules& dungeon_rules() const { return game().rules(); }
+
+  const RunGame run_game_{game()};
 };
 
 RoomSetup ReadRoomSetup(Settings& settings, int floors) {

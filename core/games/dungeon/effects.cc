@@ -77,11 +77,14 @@ void ApplyEffect(const Rules& rules, State& state, Action action) {
   const Effect& effect = EffectOf(rules, action);
   const Tile target = action.to();
   switch (effect.kind) {
-    case Kind::kDamage:
+    case Kind::kDamage: {
+      const int power = action.verb() == Verb::kCast ? Total(rules, user, &Traits::spell_power) : 0;
+      user.GainHp(effect.drain);
       for (const Tile tile : Tiles(Within(target, effect.radius) & state.Units())) {
-        Wound(state, tile, effect.amount);
+        Wound(state, tile, effect.amount + power);
       }
       break;
+    }
     case Kind::kSlay:
       Wound(state, target, kMaxHp);
       break;

@@ -268,6 +268,8 @@ const Encoding& BattleEncoding() {
   return encoding;
 }
 
+PolicyKey PassKey() { return {kWait, kWait * kClassesPerDeed, 0, 0}; }
+
 ActionSpace::Shape BattleActionShape(const Content& content) {
   const int means = 1 + kMaxPack + static_cast<int>(content.spells.size());
   return {kTiles, kTiles, kTiles * kTiles + 1 + means * kMaxTeam * kTiles};
@@ -312,7 +314,7 @@ void Encoder::Keys(const Rules& rules, const State& state, std::span<const Actio
   const TileSet danger = ThreatsOf(rules, state, Opponent(state.mover)).All();
   for (const Action action : actions) {
     if (action.verb() == Verb::kPass) {
-      *keys++ = {kWait, kWait * kClassesPerDeed, 0, 0};
+      *keys++ = PassKey();
       continue;
     }
     const Unit& unit = state.UnitAt(action.from());

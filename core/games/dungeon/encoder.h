@@ -18,7 +18,9 @@ namespace alea::dungeon {
 // At most 16 for each unit, one for what is on each tile, and a few for the whole room.
 inline constexpr int kMaxBattleFeatures = 2 * kMaxTeam * 16 + kTiles + 8;
 
+// What `DungeonEncoding` adds to.
 const Encoding& BattleEncoding();
+PolicyKey PassKey();
 
 // Moves and attacks go by their two tiles. After them comes passing, and then each strike, item and
 // spell, by its user's place among the team's tiles and by its target.

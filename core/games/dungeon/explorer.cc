@@ -1,27 +1,12 @@
 #include "alea/core/games/dungeon/explorer.h"
 
 #include <algorithm>
-#include <functional>
 #include <vector>
 
 #include "alea/core/games/dungeon/effects.h"
 
 namespace alea::dungeon {
 namespace {
-
-constexpr int kMaxHpToKeep = 3;
-
-// Slots are few and nothing can be taken off, so the hero wears no item twice.
-bool IsOfUse(const Rules& rules, const Unit& hero, ItemId item) {
-  return rules.items[item].type == ItemType::kInstant ||
-         (CanStow(rules, hero, item) && std::ranges::count(hero.worn, item) == 0);
-}
-
-template <typename Kind>
-std::vector<uint8_t> DearestFirst(const std::vector<Kind>& kinds, std::vector<uint8_t> ids) {
-  std::ranges::stable_sort(ids, std::greater(), [&](uint8_t id) { return kinds[id].price; });
-  return ids;
-}
 
 bool Pay(Party& party, int price) {
   if (party.gold < price) return false;
@@ -43,7 +28,12 @@ std::optional<Tile> NextItem(const Rules& rules, const State& room, const Unit& 
 
 }  // namespace
 
-int ChooseRoom(Explorer explorer, const Floor& floor, int here, RoomSet cleared) {
+bool IsOfUse(const Rules& rules, const Unit& hero, ItemId item) {
+  return rules.items[item].type == ItemType::kInstant ||
+         (CanStow(rules, hero, item) && std::ranges::count(hero.worn, item) == 0);
+}
+
+std::vector<int> ClosedRooms(Explorer explorer, const Floor& floor, int here, RoomSet cleared) {
   // A breadth-first search through the cleared rooms, which lists the closed doors by distance.
   std::vector<int> queue = {here};
   std::vector<int> closed;
@@ -53,10 +43,10 @@ int ChooseRoom(Explorer explorer, const Floor& floor, int here, RoomSet cleared)
       ((cleared & RoomBit(*behind)) != 0 ? queue : closed).push_back(*behind);
     }
   }
-  const auto preferred = std::ranges::find_if(closed, [&](int room) {
+  std::ranges::stable_partition(closed, [&](int room) {
     return (floor.places()[room].type == RoomType::kBoss) == (explorer == Explorer::kHasty);
   });
-  return preferred != closed.end() ? *preferred : closed.front();
+  return closed;
 }
 
 void CollectItems(const Rules& rules, State& room, Tile start, Party& party) {
@@ -87,6 +77,12 @@ void TakeLoot(const Rules& rules, const Room& room, Party& party) {
   }
 }
 
+void TakeDeal(const Rules& rules, ItemId item, Unit& hero, uint16_t& purse) {
+  hero.max_hp -= rules.items[item].deal;
+  hero.hp = std::min(hero.hp, hero.max_hp);
+  GiveItem(rules, item, hero, purse);
+}
+
 void Trade(const Rules& rules, const Room& room, Party& party) {
   Unit& hero = party.hero;
   if (room.state.room == RoomType::kTavern) {
@@ -104,9 +100,7 @@ void Trade(const Rules& rules, const Room& room, Party& party) {
   }
   if (room.deal && IsOfUse(rules, hero, *room.deal) &&
       hero.max_hp - rules.items[*room.deal].deal >= kMaxHpToKeep) {
-    hero.max_hp -= rules.items[*room.deal].deal;
-    hero.hp = std::min(hero.hp, hero.max_hp);
-    GiveItem(rules, *room.deal, hero, party.gold);
+    TakeDeal(rules, *room.deal, hero, party.gold);
   }
 }
 

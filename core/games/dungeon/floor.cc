@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "alea/core/games/dungeon/trials.h"
 #include "alea/core/util/fixed_list.h"
 
 namespace alea::dungeon {
@@ -70,6 +71,7 @@ Room Floor::Generate(const Rules& rules, int room) const {
   const Place& place = places_[room];
   Rng rng = Rng::For(seed_, room, Stream::kSetup);
   Room generated = GenerateRoom(rules, place.type, number_, place.entry, rng);
+  AddTrialMonster(rules, number_, place.entry, generated.state, rng);
   for (int side = 0; side < 4; ++side) {
     if (place.doors[side] && Shows(*place.doors[side], 0)) generated.state.doors |= 1 << side;
   }

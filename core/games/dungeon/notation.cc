@@ -51,7 +51,7 @@ std::pair<std::string_view, std::string_view> Cut(std::string_view text, char se
 
 class BattleParser {
  public:
-  explicit BattleParser(const Rules& rules) : rules_(rules) {}
+  BattleParser(const Rules& rules, bool any_room) : rules_(rules), any_room_(any_room) {}
 
   State Parse(std::string_view text) {
     const std::vector<std::string_view> words = Words(text);
@@ -106,8 +106,11 @@ class BattleParser {
       state_.gold = {ParseField<uint16_t>("White's gold", white, 0, kMaxGold),
                      ParseField<uint16_t>("Black's gold, after a slash,", black, 0, kMaxGold)};
     } else if (key == "room") {
-      if (value != "battle" && value != "boss") throw InputError("a room is battle or boss");
-      state_.room = value == "boss" ? RoomType::kBoss : RoomType::kBattle;
+      const auto type = std::ranges::find(kRoomNames, value);
+      state_.room = static_cast<RoomType>(type - kRoomNames.begin());
+      if (type == kRoomNames.end() || !(any_room_ || HasMonsters(state_.room))) {
+        throw InputError("a room is battle or boss{}", any_room_ ? ", or another type" : "");
+      }
     } else if (key == "doors") {
       for (const char letter : value) {
         const size_t side = kSideLetters.find(letter);
@@ -177,6 +180,7 @@ class BattleParser {
   }
 
   const Rules& rules_;
+  const bool any_room_;
   State state_;
   std::set<std::string_view> fields_;
 };
@@ -204,8 +208,8 @@ std::string FormatBattle(const Rules& rules, const State& state) {
   return text;
 }
 
-State ParseBattle(const Rules& rules, std::string_view text) {
-  return BattleParser(rules).Parse(Lower(text));
+State ParseBattle(const Rules& rules, std::string_view text, bool any_room) {
+  return BattleParser(rules, any_room).Parse(Lower(text));
 }
 
 std::string FormatAction(const Content& content, Action action) {

@@ -15,8 +15,8 @@ namespace alea::dungeon {
 
 // "10/10/10/10/3xx5/10/10/10/10/10 w ply=4 w:hero@e1,hp=3/5,items=sword b:bat@e7 hp-heart@c3"
 std::string FormatBattle(const Rules& rules, const State& state);
-// Throws `InputError`.
-State ParseBattle(const Rules& rules, std::string_view text);
+// Throws `InputError`. `any_room` also allows the rooms that have no monsters.
+State ParseBattle(const Rules& rules, std::string_view text, bool any_room = false);
 
 // "e2e3", "strike:e2e7", "cast:fireball:e2e5", "use:healing-potion:e2e2" or "pass".
 std::string FormatAction(const Content& content, Action action);

@@ -41,4 +41,13 @@ Party Leave(const Rules& rules, State& room) {
   return party;
 }
 
+void Rest(const Rules& rules, Party& party) {
+  const auto rest = [&](Unit& unit) {
+    unit.GainHp(Total(rules, unit, &Traits::rest_hp));
+    unit.GainMp(Total(rules, unit, &Traits::rest_mp));
+  };
+  rest(party.hero);
+  for (Unit& ally : party.allies) rest(ally);
+}
+
 }  // namespace alea::dungeon

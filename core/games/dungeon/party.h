@@ -27,4 +27,7 @@ Tile LeadingHero(const Rules& rules, const State& room);
 // Takes every unit out of a room whose battle the hero has survived, and returns those who go on.
 Party Leave(const Rules& rules, State& room);
 
+// Gives each unit what its traits restore after a battle.
+void Rest(const Rules& rules, Party& party);
+
 }  // namespace alea::dungeon

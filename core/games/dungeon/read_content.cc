@@ -62,6 +62,11 @@ Traits ReadTraits(const Table& table, const Content& content) {
   traits.armour = table.Int("armour", 0, -kMaxBonus, kMaxBonus);
   traits.kill_hp = table.Int("kill_hp", 0, 0, kMaxHp);
   traits.kill_mp = table.Int("kill_mp", 0, 0, kMaxMp);
+  traits.kill_gold = table.Int("kill_gold", 0, 0, kMaxGold);
+  traits.rest_hp = table.Int("rest_hp", 0, 0, kMaxHp);
+  traits.rest_mp = table.Int("rest_mp", 0, 0, kMaxMp);
+  traits.spell_power = table.Int("spell_power", 0, 0, kMaxBonus);
+  traits.thorns = table.Int("thorns", 0, 0, kMaxBonus);
   return traits;
 }
 
@@ -80,7 +85,10 @@ Effect ReadEffect(const Table& table, const Content& content, bool aimed) {
     const int least = effect.IsGift() || effect.kind == Kind::kDuplicate ? 0 : 1;
     effect.range = table.Int("range", least, least, kSide - 1);
   }
-  if (effect.kind == Kind::kDamage) effect.radius = table.Int("radius", 0, 0, kSide - 1);
+  if (effect.kind == Kind::kDamage) {
+    effect.radius = table.Int("radius", 0, 0, kSide - 1);
+    effect.drain = table.Int("drain", 0, 0, kMaxHp);
+  }
   if (effect.kind == Kind::kSummon) {
     effect.summoned = table.Id("unit", content.units, "unit");
     if (content.units[effect.summoned].rank != Rank::kCommon) {

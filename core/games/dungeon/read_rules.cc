@@ -7,13 +7,11 @@
 #include "alea/core/games/dungeon/read_content.h"
 #include "alea/core/games/dungeon/room.h"
 #include "alea/core/games/dungeon/table.h"
+#include "alea/core/games/dungeon/trials.h"
 #include "alea/core/rules/toml_reader.h"
 
 namespace alea::dungeon {
 namespace {
-
-// Of each sort of thing in one room.
-constexpr int kMaxThings = 20;
 
 void AddBuiltInContent(Settings& settings) {
   constexpr std::string_view kKey = "content.builtin";
@@ -179,6 +177,7 @@ Rules ReadRules(CombatRule combat, Settings& settings) {
     settings.RejectUnread("the dungeon", section);
   }
   ReadRun({settings, "run"}, rules);
+  ReadTrial({settings, "run"}, rules);
   for (size_t id = 0; id < rules.units.size(); ++id) {
     CheckUnitIsUsed({settings, "units." + rules.units[id].name}, rules, static_cast<KindId>(id));
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -45,12 +46,15 @@ struct Layout {
   Weights weights;
 };
 
-enum class Explorer : uint8_t { kThorough, kHasty };
-inline constexpr std::array<std::string_view, 2> kExplorerNames = {"thorough", "hasty"};
+// Who chooses between battles: White's agent, or a fixed rule.
+enum class Explorer : uint8_t { kAgent, kThorough, kHasty };
+inline constexpr std::array<std::string_view, 3> kExplorerNames = {"agent", "thorough", "hasty"};
 
 inline constexpr int kMaxFloors = 99;
 inline constexpr int kMinRooms = 5;
 inline constexpr int kMaxRooms = 32;
+// Of each sort of thing in one room.
+inline constexpr int kMaxThings = 20;
 // Monsters start further than this from the door that the party comes through.
 inline constexpr int kSafeSteps = 3;
 
@@ -67,9 +71,14 @@ struct Rules : Content {
   int rooms = 9;
   // The hero, then the allies.
   std::vector<KindId> party;
-  Explorer explorer = Explorer::kThorough;
+  Explorer explorer = Explorer::kAgent;
   // In a tavern, for one HP.
   int heal_price = 1;
+
+  // At most one is set; see trials.h.
+  std::optional<ItemId> trial_item;
+  std::optional<KindId> trial_ally;
+  std::optional<KindId> trial_monster;
 
   const RoomRecipe& RecipeOf(RoomType type) const { return recipes[static_cast<int>(type)]; }
 };

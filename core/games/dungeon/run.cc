@@ -4,13 +4,13 @@
 
 #include <fmt/ranges.h>
 
+#include "alea/core/games/dungeon/choices.h"
 #include "alea/core/games/dungeon/effects.h"
 #include "alea/core/games/dungeon/explorer.h"
+#include "alea/core/games/dungeon/trials.h"
 
 namespace alea::dungeon {
 namespace {
-
-bool IsAtBoss(const Run& run) { return run.floor.places()[run.room].type == RoomType::kBoss; }
 
 // "From the tavern room: gold -18, +sword, +knight". Empty if nothing changed.
 std::string JournalLine(const Rules& rules, RoomType room, const Party& before,
@@ -38,57 +38,96 @@ std::string JournalLine(const Rules& rules, RoomType room, const Party& before,
   return fmt::format("From the {} room: {}\n", Name(room), fmt::join(changes, ", "));
 }
 
-// Enters `run.room`, and goes on through the rooms without monsters. One always has some: the
-// boss's.
-State ExploreFrom(const Rules& rules, Run& run, Party party) {
+void MoveOn(const Rules& rules, Run& run, Door door, Party& party) {
+  if (door.IsStairs()) {
+    run = {run.seed, Floor(rules, run.seed, run.floor.number() + 1)};
+    GiveTrial(rules, party);
+  } else {
+    run.cleared |= RoomBit(run.room);
+    run.room = door.room;
+  }
+}
+
+void OpenShop(const Rules& rules, const Room& room, RunState& state) {
+  Journey& journey = state.journey;
+  journey.phase = Phase::kShop;
+  for (const ItemId item : DearestFirst(rules.items, room.wares)) journey.wares.push_back(item);
+  for (const KindId kind : DearestFirst(rules.units, room.recruits)) {
+    journey.recruits.push_back(kind);
+  }
+  journey.deal = room.deal;
+  CloseIdleShop(rules, state);
+}
+
+// Enters `run.room`, and goes on while there is nothing to decide. One room always has monsters:
+// the boss's.
+RunState ExploreFrom(const Rules& rules, Run& run, Party party, Result last_battle) {
+  const bool by_rule = rules.explorer != Explorer::kAgent;
   while (true) {
     Room room = run.floor.Generate(rules, run.room);
     const int entry = run.floor.places()[run.room].entry;
     if (HasMonsters(room.state.room)) {
       Enter(party, entry, room.state);
-      return room.state;
+      return {room.state, JourneyOf(rules, run)};
     }
     const Party before = party;
     CollectItems(rules, room.state, kDoorTiles[entry], party);
     TakeLoot(rules, room, party);
-    Trade(rules, room, party);
+    if (by_rule) Trade(rules, room, party);
     run.journal += JournalLine(rules, room.state.room, before, party);
-    run.cleared |= RoomBit(run.room);
-    run.room = ChooseRoom(rules.explorer, run.floor, run.room, run.cleared);
+    RunState state = {room.state, JourneyOf(rules, run)};
+    if (!by_rule) {
+      Enter(party, entry, state.room);
+      state.journey.last_battle = last_battle;
+      OpenShop(rules, room, state);
+      if (state.journey.phase == Phase::kShop || state.journey.doors.size() > 1) return state;
+    }
+    MoveOn(rules, run, state.journey.doors[0], party);
   }
 }
 
 }  // namespace
 
-Verdict JudgeRun(const Rules& rules, const Run& run, const State& state, Verdict battle) {
-  if (battle.result == Result::kBlackWins) return battle;
-  if (!battle.IsOver()) return {};
-  for (const Tile tile : Tiles(state.Team(Player::kBlack))) {
-    if (rules.units[state.UnitAt(tile).kind].rank == Rank::kBoss) return kStalled;
+Journey JourneyOf(const Rules& rules, const Run& run) {
+  const std::vector<Floor::Place>& places = run.floor.places();
+  const RoomSet behind = run.cleared | RoomBit(run.room);
+  Journey journey = {.floor = static_cast<uint8_t>(run.floor.number())};
+  if (places[run.room].type == RoomType::kBoss) {
+    journey.doors.push_back({0, RoomType::kStart});
+    return journey;
   }
-  return IsAtBoss(run) && run.floor.number() == rules.floors ? kDungeonCleared : Verdict{};
+  for (int room = 0; room < std::ssize(places); ++room) {
+    if (HasMonsters(places[room].type) && (behind & RoomBit(room)) == 0) ++journey.battles_left;
+  }
+  for (const int room : ClosedRooms(rules.explorer, run.floor, run.room, behind)) {
+    journey.doors.push_back({static_cast<uint8_t>(room), places[room].type});
+  }
+  return journey;
 }
 
-State FirstBattle(const Rules& rules, Run& run) { return ExploreFrom(rules, run, NewParty(rules)); }
+RunState BeginRun(const Rules& rules, Run& run) {
+  Party party = NewParty(rules);
+  GiveTrial(rules, party);
+  return ExploreFrom(rules, run, party, Result::kUnfinished);
+}
 
-State NextBattle(const Rules& rules, Run& run, State ended) {
-  const bool won = ended.Team(Player::kBlack) == 0;
-  const Tile hero_tile = LeadingHero(rules, ended);
-  Party party = Leave(rules, ended);
+RunState OpenDoor(const Rules& rules, Run& run, RunState state, Door door) {
+  State& left = state.room;
+  const Tile hero_tile = LeadingHero(rules, left);
+  Party party = Leave(rules, left);
   const Party before = party;
-  if (won) {
-    AddGold(party.gold, ended.gold[Index(Player::kBlack)]);
-    TakeLoot(rules, run.floor.Generate(rules, run.room), party);
+  if (HasMonsters(left.room)) {
+    if (state.journey.last_battle == Result::kWhiteWins) {
+      AddGold(party.gold, left.gold[Index(Player::kBlack)]);
+      TakeLoot(rules, run.floor.Generate(rules, run.room), party);
+    }
+    CollectItems(rules, left, hero_tile, party);
+    Rest(rules, party);
   }
-  CollectItems(rules, ended, hero_tile, party);
-  if (IsAtBoss(run)) {
-    run = {run.seed, Floor(rules, run.seed, run.floor.number() + 1)};
-  } else {
-    run.cleared |= RoomBit(run.room);
-    run.room = ChooseRoom(rules.explorer, run.floor, run.room, run.cleared);
-  }
-  run.journal = JournalLine(rules, ended.room, before, party);
-  return ExploreFrom(rules, run, party);
+  const std::string line = JournalLine(rules, left.room, before, party);
+  MoveOn(rules, run, door, party);
+  run.journal = line;
+  return ExploreFrom(rules, run, party, state.journey.last_battle);
 }
 
 }  // namespace alea::dungeon

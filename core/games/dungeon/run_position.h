@@ -6,16 +6,15 @@
 
 #include "alea/core/game/game_position.h"
 #include "alea/core/game/run_view.h"
-#include "alea/core/games/dungeon/battle_game.h"
 #include "alea/core/games/dungeon/run.h"
+#include "alea/core/games/dungeon/run_game.h"
 
 namespace alea::dungeon {
 
-// A whole run. To an agent it is the battle at hand; when that ends, the explorer walks on and the
-// position becomes the next battle.
-class RunPosition final : public GamePosition<BattleGame> {
+// A whole run. To an agent it is the room at hand; when a door is opened, it becomes the next room.
+class RunPosition final : public GamePosition<RunGame> {
  public:
-  RunPosition(const BattleGame& game, Run run, const State& battle);
+  RunPosition(const RunGame& game, Run run, RunState state);
 
   std::unique_ptr<Position> Clone() const override { return std::make_unique<RunPosition>(*this); }
 
@@ -30,7 +29,9 @@ class RunPosition final : public GamePosition<BattleGame> {
 
  private:
   const Rules& rules() const { return game().rules(); }
-  void LeaveFinishedBattle();
+  void Fight(size_t action, Outcome outcome);
+  void Open(Door door);
+  void LetExplorerChoose();
 
   Run run_;
   Result episode_result_ = Result::kUnfinished;

@@ -63,6 +63,21 @@ std::vector<int> Views::WhiteSurplus(const Position& position) const {
   return surplus;
 }
 
+std::vector<int> Views::WhiteCounts(const Position& position) const {
+  std::vector<int> counts(counted_.size());
+  std::ranges::transform(counted_, counts.begin(), [&](int type) {
+    return AsFairy(position).state().counts[MakeMan(Player::kWhite, type)];
+  });
+  return counts;
+}
+
+std::vector<double> Views::UsualWorths() const {
+  std::vector<double> worths(counted_.size());
+  std::ranges::transform(counted_, worths.begin(),
+                         [&](int type) { return rules_.pieces[type].worth.ToDouble(); });
+  return worths;
+}
+
 EngineView::Shown Views::Show(const Position& position, Limits /*limits*/) const {
   State state = AsFairy(position).state();
   const std::span<const Action> actions = AsFairy(position).actions();

@@ -23,6 +23,8 @@ class Views : public BoardView, public PieceCounts, public EngineView {
 
   std::span<const std::string_view> PieceNames() const override { return names_; }
   std::vector<int> WhiteSurplus(const Position& position) const override;
+  std::vector<int> WhiteCounts(const Position& position) const override;
+  std::vector<double> UsualWorths() const override;
 
   Shown Show(const Position& position, Limits limits) const override;
   bool IsReversible(const Position& position, size_t action) const override;

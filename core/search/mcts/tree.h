@@ -83,6 +83,7 @@ class Tree {
     node.white_value = white_value;
     node.white_sum = node.white_evaluation = white_value;
     node.visits = 1;
+    if (id != kRoot && IsHorizon(game_, node.state)) node.proven = true;
   }
 
   // For a node that has its value.

@@ -174,7 +174,9 @@ class NodeSearch {
     if (depth > 0 || IsSelective()) table_.Prefetch(hash);
     const Verdict verdict = IsSelective() ? path_.JudgeTwofold(state, hash) : path_.Judge(state);
     if (verdict.IsOver()) return ScoreOf(ValueFor(game_.ToAct(state), WhiteValue(verdict.result)));
-    if ((depth <= 0 && options_.plain) || path_.Ply() == kMaxPly) return Evaluate(state);
+    if ((depth <= 0 && options_.plain) || path_.Ply() == kMaxPly || IsHorizon(game_, state)) {
+      return Evaluate(state);
+    }
     if (options_.prune) {
       // Mate-distance pruning.
       const Score most = IsSelective() ? OnePlyEarlier(kWin) : kWin;

@@ -15,7 +15,7 @@ DenseGame::DenseGame(std::shared_ptr<const Variant> variant)
       action_shape_(space_.ActionShape()),
       grid_(GridOf(variant_->encoding())),
       planes_(board_planes() + (grid_.features.globals - 1) / (rows() * columns()) + 1),
-      has_attacks_(HasAttacks(*variant_)) {}
+      has_attacks_(variant_->HasAttacks()) {}
 
 void DenseGame::WritePlanes(std::span<const uint16_t> features, float* planes) const {
   std::fill_n(planes, PlanesSize(), 0.0f);
