@@ -14,7 +14,7 @@ foreach(kind "html;text/html" "css;text/css" "js;text/javascript" "svg;image/svg
 endforeach()
 configure_file(web/web_files.cc.in web_files.cc @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cc cluster/*.cc commands/*.cc uci/*.cc)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cc cluster/*.cc commands/*.cc study/*.cc uci/*.cc)
 add_library(alea_commands STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/web_files.cc)
 alea_layer(alea_commands)
 # A command only reads flags and prints, so it can do with the least optimisation.

@@ -66,7 +66,7 @@ class Queue {
 };
 
 // How a stored game differs from the one that `series` would play. Empty if it does not.
-std::string Difference(const Series& series, const std::string& referee, const Variant& variant,
+std::string Mismatch(const Series& series, const std::string& referee, const Variant& variant,
                        const v1::Game& game) {
   if (variant.rules().toml != series.variant.rules().toml) return "other rules";
   const Fixture fixture = series.fixture(game.index());
@@ -92,7 +92,7 @@ std::string Difference(const Series& series, const std::string& referee, const V
 void ReadKeptGames(const Contest& contest, const std::string& referee, Queue& queue) {
   GameReader reader(RecordFilesUnder(contest.folder));
   while (const v1::Game* game = reader.Next()) {
-    const std::string difference = Difference(contest.series, referee, *reader.variant(), *game);
+    const std::string difference = Mismatch(contest.series, referee, *reader.variant(), *game);
     if (!difference.empty()) {
       throw InputError("{} holds games played with {}; choose another folder, or remove it",
                        Quoted(contest.folder.string()), difference);

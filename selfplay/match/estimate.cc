@@ -23,6 +23,12 @@ double T95(double freedom) {
   return quantile(t, 0.975);
 }
 
+Estimate Difference(const Estimate& more, const Estimate& less) {
+  const double gain = more.value - less.value;
+  return {gain, gain - std::hypot(more.value - more.low, less.high - less.value),
+          gain + std::hypot(more.high - more.value, less.value - less.low)};
+}
+
 double EloOf(double score) {
   const double bounded = std::clamp(score, 0.001, 0.999);
   return 400 * std::log10(bounded / (1 - bounded));

@@ -20,6 +20,9 @@ struct Estimate {
   double high = 0;
 };
 
+// Of two independent estimates.
+Estimate Difference(const Estimate& more, const Estimate& less);
+
 // The rating difference that gives this score, within about 1,200 points of zero.
 double EloOf(double score);
 Estimate EloOf(const Estimate& score);

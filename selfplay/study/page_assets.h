@@ -23,12 +23,16 @@ svg { max-width: 100%; height: auto; }
 table { border-collapse: collapse; }
 th, td { text-align: left; padding: .2rem 1rem .2rem 0; border-bottom: 1px solid #ddd; }
 summary { cursor: pointer; }
+.verdict { font-size: 1.05rem; padding-left: 1.2rem; }
+.verdict li { margin: .3rem 0; }
+.rules { margin: .6rem 0; }
+.rules pre { max-height: 24rem; overflow: auto; background: #f6f6f6; padding: .6rem; }
 .games { display: flex; flex-wrap: wrap; gap: 1.5rem; }
-figure { margin: .5rem 0; width: 22rem; font-size: .9rem; }
-figure pre { font-size: .75rem; line-height: 1.2; height: 30rem; overflow: auto; }
+figure { margin: .5rem 0; width: min-content; min-width: 22rem; font-size: .9rem; }
+figure pre { width: 22rem; font-size: .75rem; line-height: 1.2; height: 30rem; overflow: auto; }
 figure input { width: 14rem; vertical-align: middle; }
 output { display: block; min-height: 3em; }
-.board { display: grid; grid: repeat(8, 2.5rem) / repeat(8, 2.5rem); margin: .4rem 0; }
+.board { display: grid; grid-auto-rows: 2.5rem; margin: .4rem 0; }
 .board div { position: relative; background: #e8d5b0; font-size: 2rem; line-height: 2.5rem;
   text-align: center; color: #000; }
 .board .dark { background: #b08a5f; }
@@ -43,17 +47,22 @@ inline constexpr std::string_view kPageScript = R"html(<script>
 const GLYPHS = { k: "\u265a", q: "\u265b", r: "\u265c", b: "\u265d", n: "\u265e", p: "\u265f" };
 
 function drawBoard(view, position, caption) {
-  const squares = position.split(" ")[0].replace(/\d/g, (n) => ".".repeat(n)).replaceAll("/", "");
-  const damage = new Map([...position.matchAll(/([a-h][1-8]):(\d+)/g)].map((m) => [m[1], m[2]]));
-  view.replaceChildren(...[...squares].map((letter, i) => {
-    const name = "abcdefgh"[i % 8] + (8 - (i >> 3));
+  const ranks = position.split(" ")[0].replace(/\d+/g, (n) => ".".repeat(n)).split("/");
+  const files = ranks[0].length;
+  const damage = new Map([...position.matchAll(/([a-l]\d+):(\d+)/g)].map((m) => [m[1], m[2]]));
+  const touched = caption.split(" ")[3]?.match(/[a-l]\d+/g) ?? [];
+  view.style.gridTemplateColumns = `repeat(${files}, 2.5rem)`;
+  view.replaceChildren(...[...ranks.join("")].map((letter, i) => {
+    const rank = ranks.length - Math.floor(i / files);
+    const name = "abcdefghijkl"[i % files] + rank;
     const square = document.createElement("div");
     square.title = name;
-    square.classList.toggle("dark", (i + (i >> 3)) % 2 === 1);
+    square.classList.toggle("dark", (rank + (i % files)) % 2 === 1);
     square.classList.toggle("white", /[A-Z]/.test(letter));
-    square.classList.toggle("touched", caption.includes(name));
+    square.classList.toggle("touched", touched.includes(name));
     // The selector keeps the pawn from becoming an emoji.
-    if (letter !== ".") square.textContent = GLYPHS[letter.toLowerCase()] + "\ufe0e";
+    const glyph = GLYPHS[letter.toLowerCase()] ?? letter.toUpperCase();
+    if (letter !== ".") square.textContent = glyph + "\ufe0e";
     if (damage.has(name)) {
       square.appendChild(document.createElement("small")).textContent = "-" + damage.get(name);
     }

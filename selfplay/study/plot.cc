@@ -17,16 +17,11 @@ constexpr double kLetterWidth = 7.3;
 constexpr int kRowHeight = 20;
 constexpr int kAxisWidth = 340;
 constexpr int kValueWidth = 190;
+constexpr int kGamesWidth = 100;
 constexpr int kGap = 24;
 constexpr size_t kLongestLabel = 72;
 // Told apart with every common colour blindness.
 constexpr std::array<const char*, 2> kColours = {"#0072b2", "#d55e00"};
-
-std::string FormatValue(double value, Unit unit) {
-  if (unit == Unit::kShare) return fmt::format("{:.1f}%", 100 * value);
-  if (unit == Unit::kDecimal) return fmt::format("{:.1f}", value);
-  return std::to_string(std::lround(value));
-}
 
 std::string Shortened(const std::string& label) {
   if (label.size() <= kLongestLabel) return label;
@@ -56,7 +51,8 @@ class Drawing {
   }
 
   std::string Svg() const {
-    const int width = ValueX(std::max<size_t>(plot_.series.size(), 1));
+    const bool has_games = std::ranges::any_of(plot_.rows, &Plot::Row::games);
+    const int width = GamesX() + (has_games ? kGamesWidth : 0);
     std::string svg = fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{0}" height="{1}" )"
         R"(viewBox="0 0 {0} {1}" font-family="monospace" font-size="12" fill="#222">)"
@@ -78,6 +74,8 @@ class Drawing {
   int ValueX(size_t series) const {
     return left_ + kAxisWidth + kGap + kValueWidth * static_cast<int>(series);
   }
+
+  int GamesX() const { return ValueX(std::max<size_t>(plot_.series.size(), 1)); }
 
   std::string Rule(double value, const char* colour) const {
     return fmt::format(R"(<path d="M{:.1f} {}V{}" stroke="{}"/>)", X(value), top_, bottom_, colour);
@@ -108,10 +106,12 @@ class Drawing {
       svg += fmt::format(R"(<path d="M{0:.1f} {1}H{2:.1f}" stroke="{3}" stroke-width="2"/>)"
                          R"(<circle cx="{4:.1f}" cy="{1}" r="3.5" fill="{3}"/>)"
                          R"(<text x="{5}" y="{6}">{7}</text>)",
-                         X(mark.low), y, X(mark.high), kColours[i % kColours.size()], X(mark.value),
+                         X(mark.low), y, X(mark.high), row.is_aside ? "#888" : kColours[i % kColours.size()], X(mark.value),
                          ValueX(i), middle + 4, FormatEstimate(mark, plot_.unit));
     }
-    return svg;
+    if (row.games == 0) return svg;
+    return svg + fmt::format(R"(<text x="{}" y="{}" fill="#666">{} games</text>)", GamesX(),
+                             middle + 4, WithCommas(row.games));
   }
 
   const Plot& plot_;
@@ -124,6 +124,12 @@ class Drawing {
 }  // namespace
 
 std::string ToSvg(const Plot& plot) { return Drawing(plot).Svg(); }
+
+std::string FormatValue(double value, Unit unit) {
+  if (unit == Unit::kShare) return fmt::format("{:.1f}%", 100 * value);
+  if (unit == Unit::kDecimal) return fmt::format("{:.1f}", value);
+  return std::to_string(std::lround(value));
+}
 
 std::string FormatEstimate(const Estimate& estimate, Unit unit) {
   return fmt::format("{} ({} to {})", FormatValue(estimate.value, unit),

@@ -15,6 +15,10 @@ struct Plot {
     std::string label;
     // One for each series.
     std::vector<std::optional<Estimate>> marks;
+    // Behind the first mark; 0 shows none.
+    int64_t games = 0;
+    // It is there for comparison, and drawn in grey.
+    bool is_aside = false;
   };
 
   std::string title;
@@ -29,6 +33,8 @@ struct Plot {
 // An image that stands alone, or inside a page.
 std::string ToSvg(const Plot& plot);
 
+// "52.1%".
+std::string FormatValue(double value, Unit unit);
 // "52.1% (50.3% to 53.9%)".
 std::string FormatEstimate(const Estimate& estimate, Unit unit);
 

@@ -1,11 +1,13 @@
 #include "alea/selfplay/study/report.h"
 
 #include <algorithm>
+#include <map>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "alea/core/util/text.h"
 #include "alea/core/util/unicode.h"
+#include "alea/selfplay/study/conclusions.h"
 #include "alea/selfplay/study/page_assets.h"
 #include "alea/selfplay/study/plot.h"
 
@@ -14,55 +16,111 @@ namespace {
 
 using Variants = std::span<const Findings>;
 
+// A reference stands only beside the figure that sums up its topic.
+bool IsHeadline(const Figure& figure) {
+  return figure.topic <= Topic::kUpsets &&
+         (figure.subject.empty() || figure.subject == "adjusted" || figure.subject == "mean");
+}
+
 // Figures of one subject stand together, so that the variants are easy to compare.
-Plot PlotOf(Variants variants, Topic topic) {
+Plot PlotOf(const StudyPage& page, Topic topic) {
   const TopicInfo& info = InfoOf(topic);
   std::vector<std::string> subjects;
-  for (const Findings& variant : variants) {
+  Plot plot = {std::string(info.title), info.unit, info.neutral};
+  for (const Findings& variant : page.variants) {
     for (const Figure& figure : variant.figures) {
-      if (figure.topic == topic && std::ranges::count(subjects, figure.subject) == 0) {
-        subjects.push_back(figure.subject);
-      }
+      if (figure.topic != topic || std::ranges::count(subjects, figure.subject) > 0) continue;
+      subjects.push_back(figure.subject);
+    }
+    if (std::ranges::count(variant.weaker_figures, topic, &Figure::topic) > 0) {
+      plot.series = {"the agent", "a quarter of its search"};
     }
   }
-  Plot plot = {std::string(info.title), info.unit, info.neutral};
+  const auto add = [&](const Findings& variant, const std::string& subject, bool named) {
+    const Figure* figure = FindFigure(variant.figures, topic, subject);
+    if (figure == nullptr) return;
+    const std::string label = subject.empty() ? variant.name
+                              : named         ? variant.name + ": " + subject
+                                              : subject;
+    Plot::Row& row = plot.rows.emplace_back(label);
+    row.marks.emplace_back(figure->estimate);
+    row.games = figure->games;
+    if (const Figure* weaker = FindFigure(variant.weaker_figures, topic, subject)) {
+      row.marks.emplace_back(weaker->estimate);
+    }
+  };
   for (const std::string& subject : subjects) {
-    for (const Findings& variant : variants) {
-      const std::string label = subject.empty()        ? variant.name
-                                : variants.size() == 1 ? subject
-                                                       : variant.name + ": " + subject;
-      for (const Figure& figure : variant.figures) {
-        if (figure.topic != topic || figure.subject != subject) continue;
-        plot.rows.push_back({label, {figure.estimate}});
-      }
+    for (const Findings& variant : page.variants) add(variant, subject, page.variants.size() > 1);
+  }
+  for (const Findings& reference : page.references) {
+    for (const Figure& figure : reference.figures) {
+      if (figure.topic != topic || !IsHeadline(figure) || subjects.empty()) continue;
+      add(reference, figure.subject, true);
+      plot.rows.back().is_aside = true;
     }
   }
   return plot;
 }
 
 std::optional<Estimate> EstimateOf(const Findings& variant, Topic topic) {
-  const auto found = std::ranges::find(variant.figures, topic, &Figure::topic);
-  return found == variant.figures.end() ? std::nullopt : std::optional(found->estimate);
+  const Figure* figure = FindFigure(variant.figures, topic);
+  return figure == nullptr ? std::nullopt : std::optional(figure->estimate);
 }
 
-std::string Introduction(Variants variants, uint64_t seed) {
-  std::string html = fmt::format(
-      "<title>Alea study</title>\n<h1>Alea study</h1>\n<p>Seed {}. Lines and brackets are 95% "
-      "intervals. Every figure holds "
-      "for these agents; stronger ones may find another game.</p>\n"
-      "<table>\n<tr><th>variant<th>games<th>White<th>Black<th>referee\n",
-      seed);
-  std::string notes;
+std::string VerdictSection(Variants variants) {
+  std::string html;
   for (const Findings& variant : variants) {
-    html += fmt::format("<tr><td>{}<td>{}<td>{}<td>{}<td>{}\n", EscapeMarkup(variant.name),
-                        WithCommas(variant.games), EscapeMarkup(variant.white),
-                        EscapeMarkup(variant.black), EscapeMarkup(variant.referee));
-    for (const std::string& note : variant.notes) {
-      notes +=
-          fmt::format("<p><b>{}</b>: {}</p>\n", EscapeMarkup(variant.name), EscapeMarkup(note));
+    html += fmt::format("<h2>Verdict on {}</h2>\n<ul class=\"verdict\">\n", EscapeMarkup(variant.name));
+    for (const Conclusion& conclusion : ConclusionsOf(variant)) {
+      html += fmt::format("<li>{}\n", EscapeMarkup(conclusion.text));
+    }
+    html += "</ul>\n";
+  }
+  return html;
+}
+
+std::string Method(const StudyPage& page) {
+  std::string html = fmt::format(
+      "<h2>What was played</h2>\n<p>Seed {}. Lines and brackets are 95% intervals. Every figure "
+      "holds for these agents; stronger ones may find another game.</p>\n"
+      "<table>\n<tr><th>variant<th>games<th>cut off<th>White<th>Black<th>referee\n",
+      page.seed);
+  for (const Variants some : {page.variants, page.references}) {
+    for (const Findings& variant : some) {
+      html += fmt::format("<tr><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}\n", EscapeMarkup(variant.name),
+                          WithCommas(variant.games), WithCommas(variant.cut_off),
+                          EscapeMarkup(variant.white), EscapeMarkup(variant.black),
+                          EscapeMarkup(variant.referee));
     }
   }
-  return html + "</table>\n" + notes;
+  html += "</table>\n";
+  for (const Findings& variant : page.variants) {
+    const std::string name = EscapeMarkup(variant.name);
+    for (const std::string& note : variant.notes) {
+      html += fmt::format("<p><b>{}</b>: {}</p>\n", name, EscapeMarkup(note));
+    }
+    html += fmt::format(
+        "<details class=\"rules\"><summary>The rules of {}</summary><pre>{}</pre></details>\n", name,
+        EscapeMarkup(variant.rules));
+  }
+  return html;
+}
+
+std::string UntestedOf(Variants variants, Topic topic) {
+  std::string html;
+  for (const Findings& variant : variants) {
+    std::map<std::string, std::vector<std::string>> by_reason;
+    for (const Untested& entry : variant.untested) {
+      if (entry.topic == topic) by_reason[entry.reason].push_back(entry.name);
+    }
+    for (const auto& [reason, names] : by_reason) {
+      html += "<p>" +
+              EscapeMarkup(fmt::format("Untested in {} ({}): {}.", variant.name, reason,
+                                       fmt::join(names, ", "))) +
+              "</p>\n";
+    }
+  }
+  return html;
 }
 
 std::string Viewer(const Exhibit& exhibit) {
@@ -90,13 +148,18 @@ std::string CsvText(std::string_view text) {
 
 }  // namespace
 
-std::string StudyHtml(Variants variants, uint64_t seed) {
-  std::string html = std::string(kPageHead) + Introduction(variants, seed);
+std::string StudyHtml(const StudyPage& page) {
+  const Variants variants = page.variants;
+  std::string html = fmt::format("{}<title>Alea study</title>\n<h1>Alea study</h1>\n{}{}{}{}",
+                                 kPageHead, page.preface, VerdictSection(variants), page.supplement,
+                                 Method(page));
   for (size_t i = 0; i < kTopics.size(); ++i) {
-    const Plot plot = PlotOf(variants, static_cast<Topic>(i));
-    if (plot.rows.empty()) continue;
+    const Plot plot = PlotOf(page, static_cast<Topic>(i));
+    const std::string body =
+        (plot.rows.empty() ? "" : ToSvg(plot)) + UntestedOf(variants, static_cast<Topic>(i));
+    if (body.empty()) continue;
     html += fmt::format("<section id=\"{}\"><h2>{}</h2><p>{}</p>\n{}</section>\n", kTopics[i].name,
-                        kTopics[i].title, kTopics[i].explanation, ToSvg(plot));
+                        kTopics[i].title, kTopics[i].explanation, body);
   }
   html +=
       "<h2>Games</h2><p>The first game with each result. The number after an action is its damage "

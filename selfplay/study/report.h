@@ -9,8 +9,18 @@
 
 namespace alea {
 
+struct StudyPage {
+  std::span<const Findings> variants;
+  // Well-known games, which stand beside the others in the plots of their figures.
+  std::span<const Findings> references;
+  uint64_t seed = 0;
+  // Markup that comes before the verdict, and after it.
+  std::string preface;
+  std::string supplement;
+};
+
 // One page, which loads nothing.
-std::string StudyHtml(std::span<const Findings> variants, uint64_t seed);
+std::string StudyHtml(const StudyPage& page);
 
 // A line for each figure.
 std::string StudyCsv(std::span<const Findings> variants);

@@ -6,13 +6,14 @@
 
 #include <fmt/format.h>
 
-#include "alea/core/game/board_view.h"
 #include "alea/core/game/run_view.h"
 #include "alea/core/util/text.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/match/match.h"
 #include "alea/selfplay/match/repeats.h"
 #include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/study/content_trials.h"
+#include "alea/selfplay/study/exhibit.h"
 #include "alea/selfplay/study/piece_values.h"
 #include "alea/selfplay/study/results.h"
 #include "alea/selfplay/study/survival.h"
@@ -25,69 +26,73 @@ namespace {
 constexpr double kDoublingGames = 0.4;
 constexpr double kLopsidedGames = 0.2;
 constexpr size_t kLopsidedStarts = 5;
-// A longer game is shown from this many plies before its end.
-constexpr int kMaxFrames = 600;
+// The weaker agent's share of the search.
+constexpr double kWeakerSearch = 0.25;
 
 uint64_t WholeStarts(double games) {
   return static_cast<uint64_t>(std::ceil(games / kGamesPerStart)) * kGamesPerStart;
 }
 
-Exhibit ExhibitOf(const Variant& variant, const v1::Game& game) {
-  const Result result = ResultOf(game);
-  Exhibit exhibit = {.title = fmt::format("Game {}: {}{} ({}) after {} plies", game.index(),
-                                          Name(result), result == Result::kDraw ? "" : " wins",
-                                          game.reason(), game.actions_size()),
-                     .on_board = variant.As<BoardView>() != nullptr};
-  std::string caption = "the start";
-  const auto show = [&](const Position& position) {
-    exhibit.frames.push_back({caption, exhibit.on_board ? position.Text() : position.Draw(false)});
-  };
-  const bool has_attacks = !variant.AttackTables().empty();
-  OutcomeList outcomes;
-  show(*Replay(variant, game, [&](const Position& position, int ply, Step step) {
-    if (ply >= game.actions_size() - kMaxFrames) show(position);
-    caption =
-        fmt::format("ply {}: {} {}", ply + 1, Name(position.ToAct()), FormatStep(position, step));
-    position.Outcomes(step.action, outcomes);
-    for (const Branch& branch : outcomes) {
-      if (outcomes.size() == 1 || branch.outcome != step.outcome) continue;
-      const char* what = !has_attacks ? "rolled" : step.outcome.damage == 0 ? "a miss" : "a hit";
-      caption += fmt::format(", {} at {:.0f}%", what, 100 * branch.probability);
-    }
-  }));
-  return exhibit;
-}
-
-// In a run, values speak only of the battle at hand, and a game's own bot is a part of its rules.
-AgentSpec StudiedAgent(const AgentSpec& spec, const Variant& variant, Player side) {
-  if (variant.As<RunView>() != nullptr || spec.text == variant.DefaultAgent(side)) return spec;
-  return WithVariedOpening(spec);
-}
+// Games between the same two agents.
+struct Sample {
+  std::vector<StartSummary> starts;
+  // For a run, how far each game came.
+  std::vector<RunProgress> runs;
+  double design_effect = 1;
+  int64_t repeated = 0;
+};
 
 class Student {
  public:
   Student(const Study& study, const std::stop_token& stop,
           const std::function<void(double)>& progress)
       : study_(study),
+        run_(study.variant.As<RunView>()),
         stop_(stop),
         progress_(progress),
-        white_(StudiedAgent(study.white, study.variant, Player::kWhite)),
-        black_(StudiedAgent(study.black, study.variant, Player::kBlack)),
-        repeats_(study.variant, kGamesPerStart) {}
+        white_(Studied(study.white, Player::kWhite)),
+        black_(Studied(study.black, Player::kBlack)),
+        weaker_(Scaled(study.white, kWeakerSearch)),
+        trials_(run_ != nullptr ? run_->Trials() : std::vector<Trial>()) {}
 
   std::optional<Findings> Run() {
+    findings_.rules = study_.variant.rules().toml;
     findings_.white = study_.white.Title();
     findings_.black = study_.black.Title();
     findings_.referee = study_.referee != nullptr ? study_.referee->Title() : "";
-    if (!SelfPlay() || !Doubling() || !LopsidedStarts()) return std::nullopt;
+    if (!SelfPlay() || !WeakerPlay() || !Doubling() || !LopsidedStarts() || !Trials()) {
+      return std::nullopt;
+    }
     std::ranges::stable_sort(findings_.figures, {}, &Figure::topic);
     return std::move(findings_);
   }
 
  private:
-  void Count(int games) {
+  bool Wants(Topic topic) const {
+    return !study_.topics || std::ranges::count(*study_.topics, topic) > 0;
+  }
+
+  // A run is varied enough, and a game's own bot is a part of its rules.
+  AgentSpec Studied(const AgentSpec& spec, Player side) const {
+    if (run_ != nullptr || spec.text == study_.variant.DefaultAgent(side)) return spec;
+    return WithVariedOpening(spec);
+  }
+
+  std::optional<AgentSpec> Scaled(const AgentSpec& spec, double factor) const {
+    const std::optional<AgentConfig> config = spec.config.options().WithScaledBudget(factor);
+    if (!config) return std::nullopt;
+    return MakeAgent(*config, study_.variant, study_.context);
+  }
+
+  // `work` is in games of the main agent.
+  void Count(int games, double work) {
     findings_.games += games;
-    progress_(findings_.games / ((1 + kDoublingGames + kLopsidedGames) * study_.games));
+    work_ += work;
+    const size_t tried = study_.trial_names.empty() ? trials_.size() : study_.trial_names.size();
+    const double planned =
+        (1 + kWeakerSearch + 1.5 * kDoublingGames + kLopsidedGames) * study_.games +
+        kWeakerSearch * static_cast<double>(study_.trial_runs * tried);
+    progress_(std::min(work_ / planned, 1.0));
   }
 
   void Add(const std::vector<Figure>& figures) {
@@ -98,68 +103,105 @@ class Student {
     return study_.folder.empty() ? study_.folder : study_.folder / part;
   }
 
-  // Plays Black's agent from `start`, or else from drawn starts. Nothing if interrupted.
-  std::optional<std::vector<StartSummary>> Play(
-      std::string_view part, const AgentSpec& white, double games, uint64_t seed,
-      const std::string& start = "", const std::function<void(const v1::Game&)>& inspect = {}) {
+  struct Part {
+    std::string name;
+    const AgentSpec& white;
+    const AgentSpec& black;
+    double games;
+    uint64_t seed;
+    // For each game, as in `Count`.
+    double work = 1;
+    // Empty for drawn starts.
+    std::string start;
+  };
+
+  // Nothing if interrupted.
+  std::optional<Sample> Play(const Part& part,
+                             const std::function<void(const v1::Game&)>& inspect = {}) {
     const auto fixture = [&](uint64_t n) {
-      return Fixture{.seed = seed, .index = n, .start_index = n / kGamesPerStart, .start = start};
+      return Fixture{
+          .seed = part.seed, .index = n, .start_index = n / kGamesPerStart, .start = part.start};
     };
     const Contest contest = {
-        {study_.variant, white, black_, WholeStarts(games), fixture, study_.threads},
+        {study_.variant, part.white, part.black, WholeStarts(part.games), fixture, study_.threads},
         study_.referee,
-        Folder(part)};
-    std::vector<StartSummary> starts;
+        Folder(part.name)};
+    Sample sample;
+    // From one start, the games are independent, but for repeats.
+    Repeats repeats(study_.variant, part.start.empty() ? kGamesPerStart : 1);
     const bool whole = PlayContest(contest, stop_, [&](const v1::Game& game) {
-      if (game.index() % kGamesPerStart == 0) starts.push_back({std::string(game.start())});
-      starts.back().games.push_back(GameSummary::Of(game));
+      if (game.index() % kGamesPerStart == 0) sample.starts.push_back({std::string(game.start())});
+      sample.starts.back().games.push_back(GameSummary::Of(game));
+      if (run_ != nullptr) sample.runs.push_back(EndOfRun(study_.variant, game));
+      sample.repeated += repeats.Add(game) ? 1 : 0;
       if (inspect) inspect(game);
-      Count(1);
+      Count(1, part.work);
       return true;
     });
-    return whole ? std::optional(std::move(starts)) : std::nullopt;
+    sample.design_effect = repeats.DesignEffect();
+    return whole ? std::optional(std::move(sample)) : std::nullopt;
+  }
+
+  std::vector<Figure> HeadlinesOf(const Sample& sample) const {
+    std::vector<Figure> figures =
+        ResultFigures(sample.starts, study_.referee != nullptr, sample.design_effect);
+    std::ranges::copy(SurvivalFigures(sample.runs), std::back_inserter(figures));
+    return figures;
   }
 
   bool SelfPlay() {
-    const Variant& variant = study_.variant;
-    const bool is_run = variant.As<RunView>() != nullptr;
     PieceValues pieces;
-    std::vector<RunSummary> runs;
     std::set<Result> shown;
-    int64_t repeated = 0;
     const auto inspect = [&](const v1::Game& game) {
-      pieces.Add(variant, game);
-      if (is_run) runs.push_back(RunSummary::Of(variant, game));
-      if (shown.insert(ResultOf(game)).second) {
-        findings_.exhibits.push_back(ExhibitOf(variant, game));
+      if (Wants(Topic::kPieceElo) || Wants(Topic::kPiecePawns)) pieces.Add(study_.variant, game);
+      if (!study_.topics && shown.insert(ResultOf(game)).second) {
+        findings_.exhibits.push_back(ExhibitOf(study_.variant, game));
       }
-      repeated += repeats_.Add(game) ? 1 : 0;
+      findings_.cut_off += game.reason() == kDrawByLength.reason ? 1 : 0;
     };
-    auto starts = Play("selfplay", white_, study_.games, study_.seed, "", inspect);
-    if (!starts) return false;
-    starts_ = *std::move(starts);
-    Add(ResultFigures(starts_, study_.referee != nullptr, repeats_.DesignEffect()));
-    Add(is_run ? SurvivalFigures(runs) : pieces.Figures(repeats_.DesignEffect()));
-    if (10 * repeated > findings_.games) {
+    auto sample =
+        Play({"selfplay", white_, black_, static_cast<double>(study_.games), study_.seed}, inspect);
+    if (!sample) return false;
+    main_ = *std::move(sample);
+    Add(HeadlinesOf(main_));
+    Add(pieces.Figures(main_.design_effect));
+    findings_.usual_worths = pieces.UsualWorths();
+    if (10 * main_.repeated > findings_.games) {
       findings_.notes.push_back(
           fmt::format("{} of the {} games repeat an earlier one, which widens the intervals.",
-                      repeated, findings_.games));
+                      main_.repeated, findings_.games));
     }
     return true;
   }
 
+  // An opponent that is another agent stays as it is.
+  bool WeakerPlay() {
+    if (study_.topics || !weaker_) return true;
+    const AgentSpec white = Studied(*weaker_, Player::kWhite);
+    const AgentSpec& black = study_.white.text == study_.black.text ? white : black_;
+    const auto sample = Play({"weaker", white, black, static_cast<double>(study_.games),
+                              Mix(study_.seed + 2), kWeakerSearch});
+    if (!sample) return false;
+    findings_.weaker = weaker_->Title();
+    findings_.weaker_figures = HeadlinesOf(*sample);
+    return true;
+  }
+
   bool Doubling() {
-    if (study_.doubled == nullptr) {
-      findings_.notes.emplace_back("The agent gives no sims, nodes or ms that could be doubled.");
+    if (!Wants(Topic::kDoublingElo) && !Wants(Topic::kUpsets)) return true;
+    const std::optional<AgentSpec> stronger = Scaled(study_.white, 2);
+    if (!stronger) {
+      findings_.notes.emplace_back(
+          "The agent gives no sims, nodes or ms, so it plays at one strength only.");
       return true;
     }
     const uint64_t games = WholeStarts(kDoublingGames * study_.games);
     const uint64_t seed = Mix(study_.seed + 1);
-    const AgentSpec doubled = StudiedAgent(*study_.doubled, study_.variant, Player::kWhite);
+    const AgentSpec doubled = Studied(*stronger, Player::kWhite);
     if (study_.white.text != study_.black.text) return DoublingAsWhite(doubled, games, seed);
     const MatchScore score = PlayMatch({study_.variant, doubled, white_, games, seed,
                                         study_.threads, study_.referee, Folder("doubling")},
-                                       stop_, [&](const MatchScore&) { Count(2); });
+                                       stop_, [&](const MatchScore&) { Count(2, 3); });
     Add({{Topic::kDoublingElo, "", EloOf(score.luck.adjusted), score.games()}});
     if (const int64_t decisive = score.wins + score.losses; decisive > 0) {
       Add({{Topic::kUpsets, "", score.decisive_losses, decisive}});
@@ -169,41 +211,34 @@ class Student {
 
   // The sides differ, so both searches play White against the same Black.
   bool DoublingAsWhite(const AgentSpec& doubled, uint64_t games, uint64_t seed) {
-    Repeats repeats(study_.variant, kGamesPerStart);
-    const auto starts = Play("doubling", doubled, games, seed, "",
-                             [&](const v1::Game& game) { repeats.Add(game); });
-    if (!starts) return false;
-    const Estimate more = EloOf(WhiteScoreOf(*starts, repeats.DesignEffect()).adjusted);
-    const Estimate less = EloOf(WhiteScoreOf(starts_, repeats_.DesignEffect()).adjusted);
-    const double gain = more.value - less.value;
-    Add({{Topic::kDoublingElo,
-          "",
-          {gain, gain - std::hypot(more.value - more.low, less.high - less.value),
-           gain + std::hypot(more.high - more.value, less.value - less.low)},
-          findings_.games}});
+    const auto sample = Play({"doubling", doubled, black_, static_cast<double>(games), seed, 1.5});
+    if (!sample) return false;
+    const auto elo_of = [](const Sample& some) {
+      return EloOf(WhiteScoreOf(some.starts, some.design_effect).adjusted);
+    };
+    Add({{Topic::kDoublingElo, "", Difference(elo_of(*sample), elo_of(main_)),
+          static_cast<int64_t>(games + WholeStarts(study_.games))}});
     return true;
   }
 
   bool LopsidedStarts() {
+    if (!Wants(Topic::kLopsidedStarts)) return true;
     std::vector<Figure> figures;
-    for (const std::string& start : SuspectStarts(starts_, kLopsidedStarts)) {
+    for (const std::string& start : SuspectStarts(main_.starts, kLopsidedStarts)) {
       // Not by its rank, which changes when a study is extended.
       uint64_t key = 0;
       for (const char letter : start) key = Mix(key + static_cast<uint8_t>(letter));
-      Repeats repeats(study_.variant, 1);
-      const auto games =
-          Play(fmt::format("lopsided-{:016x}", key), white_,
-               kLopsidedGames * study_.games / kLopsidedStarts, Mix(study_.seed + key), start,
-               [&](const v1::Game& game) { repeats.Add(game); });
-      if (!games) return false;
-      // From one start, the games are independent, but for repeats.
-      std::vector<LuckSample> samples;
-      for (const StartSummary& some : *games) {
-        for (const GameSummary& game : some.games) samples.push_back({game.points, game.luck});
+      const auto sample =
+          Play({fmt::format("lopsided-{:016x}", key), white_, black_,
+                kLopsidedGames * study_.games / kLopsidedStarts, Mix(study_.seed + key), 1, start});
+      if (!sample) return false;
+      std::vector<LuckSample> games;
+      for (const StartSummary& some : sample->starts) {
+        for (const GameSummary& game : some.games) games.push_back({game.points, game.luck});
       }
       figures.push_back({Topic::kLopsidedStarts, start,
-                         AdjustForLuck(samples, 1, repeats.DesignEffect()).adjusted,
-                         std::ssize(samples)});
+                         AdjustForLuck(games, 1, sample->design_effect).adjusted,
+                         std::ssize(games)});
     }
     std::ranges::stable_sort(figures, std::greater(), [](const Figure& figure) {
       return std::abs(figure.estimate.value - 0.5);
@@ -212,14 +247,23 @@ class Student {
     return true;
   }
 
+  // The weaker hero costs less, and has more room to gain.
+  bool Trials() {
+    if (study_.topics && std::ranges::none_of(*study_.topics, IsTrial)) return true;
+    return RunTrials(study_, weaker_ ? *weaker_ : study_.white, trials_, stop_, findings_,
+                     [&] { Count(1, kWeakerSearch); });
+  }
+
   const Study& study_;
+  const RunView* const run_;
   const std::stop_token& stop_;
   const std::function<void(double)>& progress_;
   const AgentSpec white_;
   const AgentSpec black_;
-  // Of the main games.
-  std::vector<StartSummary> starts_;
-  Repeats repeats_;
+  const std::optional<AgentSpec> weaker_;
+  const std::vector<Trial> trials_;
+  Sample main_;
+  double work_ = 0;
   Findings findings_;
 };
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "alea/selfplay/agents/agent_spec.h"
 #include "alea/selfplay/study/findings.h"
@@ -19,16 +20,21 @@ struct Study {
   const Variant& variant;
   const AgentSpec& white;
   const AgentSpec& black;
-  // White with twice the search. Null if that cannot be had.
-  const AgentSpec* doubled = nullptr;
   const AgentSpec* referee = nullptr;
-  // Of White against Black, rounded up to whole starts. The other parts add 60% at most,
-  // but for their least sizes.
+  // Of White against Black, rounded up to whole starts.
   uint64_t games = kMinStudyGames;
   uint64_t seed = 0;
   int threads = 1;
   // If set, the games are kept under it, as for a `Contest`.
   std::filesystem::path folder;
+  // For loading the same agents with other budgets, and for other rules.
+  AgentContext context;
+  // If set, only the games that these need are played, and at one strength.
+  std::optional<std::vector<Topic>> topics;
+
+  // In a run: how many seeds each piece of content is tried on, and if not all, which pieces.
+  uint64_t trial_runs = 0;
+  std::vector<std::string> trial_names;
 };
 
 // Nothing if interrupted. `progress` gets the share that is done.

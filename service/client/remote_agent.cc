@@ -6,11 +6,11 @@
 #include <deque>
 #include <memory>
 #include <optional>
-#include <random>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "alea/core/dice/fresh_seed.h"
 #include "alea/core/game/steps.h"
 #include "alea/core/search/request.h"
 #include "alea/core/util/text.h"
@@ -106,8 +106,7 @@ class RemoteAgent final : public SearchAgent {
 
   void NewGame() override {
     previous_.reset();
-    std::random_device random;
-    asked_.set_session(fmt::format("{:08x}{:08x}", random(), random()));
+    asked_.set_session(fmt::format("{:016x}", FreshSeed()));
   }
 
   void Recall(const Position& start, std::string_view steps) override {

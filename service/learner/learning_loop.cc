@@ -38,8 +38,9 @@ RunClock BeginBudget(RunClock clock, int64_t games, const LearnOptions& options)
 
 // Null unless the run is new and has a model to start from.
 std::unique_ptr<Model> StartingModel(const LearnOptions& options) {
-  if (options.init.empty() || RunFolder::HasCheckpoint(options.run)) return nullptr;
-  return std::make_unique<Model>(Model::Load(options.init));
+  if (RunFolder::HasCheckpoint(options.run)) return nullptr;
+  if (options.start != nullptr) return std::make_unique<Model>(*options.start);
+  return options.init.empty() ? nullptr : std::make_unique<Model>(Model::Load(options.init));
 }
 
 // What a run's budget is likely to give. Nobody knows how many workers will come.

@@ -25,6 +25,8 @@ struct LearnOptions {
   Settings recipe;
   // A model file or a run's folder, whose weights a new run starts from.
   std::filesystem::path init;
+  // In place of that.
+  const Model* start = nullptr;
   Device device = Device::kCpu;
   // Without one, a run keeps its own, and a new one has 1.
   std::optional<uint64_t> seed;

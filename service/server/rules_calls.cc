@@ -1,8 +1,8 @@
 #include "alea/service/server/rules_calls.h"
 
 #include <algorithm>
-#include <random>
 
+#include "alea/core/dice/fresh_seed.h"
 #include "alea/core/game/outcome_text.h"
 #include "alea/core/game/steps.h"
 #include "alea/selfplay/records/game_record.h"
@@ -15,9 +15,7 @@ namespace {
 
 template <typename Request>
 uint64_t SeedOf(const Request& request) {
-  if (request.has_seed()) return request.seed();
-  std::random_device random;
-  return uint64_t{random()} << 32 | random();
+  return request.has_seed() ? request.seed() : FreshSeed();
 }
 
 // Fills in `message`, and returns the position that follows.

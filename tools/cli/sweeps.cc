@@ -18,8 +18,18 @@ void CheckVariants(size_t count) {
                    kMaxVariants);
 }
 
-// Parts `text` at the commas that are not inside a TOML string, list or table.
-std::vector<std::string_view> SweptValues(std::string_view text) {
+// Either assignment may be of a table that holds the other's key.
+bool SetOneKey(std::string_view swept, std::string_view other, std::string_view other_flag) {
+  const auto key_of = [](std::string_view text) {
+    return Lower(Trim(text.substr(0, text.find('='))));
+  };
+  return ParseAssignment(other, other_flag).Has(key_of(swept)) ||
+         ParseAssignment(swept, "--sweep").Has(key_of(other)) || key_of(swept) == key_of(other);
+}
+
+}  // namespace
+
+std::vector<std::string_view> ListedValues(std::string_view text) {
   std::vector<std::string_view> values;
   size_t start = 0;
   int depth = 0;
@@ -45,17 +55,6 @@ std::vector<std::string_view> SweptValues(std::string_view text) {
   return values;
 }
 
-// Either assignment may be of a table that holds the other's key.
-bool SetOneKey(std::string_view swept, std::string_view other, std::string_view other_flag) {
-  const auto key_of = [](std::string_view text) {
-    return Lower(Trim(text.substr(0, text.find('='))));
-  };
-  return ParseAssignment(other, other_flag).Has(key_of(swept)) ||
-         ParseAssignment(swept, "--sweep").Has(key_of(other)) || key_of(swept) == key_of(other);
-}
-
-}  // namespace
-
 std::vector<std::vector<std::string>> Combinations(const std::vector<std::string>& sweeps,
                                                    size_t games) {
   CheckVariants(games);
@@ -66,7 +65,7 @@ std::vector<std::vector<std::string>> Combinations(const std::vector<std::string
       throw InputError("--sweep takes KEY=a,b,c, such as setup.difficulty=0.3,0.5, not {}",
                        Quoted(sweep));
     }
-    const std::vector<std::string_view> values = SweptValues(sweep.substr(equals + 1));
+    const std::vector<std::string_view> values = ListedValues(sweep.substr(equals + 1));
     CheckVariants(games * combinations.size() * values.size());
     std::vector<std::vector<std::string>> longer;
     for (const std::vector<std::string>& combination : combinations) {
@@ -81,14 +80,14 @@ std::vector<std::vector<std::string>> Combinations(const std::vector<std::string
 }
 
 void RefuseKeysGivenTwice(const std::vector<std::string>& swept,
-                          const std::vector<std::string>& set) {
+                          const std::vector<std::string>& set, std::string_view own_flag) {
   for (size_t i = 0; i < swept.size(); ++i) {
     const auto check = [&](std::string_view other, std::string_view flag) {
       if (!SetOneKey(swept[i], other, flag)) return;
-      throw InputError("--sweep {} and {} {} set the same key; give all its values in one --sweep",
-                       Quoted(swept[i]), flag, Quoted(other));
+      throw InputError("{0} {1} and {2} {3} set the same key; give all its values in one {0}",
+ own_flag, Quoted(swept[i]), flag, Quoted(other));
     };
-    for (size_t j = 0; j < i; ++j) check(swept[j], "--sweep");
+    for (size_t j = 0; j < i; ++j) check(swept[j], own_flag);
     for (const std::string& other : set) check(other, "--set");
   }
 }

@@ -4,9 +4,13 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace alea::cli {
+
+// Parts `text` at the commas that are not inside a TOML string, list or table.
+std::vector<std::string_view> ListedValues(std::string_view text);
 
 // Every combination of the sweeps' values, each as a list of KEY=VALUE. Throws `InputError` if
 // there are too many, once each of `games` variants has them all.
@@ -15,6 +19,6 @@ std::vector<std::vector<std::string>> Combinations(const std::vector<std::string
 
 // Of two values for a key only one would hold, though the variant's name might show the other.
 void RefuseKeysGivenTwice(const std::vector<std::string>& swept,
-                          const std::vector<std::string>& set);
+                          const std::vector<std::string>& set, std::string_view own_flag);
 
 }  // namespace alea::cli

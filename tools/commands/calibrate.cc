@@ -1,8 +1,8 @@
 #include <array>
 #include <filesystem>
-#include <numeric>
 
 #include "alea/core/util/text.h"
+#include "alea/selfplay/balance/balance.h"
 #include "alea/selfplay/match/contest.h"
 #include "alea/selfplay/match/difficulty.h"
 #include "alea/tools/cli/common_flags.h"
@@ -15,6 +15,18 @@ namespace alea::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr uint64_t kMinCalibrationGames = 100;
+constexpr int kDifficulties = 1000;
+// The key is so fine that a near miss is no answer.
+constexpr double kCalibrationTolerance = 0.003;
+
+double DifficultyAt(int level) { return static_cast<double>(level) / kDifficulties; }
+
+Estimate DifficultyOf(const Balance& balance) {
+  return {DifficultyAt(balance.levels[0]), DifficultyAt(balance.intervals[0].first),
+          DifficultyAt(balance.intervals[0].second)};
+}
 
 class CalibrateCommand final : public Command {
  public:
@@ -34,9 +46,12 @@ class CalibrateCommand final : public Command {
     const std::shared_ptr<const Variant> variant = LoadAnyGame(game_, common_.overrides);
     RequireDifficulty(*variant, "calibrate");
     stop_ = StopOnSignal();
-    const std::optional<Calibration> result =
-        Calibrate(target_, games_,
-                  [&](double difficulty, uint64_t games) { return Play(difficulty, games); });
+    const Balancing task = {.dimensions = {{.levels = kDifficulties + 1}},
+                            .aims = {{target_, kCalibrationTolerance}},
+                            .games = games_,
+                            .seed = common_.seed,
+                            .play = [&](Probe& probe) { return Play(probe); }};
+    const std::optional<Balance> result = FindBalance(task);
     progress_.Clear();
     if (!result) {
       NoteInterruption(out_);
@@ -47,7 +62,8 @@ class CalibrateCommand final : public Command {
   }
 
  private:
-  std::optional<std::vector<double>> Play(double difficulty, uint64_t games) {
+  bool Play(Probe& probe) {
+    const double difficulty = DifficultyAt(probe.levels[0]);
     const std::shared_ptr<const Variant> variant =
         LoadAnyGame(game_, WithDifficulty(common_.overrides, difficulty));
     const AgentSpec white = LoadAgent(first_, *variant);
@@ -64,7 +80,7 @@ class CalibrateCommand final : public Command {
     ++probes_;
     std::vector<double> points;
     const bool whole = PlayContest(
-        {.series = {*variant, white, black, games, fixture, common_.threads}, .folder = folder},
+        {.series = {*variant, white, black, probe.games, fixture, common_.threads}, .folder = folder},
         stop_, [&](const v1::Game& game) {
           points.push_back(WhitePointsOf(game));
           progress_.Update(static_cast<double>(++played_) / static_cast<double>(games_),
@@ -73,10 +89,11 @@ class CalibrateCommand final : public Command {
         });
     progress_.Clear();
     for (const AgentSpec* agent : {&white, &black}) ReportEngine(*agent, engines_);
-    return whole ? std::optional(points) : std::nullopt;
+    probe.readings = {Reading::Of(points)};
+    return whole;
   }
 
-  Json ToJson(const Variant& variant, const Calibration& result) const {
+  Json ToJson(const Variant& variant, const Balance& result) const {
     Json json = {{"game", variant.rules().name},
                  {"evaluator", TextOrNull(evaluators_[0])},
                  {"opponent_evaluator", TextOrNull(evaluators_[1])},
@@ -84,25 +101,25 @@ class CalibrateCommand final : public Command {
                  {"target", target_},
                  {"reachable", result.reachable},
                  {"engines", engines_}};
-    AddEstimate("difficulty", result.difficulty, json);
-    for (const auto& [difficulty, points] : result.probes) {
-      const double score = std::reduce(points.begin(), points.end()) / std::ssize(points);
-      json["probes"].push_back(
-          {{"difficulty", difficulty}, {"games", points.size()}, {"score", Rounded(score)}});
+    AddEstimate("difficulty", DifficultyOf(result), json);
+    for (const Probe& probe : result.probes) {
+      json["probes"].push_back({{"difficulty", DifficultyAt(probe.levels[0])},
+                                {"games", probe.games},
+                                {"score", Rounded(probe.readings[0].value)}});
     }
     return json;
   }
 
-  void Print(const Variant& variant, const Calibration& result) const {
+  void Print(const Variant& variant, const Balance& result) const {
     PrintText("{} as White against {}, in {} games of {}\n", Printable(titles_[0]),
               Printable(titles_[1]), WithCommas(played_), Printable(variant.rules().name));
-    const auto [value, low, high] = result.difficulty;
+    const auto [value, low, high] = DifficultyOf(result);
     if (result.reachable) {
       PrintText("It scores {} at --set setup.difficulty={:.3f} (95%: {:.3f} to {:.3f})\n",
                 Percent(target_), value, low, high);
     } else {
       PrintText("No difficulty gives it {}: even at {} it scores {}\n", Percent(target_), value,
-                value < 0.5 ? "less" : "more");
+                result.surfaces[0].Mean(result.levels) < target_ ? "less" : "more");
     }
   }
 

@@ -73,6 +73,8 @@ void ChooseTraining(double positions, const Variant& variant, Settings& settings
   if (whole_runs) {
     offer("net.inputs", "all");
     offer("train.lambda", "0.9");
+    // One action seldom moves a run's value by much.
+    offer("train.value_weight", "60");
     // A run has a thousand positions, which all tell of one party.
     offer("window.min_positions", "100000");
   }

@@ -1,6 +1,5 @@
 #include <bit>
 #include <optional>
-#include <random>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -12,6 +11,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "alea/core/dice/fresh_seed.h"
 #include "alea/core/game/outcome_text.h"
 #include "alea/selfplay/records/stored_game.h"
 #include "alea/tools/python/native/arrays.h"
@@ -32,9 +32,7 @@ struct DescribedOutcome {
 };
 
 uint64_t SeedOr(std::optional<uint64_t> seed) {
-  if (seed) return *seed;
-  std::random_device random;
-  return uint64_t{random()} << 32 | random();
+  return seed ? *seed : FreshSeed();
 }
 
 // NumPy's and PyTorch's integers will do, and a float will not.

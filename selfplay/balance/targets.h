@@ -1,0 +1,31 @@
+#pragma once
+
+// The figures of a study, as the aims of a search.
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "alea/selfplay/balance/balance.h"
+#include "alea/selfplay/study/findings.h"
+
+namespace alea {
+
+inline constexpr size_t kMostTargets = 8;
+
+struct Target {
+  Topic topic;
+  std::string subject;
+  Aim aim;
+
+  // Reads FIGURE=VALUE or FIGURE.SUBJECT=VALUE. Throws `InputError`.
+  static Target Parse(std::string_view text, const Variant& variant);
+
+  // Such as "white_score.adjusted".
+  std::string Name() const;
+  Unit unit() const { return InfoOf(topic).unit; }
+  Reading ReadingIn(std::span<const Figure> figures) const;
+  bool IsMetBy(std::span<const Figure> figures) const;
+};
+
+}  // namespace alea
