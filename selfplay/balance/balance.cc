@@ -28,6 +28,8 @@ constexpr std::array<Round, kBalanceRounds - 1> kRounds = {{{0.2, 0.16, 0.2},
                                                             {0.08, 0.06, 0.5},
                                                             {0.06, 0.05, 0.6}}};
 constexpr size_t kKeysMovedAtOnce = 3;
+// A key must move beside many others, or their effects would pass for its own.
+constexpr size_t kSurveyPasses = 3;
 // Moving a key over half of its range is as bad as missing an aim by a third of its tolerance.
 constexpr double kChangeWeight = 4.0 / 9;
 
@@ -63,7 +65,7 @@ class Search {
     std::vector<size_t> order(keys_.size());
     std::iota(order.begin(), order.end(), 0);
     const size_t at_once = std::clamp<size_t>(keys_.size() / 3, 1, kKeysMovedAtOnce);
-    for (size_t pass = 0; pass < at_once; ++pass) {
+    for (size_t pass = 0; pass < kSurveyPasses * at_once; ++pass) {
       rng_.Shuffle(std::span(order));
       for (size_t first = 0; first < order.size(); first += at_once) {
         std::array<Levels, 2> pair = {origin, origin};
@@ -215,7 +217,8 @@ class Search {
       std::tie(cost, levels) = std::pair(next_cost, next);
       return true;
     };
-    for (double step = 0.25; step > 5e-4;) {
+    const double finest = 0.6 / std::ranges::max(keys_, {}, &Dimension::levels).levels;
+    for (double step = 0.5; step > finest;) {
       bool moved = false;
       for (size_t a = 0; a < keys_.size(); ++a) {
         for (const double along : {-step, step}) {
@@ -243,7 +246,7 @@ class Search {
     for (const auto& [cost, start] : ranked) {
       if (!Allows(start)) continue;
       best = std::min(best, Descend(start, is_final));
-      if (++tries == 2 * keys_.size()) break;
+      if (++tries > keys_.size() / 2) break;
     }
     return best.second;
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "alea/core/game/board_view.h"
 #include "alea/core/game/run_view.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
@@ -15,13 +16,37 @@ constexpr double kShareTolerance = 0.03;
 // Of any other figure's target, but no less than a tenth of a pawn, or five plies or Elo.
 constexpr double kRelativeTolerance = 0.1;
 
+int FloorsOf(const Variant& run) { return run.As<RunView>()->Progress(*StartOf(run, 0, 0)).floors; }
+
 // That of a topic which has one figure for each, when the user names none.
 std::string UsualSubject(Topic topic, const Variant& variant) {
   if (topic == Topic::kWhiteScore) return "adjusted";
   if (topic == Topic::kLength) return "mean";
+  if (topic != Topic::kSurvival || variant.As<RunView>() == nullptr) return "";
+  return fmt::format("floor {}", FloorsOf(variant));
+}
+
+// False for a figure that no number of games would give.
+bool CanHave(const Variant& variant, Topic topic, std::string_view subject) {
   const auto* run = variant.As<RunView>();
-  if (topic != Topic::kSurvival || run == nullptr) return "";
-  return fmt::format("floor {}", run->Progress(*StartOf(variant, 0, 0)).floors);
+  const auto* pieces = variant.As<PieceCounts>();
+  switch (topic) {
+    case Topic::kWhiteScore:
+      return subject == "raw" || subject == "adjusted";
+    case Topic::kLength:
+      return subject == "mean" || subject == "p10" || subject == "median" || subject == "p90";
+    case Topic::kSurvival: {
+      const int floor = subject.starts_with("floor ") ? ParseNumber<int>(subject.substr(6)).value_or(0) : 0;
+      return run != nullptr && floor >= 1 && floor <= FloorsOf(variant);
+    }
+    case Topic::kPieceElo:
+    case Topic::kPiecePawns:
+      if (subject.starts_with("white ") || subject.starts_with("black ")) subject.remove_prefix(6);
+      return pieces != nullptr && std::ranges::count(pieces->PieceNames(), subject) > 0;
+    default:
+      if (!IsTrial(topic)) return subject.empty() || topic == Topic::kDrawsByCause;
+      return run != nullptr && std::ranges::count(run->Trials(), subject, &Trial::name) > 0;
+  }
 }
 
 }  // namespace
@@ -52,6 +77,9 @@ Target Target::Parse(std::string_view text, const Variant& variant) {
   }
   if (needs_subject && target.subject.empty()) {
     throw InputError("--target: {0} has several figures; name one, as in {0}.NAME", figure);
+  }
+  if (!CanHave(variant, target.topic, target.subject)) {
+    throw InputError("--target: {} has no figure {}", Quoted(variant.rules().name), Quoted(name));
   }
   const bool in_shares = target.unit() == Unit::kShare;
   const double least = IsTrial(target.topic) ? -1 : 0;

@@ -18,6 +18,8 @@ using Figures = std::span<const Figure>;
 // A fair game's score is this near to a half. Chess is at about the limit.
 constexpr double kFairMargin = 0.05;
 constexpr double kDrawishShare = 1.0 / 3;
+// A smaller change of a score with skill is no news, however clear it is.
+constexpr double kLeastChange = 0.02;
 // A piece is out of line beyond this factor of its usual worth.
 constexpr double kPieceFactor = 1.25;
 // Among hundreds of trials some would pass a 95% interval by chance, but hardly one this much wider.
@@ -163,11 +165,15 @@ Conclusion DependenceOnSkill(const Findings& findings,
     const Figure& weak = *FindFigure(findings.weaker_figures, strong->topic, strong->subject);
     all.push_back(fmt::format("{} {}", name, FormatEstimate(weak.estimate, Unit::kShare)));
     const Estimate change = Difference(strong->estimate, weak.estimate);
-    if (change.low > 0 || change.high < 0) changed.push_back(all.back());
+    const bool matters =
+        strong->topic == Topic::kDraws
+            ? (strong->estimate.value > kDrawishShare) != (weak.estimate.value > kDrawishShare)
+            : std::abs(change.value) >= kLeastChange;
+    if (matters && (change.low > 0 || change.high < 0)) changed.push_back(all.back());
   }
   if (changed.empty()) {
     return {"skill", "same",
-            fmt::format("A quarter of the search gives nothing clearly different: {}.",
+            fmt::format("Skill does not clearly change this. With a quarter of the search {}.",
                         fmt::join(all, " and "))};
   }
   return {"skill", "depends",

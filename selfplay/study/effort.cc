@@ -13,42 +13,49 @@
 namespace alea {
 namespace {
 
-constexpr uint64_t kPilotGames = 12;
-// A simulation encodes a position for each outcome, and scores the actions of one. These are its
-// costs in seconds, fitted to the built-in games on the machine of docs/benchmarks.md.
-constexpr double kSecondsForAnInput = 12e-9;
-constexpr double kSecondsForAnAction = 20e-9;
-constexpr size_t kMostOutcomes = 6;
-// What playing a position and training on it costs `learn`, in simulations.
-constexpr double kLearningSimulations = 50;
+constexpr uint64_t kPilotGames = 16;
+// A simulation encodes a position for each outcome that it opens, and scores the actions of one.
+// These are its costs in seconds, fitted to the built-in games on the machine of docs/benchmarks.md.
+constexpr double kSecondsForASimulation = 150e-9;
+constexpr double kSecondsForAnInput = 9e-9;
+constexpr double kSecondsForAnAction = 15e-9;
+constexpr double kShareOfOutcomesOpened = 0.25;
+constexpr size_t kMostOutcomes = 24;
+// In simulations: a node of minimax, and what `learn` spends on a position.
+constexpr double kMinimaxNode = 0.8;
+constexpr double kLearningSimulations = 80;
 constexpr std::array<uint64_t, 13> kBudgets = {16,  32,  50,  75,  100,  150, 200,
                                                300, 400, 600, 800, 1200, 1600};
 
 }  // namespace
 
-Effort::Effort(const Variant& variant) {
-  const AgentSpec agent = ParseAgent(
-      fmt::format("minimax:nodes=100,eval={}", variant.Heuristics().front()), variant);
+Effort::Effort(const Variant& variant, std::shared_ptr<const Net> net) {
+  // The lengths of games depend much on who judges them.
+  const AgentSpec agent =
+      ParseAgent("best:nodes=48,transfer=true", variant, {.default_net = std::move(net)});
+  node_ = agent.search == "minimax" ? kMinimaxNode : 1;
+  const std::string bot(variant.DefaultAgent(Player::kBlack));
+  const AgentSpec black = bot.empty() ? agent : ParseAgent(bot, variant);
   const auto fixture = [](uint64_t n) { return Fixture{.index = n, .start_index = n}; };
-  const bool black_searches = variant.DefaultAgent(Player::kBlack).empty();
   OutcomeList outcomes;
   LeafBatch leaf;
   const auto add = [&](const Position& position, int /*ply*/, Step step) {
-    if (position.ToAct() == Player::kBlack && !black_searches) return;
+    if (position.ToAct() == Player::kBlack && !bot.empty()) return;
     leaf.Clear();
     position.Encode(leaf);
     position.Outcomes(step.action, outcomes);
-    const size_t inputs = leaf.features.size() * std::min(outcomes.size(), kMostOutcomes);
-    seconds_ += (kSecondsForAnInput * inputs + kSecondsForAnAction * leaf.keys.size()) / kPilotGames;
+    const double opened = 1 + kShareOfOutcomesOpened * (std::min(outcomes.size(), kMostOutcomes) - 1);
+    const double encoding = kSecondsForASimulation + kSecondsForAnInput * leaf.features.size();
+    seconds_ += (opened * encoding + kSecondsForAnAction * leaf.keys.size()) / kPilotGames;
   };
-  PlaySeries({variant, agent, agent, kPilotGames, fixture}, {},
+  PlaySeries({variant, agent, black, kPilotGames, fixture}, {},
              [&](const PlayedGame& game) { Replay(variant, game.record, add); });
   seconds_ = std::max(seconds_, 1e-6);
 }
 
 uint64_t Effort::NodesFor(double seconds_a_game) const {
   return *std::ranges::min_element(kBudgets, {}, [&](uint64_t nodes) {
-    return std::abs(std::log(nodes * seconds_ / seconds_a_game));
+    return std::abs(std::log(nodes * node_ * seconds_ / seconds_a_game));
   });
 }
 

@@ -4,15 +4,17 @@
 // rules give the same answer on every machine.
 
 #include <cstdint>
+#include <memory>
 
+#include "alea/core/eval/net.h"
 #include "alea/core/game/variant.h"
 
 namespace alea {
 
 class Effort {
  public:
-  // Plays a few quick games.
-  explicit Effort(const Variant& variant);
+  // Plays a few quick games with `net`, or if that is null with the default evaluator.
+  Effort(const Variant& variant, std::shared_ptr<const Net> net);
 
   // The budget of `best` at which a game takes about so many seconds of one core.
   uint64_t NodesFor(double seconds_a_game) const;
@@ -22,6 +24,8 @@ class Effort {
  private:
   // Of a game in which each decision has one simulation.
   double seconds_ = 0;
+  // What one node of `best` costs, in simulations.
+  double node_ = 1;
 };
 
 }  // namespace alea

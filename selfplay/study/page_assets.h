@@ -22,6 +22,7 @@ h2 + p { margin: .2rem 0 .6rem; color: #555; }
 svg { max-width: 100%; height: auto; }
 table { border-collapse: collapse; }
 th, td { text-align: left; padding: .2rem 1rem .2rem 0; border-bottom: 1px solid #ddd; }
+th, td:nth-child(2), td:nth-child(3) { overflow-wrap: normal; }
 summary { cursor: pointer; }
 .verdict { font-size: 1.05rem; padding-left: 1.2rem; }
 .verdict li { margin: .3rem 0; }

@@ -41,9 +41,9 @@ REWRITES = [
     (r"( learn .*--games) \d+", r"\1 16"),
     (r"(\w report) ", r"\1 --games 2 --checkpoints 2 "),
     (r"(\w (?:selfplay|match|tournament|play)) (?=-|\w+:|random)", r"\1 --games 8 "),
-    (r"(\w study) (?=-)", r"\1 --games 20 "),
+    (r"(\w (?:study|balance)) (?=-)", r"\1 --games 20 "),
     (r"(\w calibrate) ", r"\1 --games 100 "),
-    (r"(alea (?:study|calibrate|play)) ", r"\1 --set rules.max_plies=40 "),
+    (r"(alea (?:study|balance|calibrate|play)) ", r"\1 --set rules.max_plies=40 "),
     (r"(alea slurm \w+)", r"\1 --print"),
     (r"(\w serve) (?!.*--listen)(?=[-&])", r"\1 --listen 127.0.0.1:50051 "),
     # Each page has one port, which goes to HTTP where that is asked for.

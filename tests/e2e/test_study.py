@@ -13,6 +13,7 @@ from alea import read_games
 
 QUICK = ["--agent", "minimax:nodes=100", "--referee", "mcts:sims=4,eval=material"]
 NAMES = ["<script>", '</title></svg><img src="x" onerror="document.title=1">', "=1+1"]
+REFERENCES = ["chess, for scale", "Riisfeldt's chess, for scale"]
 
 # Runs after the page's own script, steps through a game, and writes down what it sees.
 PROBE = """<script>
@@ -23,7 +24,7 @@ first.querySelector("button[value='1']").click();
 const seen = {
   before, after: look(), title: document.title, refused,
   squares: first.querySelectorAll(".board div").length,
-  names: [...document.querySelectorAll("summary")].map((name) => name.textContent),
+  names: [...document.querySelectorAll("details:not(.rules) summary")].map((name) => name.textContent),
   labels: [...document.querySelectorAll("#draws text[text-anchor=end]")].map((t) => t.textContent),
   scripts: document.scripts.length,
   images: document.images.length,
@@ -71,7 +72,7 @@ def test_the_page_works_offline_and_shows_names_as_text(alea, named, installed):
     ]
     dom = subprocess.run(browser, capture_output=True, text=True, timeout=180, check=True).stdout
     seen = json.loads(html.unescape(re.search("<samp>(.*)</samp>", dom)[1]))
-    assert seen["names"] == seen["labels"] == NAMES
+    assert seen["names"] == NAMES and seen["labels"] == NAMES + REFERENCES
     assert (seen["title"], seen["scripts"], seen["images"]) == ("Alea study", 3, 0)
     assert seen["requests"] == seen["refused"] == []
     assert (seen["squares"], seen["flat"]) == (64, 0)
@@ -145,11 +146,45 @@ def test_too_many_variants_are_refused(alea):
     assert "200 variants" in alea.refuses("study", *["--game", "chess"] * 201)
 
 
-def test_a_dungeon_gets_survival_by_floor(alea):
+def test_rules_that_no_net_fits_get_one_of_their_own(alea):
+    rules = ["--game", "riisfeldt", "--set", "combat.white.points.pawn=9"]
+    study = alea.json("study", *rules, "--games", 120, "--out", "s")
+    (own,) = study["variants"]
+    learned = alea.json("analyse", "--agent", f"best:nodes=9,eval={own['net']}")["evaluator"]
+    assert own["net"] == "s/nets/000.safetensors" and own["white"].startswith("best:")
+    assert own["white_evaluator"] == own["referee_evaluator"] == learned
+    assert [path.name for path in (alea.folder / "s/nets").iterdir()] == ["000.safetensors"]
+    assert own["verdict"]["fairness"]["answer"] == "favours-white"
+    assert own["weaker_figures"]["white_score"]["adjusted"]["games"] == 120
+    assert {"white pawn", "black pawn"} <= set(own["figures"]["piece_elo"])
+    assert [reference["name"] for reference in study["references"]] == REFERENCES
+    page = html.unescape((alea.folder / study["page"]).read_text())
+    assert page.index(own["verdict"]["fairness"]["text"]) < page.index("<svg")
+    assert "white.points.pawn = 9" in page and learned in page and "advantage" not in page
+
+
+def test_a_shipped_net_that_fits_is_used_as_it_is(alea):
+    (short,) = alea.json("study", "--set", "rules.max_plies=20", "--games", 20)["variants"]
+    assert short["net"] is None and short["white_evaluator"].startswith("net ")
+    assert short["cut_off"] > 15 and "cut off" in short["verdict"]["cut-off"]["text"]
+
+
+def test_a_dungeon_gets_survival_by_floor_and_a_word_on_all_of_its_content(alea):
     arguments = ["--game", "pawngeon", "--agent", "minimax:depth=1", "--black", "minimax:depth=1"]
-    (run,) = alea.json("study", *arguments, "--referee", "none", "--games", 20)["variants"]
+    arguments += ["--set", "items.sword.rest_hp=9", "--set", "items.sword.armour=9"]
+    arguments += ["--set", "units.rat={hp=9, bonus=9, leaps=['knight', 'diagonal']}"]
+    trials = ["--trial", "Sword", "--trial", "rat", "--trial", "spark"]
+    study = alea.json("study", *arguments, *trials, "--referee", "none", "--games", 20)
+    (run,) = study["variants"]
     survival = [floor["value"] for floor in run["figures"]["survival"].values()]
     assert len(survival) > 1 and survival == sorted(survival, reverse=True) and survival[0] > 0
+    assert run["figures"]["item_effects"]["sword"]["value"] > 0
+    assert run["figures"]["monster_effects"]["rat"]["high"] < 0
+    reasons = {entry["name"]: entry["reason"] for entry in run["untested"]}
+    assert len(run["untested"]) == 197 and reasons["spark"] == "the hero knows it already"
+    assert "plate-armour" in (alea.folder / study["page"]).read_text().split("Untested")[1]
+    assert "fairness" not in run["verdict"] and study["references"] == []
+    assert "'sword'" in alea.refuses("study", *arguments, "--trial", "swrod")
 
 
 def test_an_interrupted_study_goes_on(alea):

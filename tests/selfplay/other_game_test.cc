@@ -97,16 +97,14 @@ class OtherGame : public testing::Test {
 
 TEST_F(OtherGame, IsStudiedWithItsOwnDrawingsAndRolls) {
   const AgentSpec agent = ParseAgent("mcts:sims=8", *variant_);
-  const AgentSpec doubled =
-      MakeAgent(agent.config.options().WithScaledBudget(2).value(), *variant_);
   const AgentSpec referee = ParseAgent("minimax:nodes=50", *variant_);
   const Findings findings =
-      RunStudy({*variant_, agent, agent, &doubled, &referee, 60}, {}, [](double) {}).value();
+      RunStudy({*variant_, agent, agent, &referee, 60}, {}, [](double) {}).value();
   EXPECT_THAT(
       StudyCsv({&findings, 1}),
       testing::AllOf(HasSubstr("white_score"), HasSubstr("dice_share"), HasSubstr("doubling_elo"),
                      Not(HasSubstr("piece_")), Not(HasSubstr("nan"))));
-  EXPECT_THAT(StudyHtml({&findings, 1}, 0),
+  EXPECT_THAT(StudyHtml({{&findings, 1}}),
               testing::AllOf(HasSubstr(">oooooo<"), HasSubstr(", rolled at "),
                              Not(HasSubstr("a hit")), Not(HasSubstr("a miss"))));
 }

@@ -169,37 +169,6 @@ double ScoreAt(double difficulty, double even) {
   return 0.5 - 0.45 * std::tanh(6 * (difficulty - even));
 }
 
-PlayAtDifficulty Opponent(double even, Rng& rng) {
-  return [even, &rng](double difficulty, uint64_t games) {
-    std::vector<double> points(games);
-    for (double& game : points) game = World().Game(ScoreAt(difficulty, even), rng).score;
-    return points;
-  };
-}
-
-TEST(CalibrateTest, IntervalsCoverTheTruth) {
-  constexpr int kRuns = 2000;
-  Rng rng(5);
-  double covered = 0;
-  for (int i = 0; i < kRuns; ++i) {
-    const double even = 0.3 + 0.4 * rng.Uniform();
-    const double truth = even + 0.2 * (rng.Uniform() - 0.5);
-    const Calibration found = *Calibrate(ScoreAt(truth, even), 400, Opponent(even, rng));
-    EXPECT_TRUE(found.reachable);
-    covered += Covers(found.difficulty, truth);
-  }
-  ExpectWithin("calibrate", covered / kRuns, 0.93, 0.97);
-}
-
-TEST(CalibrateTest, SaysWhenNoDifficultyWillDo) {
-  Rng rng(6);
-  for (const double even : {-0.3, 1.3}) {
-    const Calibration found = *Calibrate(0.5, 400, Opponent(even, rng));
-    EXPECT_FALSE(found.reachable);
-    EXPECT_EQ(found.difficulty.value, even < 0 ? 0 : 1);
-  }
-}
-
 TEST(AdaptiveLevelTest, FollowsAPlayerWhoImproves) {
   constexpr int kGames = 300;
   Rng rng(7);

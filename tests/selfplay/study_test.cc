@@ -6,7 +6,9 @@
 #include <gmock/gmock.h>
 
 #include "alea/core/rules/load_variant.h"
+#include "alea/core/util/unicode.h"
 #include "alea/selfplay/records/game_record.h"
+#include "alea/selfplay/study/content_trials.h"
 #include "alea/selfplay/study/piece_values.h"
 #include "alea/selfplay/study/results.h"
 #include "alea/selfplay/study/survival.h"
@@ -74,25 +76,65 @@ TEST(StudyTest, FitsTheValuesOfPieces) {
   EXPECT_EQ(std::ranges::count(figures, "queen", &Figure::subject), 0);
 }
 
-TEST(StudyTest, AnItemGetsNoCreditForBeingFoundLate) {
-  // The second floor is the easier one, and only there does anyone hold the useless charm.
-  Rng rng(3);
-  std::vector<RunSummary> runs(2000, {.floors = 2});
-  for (RunSummary& run : runs) {
-    const bool sword = rng.Below(2) == 0;
-    for (const double chance : {0.4, 0.7}) {
-      std::vector<std::string>& held = run.items.emplace_back();
-      if (run.floors_survived == 1 && rng.Below(2) == 0) held.emplace_back("charm");
-      if (sword) held.emplace_back("sword");
-      if (rng.Uniform() > chance + (sword ? 0.2 : 0)) break;
-      ++run.floors_survived;
-    }
+TEST(StudyTest, ValuesEachColoursPiecesWhereTheirFiguresDiffer) {
+  // White's pawn is worth a logit, and Black's a quarter of one.
+  const auto variant = LoadVariant("wounds", {"combat.white.pawn.ac=20"});
+  const std::array<std::string, 3> ranks = {"p7", "pp6", "ppp5"};
+  Rng rng(4);
+  PieceValues values;
+  for (int i = 0; i < 4000; ++i) {
+    const auto white = static_cast<int>(rng.Below(3));
+    const auto black = static_cast<int>(rng.Below(3));
+    v1::Game game;
+    game.set_start(fmt::format("4k3/{}/8/8/8/8/{}/4K3 w - - 0 1", ranks[black],
+                               Replaced(ranks[white], "p", "P")));
+    const std::unique_ptr<Position> position = variant->Parse(game.start());
+    AppendStep(*position, ParseStep(*position, "e1e2"), game);
+    const bool won = rng.Uniform() < 1 / (1 + std::exp(0.25 * black - white + 0.5));
+    FinishGame({won ? Result::kWhiteWins : Result::kBlackWins, kRecordedReason}, game);
+    values.Add(*variant, game);
   }
-  const std::vector<Figure> figures = SurvivalFigures(runs);
-  ExpectFinds(Find(figures, Topic::kSurvival, "floor 1"), 0.5, 0.06);
-  ExpectFinds(Find(figures, Topic::kSurvival, "floor 2"), 0.41, 0.06);
-  ExpectFinds(Find(figures, Topic::kItemEffects, "sword"), 0.2, 0.08);
-  ExpectFinds(Find(figures, Topic::kItemEffects, "charm"), 0, 0.12);
+  ExpectFinds(Find(values.Figures(), Topic::kPieceElo, "white pawn"), kEloPerLogit, 40);
+  ExpectFinds(Find(values.Figures(), Topic::kPieceElo, "black pawn"), 0.25 * kEloPerLogit, 40);
+  EXPECT_EQ(values.UsualWorths().at("black rook"), 5);
+}
+
+TEST(StudyTest, SurvivalCountsEachFloor) {
+  std::vector<RunProgress> runs(400, {.floors = 2});
+  for (size_t i = 0; i < runs.size(); ++i) runs[i].floors_survived = std::min<int>(i % 4, 2);
+  EXPECT_EQ(Find(SurvivalFigures(runs), Topic::kSurvival, "floor 1").value, 0.75);
+  EXPECT_EQ(Find(SurvivalFigures(runs), Topic::kSurvival, "floor 2").value, 0.5);
+}
+
+TEST(StudyTest, TrialsOfAFewSeedsCoverTheTruth) {
+  // Each of five floors is passed with a chance that the content changes.
+  Rng rng(3);
+  const auto floors = [&](double chance) {
+    int passed = 0;
+    while (passed < 5 && rng.Uniform() < chance) ++passed;
+    return passed / 5.0;
+  };
+  const auto expected = [](double p) { return p * (1 - std::pow(p, 5)) / (1 - p) / 5; };
+  std::vector<double> truths;
+  std::vector<std::vector<double>> differences(4000);
+  for (std::vector<double>& seeds : differences) {
+    const double chance = 0.7 + 0.28 * rng.Uniform();
+    truths.push_back(expected(chance) - expected(0.85));
+    while (seeds.size() < 6) seeds.push_back(floors(chance) - floors(0.85));
+  }
+  const std::vector<Estimate> effects = TrialEffects(differences);
+  double covered = 0;
+  for (size_t i = 0; i < truths.size(); ++i) {
+    covered += effects[i].low <= truths[i] && truths[i] <= effects[i].high ? 1.0 / truths.size() : 0;
+  }
+  RecordProperty("trials", std::to_string(covered));
+  EXPECT_THAT(covered, testing::AllOf(testing::Ge(0.93), testing::Le(0.97)));
+}
+
+TEST(StudyTest, AnItemThatWinsEveryRunStillHasARowAndAnInterval) {
+  const Estimate effect = TrialEffects(std::array{std::vector(36, 0.5)}).front();
+  EXPECT_EQ(effect.value, 0.5);
+  EXPECT_THAT(effect.low, testing::AllOf(testing::Gt(0.4), testing::Lt(0.5)));
 }
 
 }  // namespace

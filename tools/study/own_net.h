@@ -20,7 +20,8 @@ struct Lesson {
   // A model to go on from. Without one that reads these rules it is the nearest shipped net, if any
   // does.
   std::filesystem::path earlier;
-  int64_t games = 0;
+  // Of one core. It learns for as many games as should take that long.
+  double seconds = 0;
   uint64_t seed = 0;
   int threads = 1;
 };

@@ -36,9 +36,7 @@ Prober::Prober(const Studio& studio, const CommonFlags& common, Progress& progre
       load_(load),
       targets_(targets),
       folder_(std::move(folder)),
-      original_(load({})),
-      effort_(*original_),
-      nodes_(std::llround(kProbeSearch * Studio::NodesFor(*original_))) {}
+      original_(load({})) {}
 
 Balancing Prober::Task(const std::string& stage, std::span<const VariedKey> keys, uint64_t games) {
   Balancing task = {.dimensions = DimensionsOf(keys), .games = games, .seed = common_.seed};
@@ -69,21 +67,20 @@ Balancing Prober::Task(const std::string& stage, std::span<const VariedKey> keys
 }
 
 bool Prober::Adapt(const Variant& variant, const std::string& name) {
-  const bool is_first = !nets_.contains(KindOfNet(variant));
   fs::path& net = nets_[KindOfNet(variant)];
   if (HasShippedNet(variant)) {
     net.clear();
-    return true;
+  } else {
+    const double seconds = (net.empty() ? kFirstLesson : kLaterLesson) * Studio::kLearningSeconds *
+                           studio_.SizeFor(variant);
+    const Lesson lesson = {variant, folder_ / "nets" / (name + ".safetensors"), net, seconds,
+                           Mix(Mix(common_.seed) + ++draws_), common_.threads};
+    net = lesson.file;
+    const auto show = [&](double done) { progress_.Update(done, [] { return "learning"; }); };
+    if (!LearnNet(lesson, StopOnSignal(), show)) return false;
   }
-  const double seconds = (is_first || net.empty() ? kFirstLesson : kLaterLesson) *
-                         Studio::kLearningSeconds * studio_.SizeFor(variant);
-  const Lesson lesson = {variant, folder_ / "nets" / (name + ".safetensors"), net,
-                         effort_.LearningGamesFor(seconds), Mix(Mix(common_.seed) + ++draws_),
-                         common_.threads};
-  net = lesson.file;
-  return LearnNet(lesson, StopOnSignal(), [&](double done) {
-    progress_.Update(done, [] { return "learning the rules"; });
-  });
+  if (nodes_ == 0) nodes_ = std::llround(kProbeSearch * Studio::NodesFor(variant, net));
+  return true;
 }
 
 bool Prober::Play(const std::shared_ptr<const Variant>& variant, const std::string& name,

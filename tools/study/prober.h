@@ -10,7 +10,6 @@
 
 #include "alea/selfplay/balance/rule_keys.h"
 #include "alea/selfplay/balance/targets.h"
-#include "alea/selfplay/study/effort.h"
 #include "alea/tools/study/studio.h"
 
 namespace alea::cli {
@@ -42,8 +41,8 @@ class Prober {
   const std::span<const Target> targets_;
   const std::filesystem::path folder_;
   const std::shared_ptr<const Variant> original_;
-  const Effort effort_;
-  const uint64_t nodes_;
+  // Set with the first net.
+  uint64_t nodes_ = 0;
   // The latest for each encoding and combat rule. An empty path stands for a shipped net.
   std::map<std::string, std::filesystem::path> nets_;
   uint64_t draws_ = 0;

@@ -75,15 +75,15 @@ double Studio::SizeFor(const Variant& variant) const {
   return std::min(static_cast<double>(GamesFor(variant)) / UsualGamesOf(variant), kMostLearning);
 }
 
-uint64_t Studio::NodesFor(const Variant& variant) {
-  return Effort(variant).NodesFor((IsRun(variant) ? kSecondsOfRuns : kSecondsOfGames) /
-                                  UsualGamesOf(variant));
+uint64_t Studio::NodesFor(const Variant& variant, const fs::path& net) {
+  const Effort effort(variant, net.empty() ? nullptr : std::make_shared<SparseNet>(Model::Load(net)));
+  return effort.NodesFor((IsRun(variant) ? kSecondsOfRuns : kSecondsOfGames) / UsualGamesOf(variant));
 }
 
 Subject Studio::Cast(std::shared_ptr<const Variant> variant, uint64_t nodes,
                      const fs::path& net) const {
   std::string white = fmt::format("best:nodes={}", nodes);
-  if (!net.empty()) white += fmt::format(",eval={},transfer=true", KeyValue(net.string()));
+  if (!net.empty()) white += fmt::format(",eval={}", KeyValue(net.string()));
   white = agent_.value_or(white);
   const std::string own(variant->DefaultAgent(Player::kBlack));
   Subject subject = {variant, LoadAgent(white, *variant),
@@ -110,14 +110,14 @@ std::optional<Studied> Studio::StudyWhole(const std::shared_ptr<const Variant>& 
   fs::path net;
   if (!agent_ && !HasShippedNet(*variant)) {
     net = folder / "nets" / fmt::format("{:03}.safetensors", place);
-    const int64_t games = Effort(*variant).LearningGamesFor(kLearningSeconds * SizeFor(*variant));
+    const double seconds = kLearningSeconds * SizeFor(*variant);
     const bool learned =
-        LearnNet({*variant, net, {}, games, seed, common_.threads}, StopOnSignal(), [&](double done) {
+        LearnNet({*variant, net, {}, seconds, seed, common_.threads}, StopOnSignal(), [&](double done) {
           progress_.Update(done, [&] { return "learning " + Printable(name); });
         });
     if (!learned) return std::nullopt;
   }
-  const Subject subject = Cast(variant, agent_ ? 0 : NodesFor(*variant), net);
+  const Subject subject = Cast(variant, agent_ ? 0 : NodesFor(*variant, net), net);
   Study study = PlanFor(subject);
   study.seed = seed;
   study.folder = folder / "games" / fmt::format("{:03}", place);

@@ -48,8 +48,8 @@ class Studio {
   // The main games of a study, and that over the usual number.
   uint64_t GamesFor(const Variant& variant) const;
   double SizeFor(const Variant& variant) const;
-  // The search of the default agent.
-  static uint64_t NodesFor(const Variant& variant);
+  // The search of the default agent. `net` is empty for a shipped one.
+  static uint64_t NodesFor(const Variant& variant, const std::filesystem::path& net);
 
   // Without --agent, `best` plays with these nodes and with `net`, unless that is empty.
   Subject Cast(std::shared_ptr<const Variant> variant, uint64_t nodes,

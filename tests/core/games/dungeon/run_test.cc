@@ -18,7 +18,8 @@ using testing::Not;
 class DungeonRun : public testing::Test {
  protected:
   static std::vector<std::string> Bare() {
-    return {"rooms.battle={loot=0, gold=7}",
+    return {"run.explorer=thorough",
+            "rooms.battle={loot=0, gold=7}",
             "rooms.boss={loot=0, treasures=0}",
             "rooms.bonus.chests=0",
             "rooms.secret={items=0, chests=0}",
@@ -146,7 +147,7 @@ TEST_F(DungeonRun, AThoroughExplorerSeesEveryRoomAndAHastyOneFewer) {
       RoomSet cleared = 0;
       for (int room = 0; room != 8; ++visits[explorer]) {
         cleared |= RoomBit(room);
-        room = ChooseRoom(explorer, floor, room, cleared);
+        room = ClosedRooms(explorer, floor, room, cleared).front();
       }
     }
   }
@@ -169,7 +170,7 @@ std::unique_ptr<Position> PlayRun(const Variant& variant, int index, int hero_de
   Decision decision;
   OutcomeList outcomes;
   while (!run.Judge().IsOver()) {
-    if (run.state().plies == 0) visit(run);
+    if (RunGame::InBattle(run.state()) && run.state().room.plies == 0) visit(run);
     agents[Index(run.ToAct())]->Decide({run, rng, {}}, decision);
     run.Outcomes(decision.action, outcomes);
     position->Apply(decision.action, outcomes[outcomes.Roll(rng)].outcome);
@@ -184,7 +185,7 @@ TEST(DungeonRuns, OneSeedGivesOneDungeonWhateverTheAgentsDo) {
   for (const int depth : {1, 2, 3}) {
     PlayRun(*variant, 0, depth, [&](const RunPosition& run) {
       EXPECT_EQ(variant->Parse(run.Text())->Text(), run.Text());
-      State room = run.state();
+      State room = run.state().room;
       for (const Tile tile : Tiles(room.Team(Player::kWhite))) room.TakeUnit(tile);
       room.gold = {};
       const std::string text = FormatBattle(run.game().rules(), room);
@@ -198,7 +199,7 @@ TEST(DungeonRuns, OneSeedGivesOneDungeonWhateverTheAgentsDo) {
 }
 
 TEST(DungeonRuns, TheRestOfTheDungeonCannotChangeADecision) {
-  const auto variant = LoadVariant("pawngeon");
+  const auto variant = LoadVariant("pawngeon", {"run.explorer=thorough"});
   const auto room_variant = LoadVariant("pawngeon-room");
   const auto run = StartOf(*variant, 1, 0);
   const auto room = room_variant->Parse(run->Text().substr(0, run->Text().find(" seed=")));

@@ -12,7 +12,7 @@
 
 #include "alea/core/game/game_position.h"
 #include "alea/core/game/steps.h"
-#include "alea/core/games/dungeon/battle_game.h"
+#include "alea/core/games/dungeon/room_variant.h"
 #include "alea/core/rules/load_variant.h"
 #include "alea/tests/support/conformance.h"
 #include "alea/tests/support/helpers.h"
@@ -22,7 +22,7 @@ namespace alea::dungeon {
 inline constexpr std::string_view kOpenRoom = "10/10/10/10/10/10/10/10/10/10";
 
 inline const Rules& RulesOf(const Variant& variant) {
-  return test::GameOf<BattleGame>(*StartOf(variant, 1, 0)).rules();
+  return dynamic_cast<const RoomVariant&>(variant).game().rules();
 }
 
 class Scenario {
