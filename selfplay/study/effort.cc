@@ -16,16 +16,17 @@ namespace {
 constexpr uint64_t kPilotGames = 16;
 // A simulation encodes a position for each outcome that it opens, and scores the actions of one.
 // These are its costs in seconds, fitted to the built-in games on the machine of docs/benchmarks.md.
-constexpr double kSecondsForASimulation = 150e-9;
+constexpr double kSecondsForASimulation = 600e-9;
 constexpr double kSecondsForAnInput = 9e-9;
 constexpr double kSecondsForAnAction = 15e-9;
 constexpr double kShareOfOutcomesOpened = 0.25;
 constexpr size_t kMostOutcomes = 24;
 // In simulations: a node of minimax, and what `learn` spends on a position.
 constexpr double kMinimaxNode = 0.8;
-constexpr double kLearningSimulations = 80;
-constexpr std::array<uint64_t, 13> kBudgets = {16,  32,  50,  75,  100,  150, 200,
-                                               300, 400, 600, 800, 1200, 1600};
+constexpr double kLearningSimulations = 60;
+// The searches that vary a game's opening, as a number of plies.
+constexpr double kOpeningPlies = 32;
+constexpr std::array<uint64_t, 9> kBudgets = {16, 32, 50, 75, 100, 150, 200, 300, 400};
 
 }  // namespace
 
@@ -41,6 +42,7 @@ Effort::Effort(const Variant& variant, std::shared_ptr<const Net> net) {
   LeafBatch leaf;
   const auto add = [&](const Position& position, int /*ply*/, Step step) {
     if (position.ToAct() == Player::kBlack && !bot.empty()) return;
+    plies_ += 1.0 / kPilotGames;
     leaf.Clear();
     position.Encode(leaf);
     position.Outcomes(step.action, outcomes);
@@ -54,8 +56,9 @@ Effort::Effort(const Variant& variant, std::shared_ptr<const Net> net) {
 }
 
 uint64_t Effort::NodesFor(double seconds_a_game) const {
+  const double for_a_node = node_ * seconds_ * (1 + kOpeningPlies / std::max(plies_, 1.0));
   return *std::ranges::min_element(kBudgets, {}, [&](uint64_t nodes) {
-    return std::abs(std::log(nodes * node_ * seconds_ / seconds_a_game));
+    return std::abs(std::log(nodes * for_a_node / seconds_a_game));
   });
 }
 

@@ -24,6 +24,7 @@ class Effort {
  private:
   // Of a game in which each decision has one simulation.
   double seconds_ = 0;
+  double plies_ = 0;
   // What one node of `best` costs, in simulations.
   double node_ = 1;
 };

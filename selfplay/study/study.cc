@@ -28,6 +28,9 @@ constexpr double kLopsidedGames = 0.2;
 constexpr size_t kLopsidedStarts = 5;
 // The weaker agent's share of the search.
 constexpr double kWeakerSearch = 0.25;
+// A hero that passes nearly every floor has nothing to gain from an item, and a weak one is quick.
+constexpr double kTrialSearch = 1.0 / 16;
+constexpr double kTrialWork = 0.15;
 
 uint64_t WholeStarts(double games) {
   return static_cast<uint64_t>(std::ceil(games / kGamesPerStart)) * kGamesPerStart;
@@ -91,7 +94,7 @@ class Student {
     const size_t tried = study_.trial_names.empty() ? trials_.size() : study_.trial_names.size();
     const double planned =
         (1 + kWeakerSearch + 1.5 * kDoublingGames + kLopsidedGames) * study_.games +
-        kWeakerSearch * static_cast<double>(study_.trial_runs * tried);
+        kTrialWork * static_cast<double>(study_.trial_runs * tried);
     progress_(std::min(work_ / planned, 1.0));
   }
 
@@ -247,11 +250,12 @@ class Student {
     return true;
   }
 
-  // The weaker hero costs less, and has more room to gain.
   bool Trials() {
-    if (study_.topics && std::ranges::none_of(*study_.topics, IsTrial)) return true;
-    return RunTrials(study_, weaker_ ? *weaker_ : study_.white, trials_, stop_, findings_,
-                     [&] { Count(1, kWeakerSearch); });
+    if (trials_.empty() || (study_.topics && std::ranges::none_of(*study_.topics, IsTrial))) {
+ return true;
+}
+    return RunTrials(study_, Scaled(study_.white, kTrialSearch).value_or(study_.white), trials_, stop_, findings_,
+                     [&] { Count(1, kTrialWork); });
   }
 
   const Study& study_;

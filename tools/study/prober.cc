@@ -16,8 +16,8 @@ namespace fs = std::filesystem;
 
 // As shares of a study's learning: for the first net, and for each round after it.
 constexpr double kFirstLesson = 0.7;
-constexpr double kLaterLesson = 0.3;
-constexpr double kProbeSearch = 0.6;
+constexpr double kLaterLesson = 0.25;
+constexpr double kProbeSearch = 0.5;
 // The fewest from which a study gives intervals.
 constexpr uint64_t kLeastProbeGames = 8;
 

@@ -22,9 +22,9 @@ namespace fs = std::filesystem;
 // battles, and leaves time for its trials.
 constexpr double kUsualGames = 1000;
 constexpr double kUsualRuns = 100;
-constexpr double kSecondsOfGames = 75;
+constexpr double kSecondsOfGames = 90;
 constexpr double kSecondsOfRuns = 30;
-constexpr double kRunsForATrialRun = 16;
+constexpr double kRunsForATrialRun = 8;
 constexpr double kMostLearning = 10;
 
 constexpr const char* kReferenceAgent = "best:nodes=400";

@@ -102,6 +102,8 @@ struct Traits {
   int rest_mp = 0;
   // Added to the damage of its spells.
   int spell_power = 0;
+  // Taken off the damage of spells and items, down to 1.
+  int ward = 0;
   // Dealt to a neighbour whose attack harms it.
   int thorns = 0;
 };

@@ -81,7 +81,8 @@ void ApplyEffect(const Rules& rules, State& state, Action action) {
       const int power = action.verb() == Verb::kCast ? Total(rules, user, &Traits::spell_power) : 0;
       user.GainHp(effect.drain);
       for (const Tile tile : Tiles(Within(target, effect.radius) & state.Units())) {
-        Wound(state, tile, effect.amount + power);
+        const int ward = Total(rules, state.UnitAt(tile), &Traits::ward);
+        Wound(state, tile, std::max(effect.amount + power - ward, 1));
       }
       break;
     }

@@ -66,6 +66,7 @@ Traits ReadTraits(const Table& table, const Content& content) {
   traits.rest_hp = table.Int("rest_hp", 0, 0, kMaxHp);
   traits.rest_mp = table.Int("rest_mp", 0, 0, kMaxMp);
   traits.spell_power = table.Int("spell_power", 0, 0, kMaxBonus);
+  traits.ward = table.Int("ward", 0, 0, kMaxBonus);
   traits.thorns = table.Int("thorns", 0, 0, kMaxBonus);
   return traits;
 }

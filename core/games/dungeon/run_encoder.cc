@@ -33,7 +33,7 @@ constexpr int kPackedHarm = kPacked + kEffects * 5;
 constexpr int kPartyBlock = kPackedHarm + 12;
 
 constexpr std::array<int Traits::*, 9> kSummedTraits = {
-    &Traits::bonus,   &Traits::armour,  &Traits::kill_hp,     &Traits::kill_mp, &Traits::kill_gold,
+    &Traits::bonus,   &Traits::armour,  &Traits::kill_hp,     &Traits::kill_mp, &Traits::ward,
     &Traits::rest_hp, &Traits::rest_mp, &Traits::spell_power, &Traits::thorns};
 
 // A slot is the choice, with the type of its item or room. A class is its place in the list.

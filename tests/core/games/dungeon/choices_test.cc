@@ -117,7 +117,7 @@ TEST_F(DungeonChoices, BothSearchesStopAtTheDoorsAndWeighWhatIsCarriedThere) {
   check(Mcts<RunGame>(run.game(), {.noise = 0}, {.nodes = 200}, false));
 }
 
-TEST(DungeonTraits, ThornsDrainPowerAndBounty) {
+TEST(DungeonTraits, ThornsDrainPowerWardAndBounty) {
   EXPECT_EQ(Scenario("w w:hero@a1 b:hedgehog@a2 b:bat@j9").Play("a1a2").Things(),
             "w:hero@a2,hp=3/4,mp=5 b:bat@j9");
   EXPECT_EQ(Scenario("w w:hero@a1 b:hedgehog@b3 b:bat@j9").Play("a1b3").Things(),
@@ -126,6 +126,8 @@ TEST(DungeonTraits, ThornsDrainPowerAndBounty) {
                 .Play("cast:siphon:a1a3")
                 .Things(),
             "w:hero@a1,hp=3/4,mp=0,items=vampire-fang+wizards-hat b:golem@a3,hp=1/3");
+  EXPECT_EQ(Scenario("b w:hero@a1,items=plate-armour b:warlock@a3").Play("cast:lightning:a3a1").Things(),
+ "w:hero@a1,hp=3/4,items=plate-armour b:warlock@a3,mp=2");
   EXPECT_EQ(Scenario("w w:hero@a1,items=midas-glove b:bat@a2").Play("a1a2").state().gold[0], 2);
 }
 
