@@ -2,6 +2,8 @@
 
 import pytest
 
+from alea import read_games
+
 GAMES = ["chess960", "riisfeldt", "shecs+wounds", "d-chess+xd6h", "pawngeon-room", "dice-chess"]
 
 
@@ -16,9 +18,18 @@ def test_a_shipped_net_is_the_default_and_beats_random(alea, game):
     assert alea.json("match", "mcts:sims=32", "random", *flags)["score"] > 0.7
 
 
+def test_the_shipped_hero_chooses_for_itself_and_clears_most_runs(alea):
+    hero = ["--game", "pawngeon", "--white", "best:nodes=100", "--games", 20]
+    alea.run("selfplay", *hero, "--out", "runs")
+    cleared = [game for game in read_games(alea.folder / "runs") if game.reason == "dungeon-cleared"]
+    assert len(cleared) >= 12
+    shown = alea.run("records", "show", "runs", "--index", cleared[0].index).stdout
+    assert "white door:" in shown and "white stairs" in shown
+
+
 def test_other_games_keep_their_own_evaluator(alea, root):
     table = root / "examples/table.toml"
-    for game, own in [(table, "classic"), ("pawngeon", "pawngeon")]:
+    for game, own in [(table, "classic"), ("pawngeon+wounds", "pawngeon")]:
         assert value(alea, game, "minimax") == value(alea, game, f"minimax:eval={own}")
     refusal = alea.refuses("analyse", "--game", table, "--agent", "mcts:eval=builtin")
     assert "no shipped net fits" in refusal
@@ -42,4 +53,4 @@ def test_a_study_of_unlike_rules_gets_no_shipped_net_and_names_its_evaluators(al
 
 def test_each_is_under_eight_megabytes(root):
     sizes = [net.stat().st_size for net in (root / "core/games/nets").iterdir()]
-    assert len(sizes) == len(GAMES) and max(sizes) <= 8_000_000
+    assert len(sizes) == len([*GAMES, "pawngeon"]) and max(sizes) <= 8_000_000
