@@ -51,8 +51,8 @@ concept Game = requires(const G game, const G::State state, G::State next, G::Ac
   { game.Urgency(state, action) } -> std::same_as<int>;
 };
 
-// A game may have states beyond which its players cannot see, such as a closed door. Below its root,
-// search takes the evaluator's word for one of those.
+// A game may have states beyond which its players cannot see, such as a closed door. Below its
+// root, search takes the evaluator's word for one of those.
 template <Game G>
 bool IsHorizon(const G& game, const typename G::State& state) {
   if constexpr (requires { game.IsHorizon(state); }) return game.IsHorizon(state);

@@ -33,7 +33,9 @@ std::vector<AgentKind>& AgentKinds() {
 
 }  // namespace
 
-std::optional<AgentConfig> AgentOptions::WithScaledBudget(double /*factor*/) const { return std::nullopt; }
+std::optional<AgentConfig> AgentOptions::WithScaledBudget(double /*factor*/) const {
+  return std::nullopt;
+}
 
 void RegisterAgentKind(AgentKind kind) {
   std::erase_if(AgentKinds(), [&](const AgentKind& other) { return other.name == kind.name; });

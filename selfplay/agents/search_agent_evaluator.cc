@@ -30,7 +30,8 @@ bool IsHeuristic(const std::string& eval, const Variant& variant) {
 std::shared_ptr<const Net> NamedShippedNet(const Variant& variant) {
   const std::vector<ModelInfo>& models = ShippedModelInfos();
   const auto fit = [&](const ModelInfo& model) {
-    const bool fits = model.Reads(variant.encoding()) && model.rules.combat == variant.rules().combat;
+    const bool fits =
+        model.Reads(variant.encoding()) && model.rules.combat == variant.rules().combat;
     return std::pair(fits, model.rules.setup == variant.rules().setup);
   };
   const auto found = std::ranges::max_element(models, {}, fit);

@@ -14,8 +14,8 @@ namespace {
 constexpr double kFirstRoundShare = 0.25;
 
 // After the first round: how far the probes lie from the answer so far, at most as a share of a
-// key's range and in the first aim's share, and how many of the games go to that answer itself. Wide
-// rounds find the slopes, and narrow ones keep the surface's bend from biasing the answer.
+// key's range and in the first aim's share, and how many of the games go to that answer itself.
+// Wide rounds find the slopes, and narrow ones keep the surface's bend from biasing the answer.
 struct Round {
   double step;
   double change;
@@ -177,8 +177,10 @@ class Search {
             {probe.levels, probe.readings[aim], task_.adapt ? probe.round : -1, strangeness_[i]});
       }
       if (seen.empty()) {
-        throw InputError("the games do not give the figure of target {}; `alea study` shows those "
-                         "that this game has, and some need more --games", aim + 1);
+        throw InputError(
+            "the games do not give the figure of target {}; `alea study` shows those "
+            "that this game has, and some need more --games",
+            aim + 1);
       }
       surfaces_.emplace_back(keys_, std::move(seen), task_.aims[aim].is_share);
     }
@@ -265,7 +267,8 @@ class Search {
   int Edge(Levels levels, size_t key, int side) const {
     for (int edge = levels[key];; edge += side) {
       levels[key] = edge + side;
-      const bool in_range = keys_[key].ordered && levels[key] >= 0 && levels[key] < keys_[key].levels;
+      const bool in_range =
+          keys_[key].ordered && levels[key] >= 0 && levels[key] < keys_[key].levels;
       if (!in_range || !IsPossible(levels, 0)) return edge;
     }
   }
@@ -292,7 +295,8 @@ Levels OriginOf(std::span<const Dimension> dimensions) {
   Levels levels;
   for (const Dimension& key : dimensions) {
     const double last = key.levels - 1;
-    levels.push_back(static_cast<int>(std::lround(std::clamp(key.origin.value_or(last / 2), 0.0, last))));
+    levels.push_back(
+        static_cast<int>(std::lround(std::clamp(key.origin.value_or(last / 2), 0.0, last))));
   }
   return levels;
 }

@@ -36,7 +36,10 @@ std::string ValueNow(const std::string& key, const Variant& variant) {
   Settings rules = ParseToml(variant.rules().toml, "the rules");
   const std::string for_both = Replaced(Replaced(key, ".white.", "."), ".black.", ".");
   for (const std::string& name : {key, for_both}) {
-    if (const std::optional<Setting> value = rules.Take(name)) return value->text;
+    const std::optional<Setting> value = rules.Take(name);
+    if (!value) continue;
+    const std::optional<double> number = NumberIn(value->text);
+    return number ? NumberText(*number) : value->text;
   }
   return "";
 }
@@ -69,7 +72,8 @@ void PlaceOrigin(VariedKey& varied) {
   std::vector<std::string>& values = varied.values;
   Dimension& dimension = varied.dimension;
   dimension.levels = static_cast<int>(values.size());
-  dimension.ordered = std::ranges::all_of(values, [](auto& text) { return NumberIn(text).has_value(); });
+  dimension.ordered =
+      std::ranges::all_of(values, [](auto& text) { return NumberIn(text).has_value(); });
   if (!dimension.ordered) {
     const auto now = std::ranges::find_if(values, [&](const std::string& value) {
       Settings given = ParseAssignment("key=" + value, "--vary");
@@ -82,7 +86,8 @@ void PlaceOrigin(VariedKey& varied) {
   std::ranges::stable_sort(values, {}, number);
   const std::optional<double> now = NumberIn(varied.original);
   if (!now) return;
-  const auto above = std::ranges::lower_bound(values.begin() + 1, values.end() - 1, *now, {}, number);
+  const auto above =
+      std::ranges::lower_bound(values.begin() + 1, values.end() - 1, *now, {}, number);
   const double gap = std::max(number(*above) - number(above[-1]), kFinestStep);
   dimension.origin = static_cast<double>(above - values.begin()) - (number(*above) - *now) / gap;
 }
@@ -108,7 +113,8 @@ std::vector<std::string> KeysOf(const RuleSet& rules) {
     const std::string value = Replaced(line.substr(equals + 3), "\"", "");
     // Text that is a whole number names a rank or the like. A fraction is in quotes.
     const bool is_text = line[equals + 3] == '"' && value.find_first_of("/.") == value.npos;
-    if (!is_text && NumberIn(value)) keys.push_back(fmt::format("{}.{}", table, line.substr(0, equals)));
+    if (!is_text && NumberIn(value))
+      keys.push_back(fmt::format("{}.{}", table, line.substr(0, equals)));
   }
   return keys;
 }

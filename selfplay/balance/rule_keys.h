@@ -31,8 +31,9 @@ struct VariedKey {
 // Loads the game with some KEY=VALUE more, or throws `InputError`.
 using RulesCheck = std::function<void(const std::vector<std::string>& assignments)>;
 
-// `values` is one text, LOW..HIGH, or several values. A range has round steps, of 1 if the rules take
-// only whole numbers. Throws `InputError`, also if the rules refuse an end of it or a listed value.
+// `values` is one text, LOW..HIGH, or several values. A range has round steps, of 1 if the rules
+// take only whole numbers. Throws `InputError`, also if the rules refuse an end of it or a listed
+// value.
 VariedKey ReadVariedKey(std::string_view key, std::span<const std::string_view> values,
                         const Variant& variant, const RulesCheck& check);
 

@@ -162,7 +162,8 @@ Estimate Surface::Change(const Levels& from, const Levels& to) const {
   const std::vector<double> start = Covariances(from);
   const double middle = (Latent(gap) + Latent(start)) / 2;
   std::ranges::transform(gap, start, gap.begin(), std::minus());
-  const double variance = Kernel(to, to) + Kernel(from, from) - 2 * Kernel(from, to) - Explained(gap);
+  const double variance =
+      Kernel(to, to) + Kernel(from, from) - 2 * Kernel(from, to) - Explained(gap);
   const double margin = kNormal95 * std::sqrt(std::max(variance, 0.0));
   const auto around = [&](double rise) {
     return Value(middle + rise / 2) - Value(middle - rise / 2);

@@ -36,7 +36,8 @@ bool CanHave(const Variant& variant, Topic topic, std::string_view subject) {
     case Topic::kLength:
       return subject == "mean" || subject == "p10" || subject == "median" || subject == "p90";
     case Topic::kSurvival: {
-      const int floor = subject.starts_with("floor ") ? ParseNumber<int>(subject.substr(6)).value_or(0) : 0;
+      const int floor =
+          subject.starts_with("floor ") ? ParseNumber<int>(subject.substr(6)).value_or(0) : 0;
       return run != nullptr && floor >= 1 && floor <= FloorsOf(variant);
     }
     case Topic::kPieceElo:
@@ -69,11 +70,14 @@ Target Target::Parse(std::string_view text, const Variant& variant) {
   if (found == names.end()) throw InputError("--target: {}", UnknownName("figure", figure, names));
 
   Target target = {.topic = static_cast<Topic>(found - names.begin())};
-  target.subject = figure == name ? UsualSubject(target.topic, variant) : name.substr(figure.size() + 1);
-  const bool needs_subject = target.topic == Topic::kDrawsByCause || target.topic >= Topic::kPieceElo;
+  target.subject =
+      figure == name ? UsualSubject(target.topic, variant) : name.substr(figure.size() + 1);
+  const bool needs_subject =
+      target.topic == Topic::kDrawsByCause || target.topic >= Topic::kPieceElo;
   if (target.topic == Topic::kLopsidedStarts) {
-    throw InputError("--target: the lopsided starts differ from one setting to the next; aim at "
-                     "setup_share");
+    throw InputError(
+        "--target: the lopsided starts differ from one setting to the next; aim at "
+        "setup_share");
   }
   if (needs_subject && target.subject.empty()) {
     throw InputError("--target: {0} has several figures; name one, as in {0}.NAME", figure);
@@ -88,9 +92,9 @@ Target Target::Parse(std::string_view text, const Variant& variant) {
                      in_shares ? "a share, such as 0.4 or 40%" : "no share");
   }
   const double finest = target.unit() == Unit::kDecimal ? 0.1 : 5;
-  target.aim = {value,
-                in_shares ? kShareTolerance : std::max(kRelativeTolerance * std::abs(value), finest),
-                in_shares && !IsTrial(target.topic)};
+  target.aim = {
+      value, in_shares ? kShareTolerance : std::max(kRelativeTolerance * std::abs(value), finest),
+      in_shares && !IsTrial(target.topic)};
   return target;
 }
 

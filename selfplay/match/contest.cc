@@ -67,7 +67,7 @@ class Queue {
 
 // How a stored game differs from the one that `series` would play. Empty if it does not.
 std::string Mismatch(const Series& series, const std::string& referee, const Variant& variant,
-                       const v1::Game& game) {
+                     const v1::Game& game) {
   if (variant.rules().toml != series.variant.rules().toml) return "other rules";
   const Fixture fixture = series.fixture(game.index());
   if (game.seed() != fixture.seed) return "another seed";

@@ -22,7 +22,8 @@ constexpr double kDrawishShare = 1.0 / 3;
 constexpr double kLeastChange = 0.02;
 // A piece is out of line beyond this factor of its usual worth.
 constexpr double kPieceFactor = 1.25;
-// Among hundreds of trials some would pass a 95% interval by chance, but hardly one this much wider.
+// Among hundreds of trials some would pass a 95% interval by chance, but hardly one this much
+// wider.
 constexpr double kStandsOut = 1.8;
 constexpr size_t kMostNamed = 5;
 
@@ -49,8 +50,9 @@ Conclusion Fairness(const Figure& score) {
   if (!has_lead) return Unknown("fairness", "whether the game is fair", evidence);
   const bool is_clear = low > 0.5 + kFairMargin || high < 0.5 - kFairMargin;
   return {"fairness", "favours-" + Lower(leader),
-          is_clear ? fmt::format("The game is not fair. It favours {}: {}.", leader, evidence)
-                   : fmt::format("The game favours {}, perhaps only slightly: {}.", leader, evidence)};
+          is_clear
+              ? fmt::format("The game is not fair. It favours {}: {}.", leader, evidence)
+              : fmt::format("The game favours {}, perhaps only slightly: {}.", leader, evidence)};
 }
 
 Conclusion Drawishness(const Figure& draws) {
@@ -72,10 +74,12 @@ Conclusion LuckAndSkill(Figures figures) {
     const Figure* share = FindFigure(figures, topic);
     if (share == nullptr || share->estimate.high == 0) continue;
     chance = Difference(chance, Difference({}, share->estimate));
-    parts.push_back(fmt::format("{} is due to {}", FormatEstimate(share->estimate, Unit::kShare), name));
+    parts.push_back(
+        fmt::format("{} is due to {}", FormatEstimate(share->estimate, Unit::kShare), name));
   }
-  std::string evidence = parts.empty() ? "no chance shows in the results"
-                                       : fmt::format("of the results' variance {}", fmt::join(parts, " and "));
+  std::string evidence =
+      parts.empty() ? "no chance shows in the results"
+                    : fmt::format("of the results' variance {}", fmt::join(parts, " and "));
   if (const Figure* gain = FindFigure(figures, Topic::kDoublingElo)) {
     evidence += fmt::format(", and twice the search gains {} Elo",
                             FormatEstimate(gain->estimate, Unit::kWhole));
@@ -105,7 +109,8 @@ Conclusion Pieces(const Findings& findings) {
     rates.push_back(figure.estimate.value / worth);
   }
   const auto count_where = [&](auto holds) {
-    return std::ranges::count_if(pieces, [&](const Figure& piece) { return holds(piece.estimate); });
+    return std::ranges::count_if(pieces,
+                                 [&](const Figure& piece) { return holds(piece.estimate); });
   };
   const int64_t clear = count_where([](const Estimate& value) { return value.low > 0; });
   if (2 * count_where([](const Estimate& value) { return value.high < 0; }) > std::ssize(pieces)) {
@@ -194,9 +199,10 @@ std::vector<Conclusion> ConclusionsOf(const Findings& findings) {
   std::vector<Conclusion> verdict;
   std::vector<std::pair<const Figure*, const char*>> headlines;
   if (cleared != nullptr) {
-    verdict.push_back({"difficulty", fmt::format("{:.0f}%", 100 * cleared->estimate.value),
-                       fmt::format("The hero clears the dungeon in {}. It stalls before a boss in {}.",
-                                   Evidence(*cleared), FormatEstimate(draws->estimate, Unit::kShare))});
+    verdict.push_back(
+        {"difficulty", fmt::format("{:.0f}%", 100 * cleared->estimate.value),
+         fmt::format("The hero clears the dungeon in {}. It stalls before a boss in {}.",
+                     Evidence(*cleared), FormatEstimate(draws->estimate, Unit::kShare))});
     headlines = {{cleared, "the hero clears"}};
   } else {
     verdict = {Fairness(*score), Drawishness(*draws)};

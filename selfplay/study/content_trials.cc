@@ -51,9 +51,9 @@ std::optional<std::vector<double>> FloorsPassed(const Study& study, const AgentS
   const auto fixture = [&](uint64_t n) {
     return Fixture{.seed = Mix(study.seed + 3), .index = n, .start_index = n / repeats};
   };
-  const std::string part =
-      trial != nullptr ? fmt::format("{}/{}", InfoOf(TopicOf(*trial)).name, trial->name)
-                       : fmt::format("control-{}", repeats);
+  const std::string part = trial != nullptr
+                               ? fmt::format("{}/{}", InfoOf(TopicOf(*trial)).name, trial->name)
+                               : fmt::format("control-{}", repeats);
   const Contest contest = {
       .series = {*variant, white, black, study.trial_runs * repeats, fixture, study.threads},
       .folder = study.folder.empty() ? study.folder : study.folder / "trials" / part};
@@ -87,7 +87,8 @@ std::vector<Estimate> TrialEffects(std::span<const std::vector<double>> differen
     const double borrowed = std::min(kBorrowedSeeds, freedom - seeds + 2);
     const double variance = (squares[i] + borrowed * pooled) / (seeds - 1 + borrowed);
     const double margin = T95(seeds - 1 + borrowed) * std::sqrt(variance / seeds);
-    effects.push_back({means[i], std::max(means[i] - margin, -1.0), std::min(means[i] + margin, 1.0)});
+    effects.push_back(
+        {means[i], std::max(means[i] - margin, -1.0), std::min(means[i] + margin, 1.0)});
   }
   return effects;
 }
@@ -123,8 +124,8 @@ bool RunTrials(const Study& study, const AgentSpec& hero, std::span<const Trial>
                            [](const Figure& figure) { return figure.estimate.value; });
   findings.figures.insert(findings.figures.end(), figures.begin(), figures.end());
   findings.notes.push_back(fmt::format(
-      "In the trials {} is the hero. Without any, it gets past {:.0f}% of the floors.", hero.Title(),
-      100 * std::reduce(control->begin(), control->end()) / control->size()));
+      "In the trials {} is the hero. Without any, it gets past {:.0f}% of the floors.",
+      hero.Title(), 100 * std::reduce(control->begin(), control->end()) / control->size()));
   return true;
 }
 

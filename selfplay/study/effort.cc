@@ -15,7 +15,8 @@ namespace {
 
 constexpr uint64_t kPilotGames = 16;
 // A simulation encodes a position for each outcome that it opens, and scores the actions of one.
-// These are its costs in seconds, fitted to the built-in games on the machine of docs/benchmarks.md.
+// These are its costs in seconds, fitted to the built-in games on the machine of
+// docs/benchmarks.md.
 constexpr double kSecondsForASimulation = 600e-9;
 constexpr double kSecondsForAnInput = 9e-9;
 constexpr double kSecondsForAnAction = 15e-9;
@@ -46,7 +47,8 @@ Effort::Effort(const Variant& variant, std::shared_ptr<const Net> net) {
     leaf.Clear();
     position.Encode(leaf);
     position.Outcomes(step.action, outcomes);
-    const double opened = 1 + kShareOfOutcomesOpened * (std::min(outcomes.size(), kMostOutcomes) - 1);
+    const double opened =
+        1 + kShareOfOutcomesOpened * (std::min(outcomes.size(), kMostOutcomes) - 1);
     const double encoding = kSecondsForASimulation + kSecondsForAnInput * leaf.features.size();
     seconds_ += (opened * encoding + kSecondsForAnAction * leaf.keys.size()) / kPilotGames;
   };

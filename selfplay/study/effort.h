@@ -1,7 +1,7 @@
 #pragma once
 
-// How much search and learning fit into a given time. It counts work and reads no clock, so the same
-// rules give the same answer on every machine.
+// How much search and learning fit into a given time. It counts work and reads no clock, so the
+// same rules give the same answer on every machine.
 
 #include <cstdint>
 #include <memory>

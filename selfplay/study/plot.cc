@@ -106,7 +106,8 @@ class Drawing {
       svg += fmt::format(R"(<path d="M{0:.1f} {1}H{2:.1f}" stroke="{3}" stroke-width="2"/>)"
                          R"(<circle cx="{4:.1f}" cy="{1}" r="3.5" fill="{3}"/>)"
                          R"(<text x="{5}" y="{6}">{7}</text>)",
-                         X(mark.low), y, X(mark.high), row.is_aside ? "#888" : kColours[i % kColours.size()], X(mark.value),
+                         X(mark.low), y, X(mark.high),
+                         row.is_aside ? "#888" : kColours[i % kColours.size()], X(mark.value),
                          ValueX(i), middle + 4, FormatEstimate(mark, plot_.unit));
     }
     if (row.games == 0) return svg;

@@ -70,7 +70,8 @@ std::optional<Estimate> EstimateOf(const Findings& variant, Topic topic) {
 std::string VerdictSection(Variants variants) {
   std::string html;
   for (const Findings& variant : variants) {
-    html += fmt::format("<h2>Verdict on {}</h2>\n<ul class=\"verdict\">\n", EscapeMarkup(variant.name));
+    html +=
+        fmt::format("<h2>Verdict on {}</h2>\n<ul class=\"verdict\">\n", EscapeMarkup(variant.name));
     for (const Conclusion& conclusion : ConclusionsOf(variant)) {
       html += fmt::format("<li>{}\n", EscapeMarkup(conclusion.text));
     }
@@ -100,8 +101,8 @@ std::string Method(const StudyPage& page) {
       html += fmt::format("<p><b>{}</b>: {}</p>\n", name, EscapeMarkup(note));
     }
     html += fmt::format(
-        "<details class=\"rules\"><summary>The rules of {}</summary><pre>{}</pre></details>\n", name,
-        EscapeMarkup(variant.rules));
+        "<details class=\"rules\"><summary>The rules of {}</summary><pre>{}</pre></details>\n",
+        name, EscapeMarkup(variant.rules));
   }
   return html;
 }
@@ -150,9 +151,9 @@ std::string CsvText(std::string_view text) {
 
 std::string StudyHtml(const StudyPage& page) {
   const Variants variants = page.variants;
-  std::string html = fmt::format("{}<title>Alea study</title>\n<h1>Alea study</h1>\n{}{}{}{}",
-                                 kPageHead, page.preface, VerdictSection(variants), page.supplement,
-                                 Method(page));
+  std::string html =
+      fmt::format("{}<title>Alea study</title>\n<h1>Alea study</h1>\n{}{}{}{}", kPageHead,
+                  page.preface, VerdictSection(variants), page.supplement, Method(page));
   for (size_t i = 0; i < kTopics.size(); ++i) {
     const Plot plot = PlotOf(page, static_cast<Topic>(i));
     const std::string body =

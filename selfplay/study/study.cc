@@ -252,10 +252,10 @@ class Student {
 
   bool Trials() {
     if (trials_.empty() || (study_.topics && std::ranges::none_of(*study_.topics, IsTrial))) {
- return true;
-}
-    return RunTrials(study_, Scaled(study_.white, kTrialSearch).value_or(study_.white), trials_, stop_, findings_,
-                     [&] { Count(1, kTrialWork); });
+      return true;
+    }
+    return RunTrials(study_, Scaled(study_.white, kTrialSearch).value_or(study_.white), trials_,
+                     stop_, findings_, [&] { Count(1, kTrialWork); });
   }
 
   const Study& study_;

@@ -12,7 +12,9 @@ SHORT = ["--set", "rules.max_plies=30", "--games", 20]
 
 
 def test_a_lopsided_game_is_made_even_and_confirmed(alea):
-    found = alea.json(*SHECS, "--vary", "setup.difficulty=0..1", *QUICK, "--games", 600, "--out", "b")
+    found = alea.json(
+        *SHECS, "--vary", "setup.difficulty=0..1", *QUICK, "--games", 600, "--out", "b"
+    )
     difficulty = found["settings"]["setup.difficulty"]
     key = found["keys"]["setup.difficulty"]
     assert key["original"] == 0.2 and 0.4 < key["low"] <= difficulty <= key["high"] < 0.6

@@ -21,7 +21,9 @@ def test_a_shipped_net_is_the_default_and_beats_random(alea, game):
 def test_the_shipped_hero_chooses_for_itself_and_clears_most_runs(alea):
     hero = ["--game", "pawngeon", "--white", "best:nodes=100", "--games", 20]
     alea.run("selfplay", *hero, "--out", "runs")
-    cleared = [game for game in read_games(alea.folder / "runs") if game.reason == "dungeon-cleared"]
+    cleared = [
+        game for game in read_games(alea.folder / "runs") if game.reason == "dungeon-cleared"
+    ]
     assert len(cleared) >= 12
     shown = alea.run("records", "show", "runs", "--index", cleared[0].index).stdout
     assert "white door:" in shown and "white stairs" in shown

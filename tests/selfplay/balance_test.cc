@@ -119,7 +119,8 @@ TEST(BalanceTest, MeetsAShareAndALengthAtOnce) {
                       Reading::Of(plies)};
     return true;
   };
-  const Balancing task = {{{101, true, 90}, {101, true, 70}}, {{}, {110, 11, false}}, 8000, 1, play};
+  const Balancing task = {
+      {{101, true, 90}, {101, true, 70}}, {{}, {110, 11, false}}, 8000, 1, play};
   const Levels levels = FindBalance(task).value().levels;
   EXPECT_NEAR(levels[0], 30, 4);
   EXPECT_NEAR(levels[1], 30, 3);
@@ -131,7 +132,8 @@ TEST(BalanceTest, ASurveyFindsTheKeysThatMatter) {
     return ScoreOfLead(0.3 + 0.1 * (at[3] - 5) - 0.06 * (at[11] - 5));
   };
   const std::vector<Estimate> effects =
-      SurveyKeys(Simulation(std::vector<Dimension>(18, {11, true, 5}), {}, 8000, truth, rng)).value();
+      SurveyKeys(Simulation(std::vector<Dimension>(18, {11, true, 5}), {}, 8000, truth, rng))
+          .value();
   EXPECT_GT(effects[3].low, 0.25);
   EXPECT_LT(effects[11].high, -0.1);
   for (const int idle : {0, 7, 17}) EXPECT_NEAR(effects[idle].value, 0, 0.1);
@@ -144,7 +146,9 @@ class RuleKeys : public testing::Test {
   }
 
   const std::shared_ptr<const Variant> variant_ = LoadVariant("shecs+wounds");
-  const RulesCheck check_ = [](const auto& assignments) { LoadVariant("shecs+wounds", assignments); };
+  const RulesCheck check_ = [](const auto& assignments) {
+    LoadVariant("shecs+wounds", assignments);
+  };
 };
 
 TEST_F(RuleKeys, AreWholeOrRealOrListed) {

@@ -31,9 +31,10 @@ TEST(ConclusionsTest, FairnessNeedsTheWholeIntervalNearAHalf) {
   EXPECT_THAT(fairness(0.53, 0.01).text, HasSubstr("fair, with a slight lead for White"));
   EXPECT_EQ(fairness(0.51, 0.06).answer, kTooFewGames);
   EXPECT_THAT(fairness(0.545, 0.02).text, HasSubstr("favours White, perhaps only slightly"));
-  EXPECT_EQ(fairness(0.36, 0.02).text,
-            "The game is not fair. It favours Black: White scores 36.0% (34.0% to 38.0%) over 1,000 "
-            "games.");
+  EXPECT_EQ(
+      fairness(0.36, 0.02).text,
+      "The game is not fair. It favours Black: White scores 36.0% (34.0% to 38.0%) over 1,000 "
+      "games.");
 }
 
 TEST(ConclusionsTest, DrawsAndLuck) {
@@ -53,7 +54,8 @@ TEST(ConclusionsTest, SaysWhenTheVerdictDependsOnSkill) {
   Findings findings = {.figures = Headlines(0.565, 0.1, 0.015), .weaker = "less"};
   findings.weaker_figures = Headlines(0.517, 0.14, 0.015);
   EXPECT_EQ(On("skill", findings).answer, "depends");
-  EXPECT_THAT(On("skill", findings).text, testing::AllOf(HasSubstr("51.7%"), Not(HasSubstr("14.0%"))));
+  EXPECT_THAT(On("skill", findings).text,
+              testing::AllOf(HasSubstr("51.7%"), Not(HasSubstr("14.0%"))));
   findings.weaker_figures = Headlines(0.56, 0.14, 0.015);
   EXPECT_EQ(On("skill", findings).answer, "same");
 }

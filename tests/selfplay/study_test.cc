@@ -125,7 +125,8 @@ TEST(StudyTest, TrialsOfAFewSeedsCoverTheTruth) {
   const std::vector<Estimate> effects = TrialEffects(differences);
   double covered = 0;
   for (size_t i = 0; i < truths.size(); ++i) {
-    covered += effects[i].low <= truths[i] && truths[i] <= effects[i].high ? 1.0 / truths.size() : 0;
+    covered +=
+        effects[i].low <= truths[i] && truths[i] <= effects[i].high ? 1.0 / truths.size() : 0;
   }
   RecordProperty("trials", std::to_string(covered));
   EXPECT_THAT(covered, testing::AllOf(testing::Ge(0.93), testing::Le(0.97)));

@@ -85,7 +85,7 @@ void RefuseKeysGivenTwice(const std::vector<std::string>& swept,
     const auto check = [&](std::string_view other, std::string_view flag) {
       if (!SetOneKey(swept[i], other, flag)) return;
       throw InputError("{0} {1} and {2} {3} set the same key; give all its values in one {0}",
- own_flag, Quoted(swept[i]), flag, Quoted(other));
+                       own_flag, Quoted(swept[i]), flag, Quoted(other));
     };
     for (size_t j = 0; j < i; ++j) check(swept[j], own_flag);
     for (const std::string& other : set) check(other, "--set");

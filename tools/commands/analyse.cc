@@ -146,7 +146,8 @@ class AnalyseCommand final : public Command {
         json["attacks"] = attacks;
         return PrintJson(json);
       }
-      Print(*position, spec, decision, lines_, seconds, variant->As<RunView>() != nullptr && !spec.whole_run);
+      Print(*position, spec, decision, lines_, seconds,
+            variant->As<RunView>() != nullptr && !spec.whole_run);
       PrintAttacks(attacks);
     };
     positions_.ForEach(*variant, common_.seed, analyse, [&](const Position& start) {

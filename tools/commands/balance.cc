@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 constexpr const char* kBalancedRulesFile = "rules.toml";
 constexpr const char* kBalanceFile = "balance.json";
 // As multiples of a study's main games.
-constexpr uint64_t kSearchGames = 5;
+constexpr uint64_t kSearchGames = 4;
 constexpr uint64_t kSurveyGames = 2;
 // Of the game's own keys, those with the most effect go on to the search.
 constexpr size_t kSurveyedKeysKept = 3;
@@ -40,9 +40,10 @@ class BalanceCommand final : public Command {
     flags.Add("--target FIGURE=VALUE", target_texts_,
               "A figure of a study, and what it should be; may be repeated. The default is "
               "white_score=0.5");
-    flags.Add("--out DIR", out_,
-              "Gets rules.toml and its study, and goes on from the games already there. The default "
-              "is a new folder under runs/");
+    flags.Add(
+        "--out DIR", out_,
+        "Gets rules.toml and its study, and goes on from the games already there. The default "
+        "is a new folder under runs/");
     studio_.Declare(flags);
     common_.Declare(flags);
   }
@@ -83,7 +84,8 @@ class BalanceCommand final : public Command {
   }
 
   void ReadKeys() {
-    if (vary_.size() > kMostVariedKeys) throw InputError("--vary: {} keys at most", kMostVariedKeys);
+    if (vary_.size() > kMostVariedKeys)
+      throw InputError("--vary: {} keys at most", kMostVariedKeys);
     std::vector<std::string> firsts;
     for (const std::string_view text : vary_) {
       const size_t equals = text.find('=');
@@ -100,14 +102,16 @@ class BalanceCommand final : public Command {
     const bool for_white = std::ranges::count(targets_, Topic::kWhiteScore, &Target::topic) > 0;
     keys_ = OwnKeys(*original_, for_white, load_);
     if (!keys_.empty()) return;
-    throw InputError("{} has no numbers to vary; list some values, as in --vary rules.check=respond,ignore",
-                     Quoted(original_->rules().name));
+    throw InputError(
+        "{} has no numbers to vary; list some values, as in --vary rules.check=respond,ignore",
+        Quoted(original_->rules().name));
   }
 
   // Ranks the keys, and keeps the first few. False if interrupted.
   bool Survey(Prober& prober) {
     const uint64_t games = kSurveyGames * studio_.GamesFor(*original_);
-    const std::optional<std::vector<Estimate>> effects = SurveyKeys(prober.Task("survey", keys_, games));
+    const std::optional<std::vector<Estimate>> effects =
+        SurveyKeys(prober.Task("survey", keys_, games));
     if (!effects) return false;
     for (size_t i = 0; i < keys_.size(); ++i) effects_.push_back({keys_[i], (*effects)[i]});
     SortByEffect(effects_);
@@ -120,8 +124,8 @@ class BalanceCommand final : public Command {
     Prober prober(studio_, common_, progress_, load_, targets_, folder_ / "search");
     const bool surveys = vary_.empty() && keys_.size() > kSurveyedKeysKept;
     if (surveys && !Survey(prober)) return false;
-    const uint64_t share = kSearchGames - (surveys ? 1 : 0);
-    const Balancing task = prober.Task("search", keys_, share * studio_.GamesFor(*original_));
+    const Balancing task =
+        prober.Task("search", keys_, kSearchGames * studio_.GamesFor(*original_));
     const std::optional<Balance> balance = FindBalance(task);
     if (!balance) return false;
     for (size_t i = 0; i < keys_.size() && !surveys; ++i) {
@@ -147,14 +151,14 @@ class BalanceCommand final : public Command {
                  {"verdict", studied->json["verdict"]},
                  {"rules", (folder_ / kBalancedRulesFile).string()},
                  {"page", (folder_ / kStudyPageFile).string()}});
-    const StudyReport report = {
-        {*studied},
-        *std::move(references),
-        common_.seed,
-        studio_.engines(),
-        answer.Preface(),
-        answer.Plots(),
-        {{kBalancedRulesFile, variant->rules().toml}, {kBalanceFile, JsonLine(json)}}};
+    const StudyReport report = {{*studied},
+                                *std::move(references),
+                                common_.seed,
+                                studio_.engines(),
+                                answer.Preface(),
+                                answer.Plots(),
+                                {{kBalancedRulesFile, answer.Comment() + variant->rules().toml},
+                                 {kBalanceFile, JsonLine(json)}}};
     report.Write(folder_);
     if (common_.json) {
       PrintJson(json);

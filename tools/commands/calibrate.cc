@@ -79,14 +79,15 @@ class CalibrateCommand final : public Command {
         out_.empty() ? fs::path() : fs::path(out_) / fmt::format("probe-{:02}", probes_);
     ++probes_;
     std::vector<double> points;
-    const bool whole = PlayContest(
-        {.series = {*variant, white, black, probe.games, fixture, common_.threads}, .folder = folder},
-        stop_, [&](const v1::Game& game) {
-          points.push_back(WhitePointsOf(game));
-          progress_.Update(static_cast<double>(++played_) / static_cast<double>(games_),
-                           [&] { return fmt::format("difficulty {}", difficulty); });
-          return true;
-        });
+    const bool whole =
+        PlayContest({.series = {*variant, white, black, probe.games, fixture, common_.threads},
+                     .folder = folder},
+                    stop_, [&](const v1::Game& game) {
+                      points.push_back(WhitePointsOf(game));
+                      progress_.Update(static_cast<double>(++played_) / static_cast<double>(games_),
+                                       [&] { return fmt::format("difficulty {}", difficulty); });
+                      return true;
+                    });
     progress_.Clear();
     for (const AgentSpec* agent : {&white, &black}) ReportEngine(*agent, engines_);
     probe.readings = {Reading::Of(points)};

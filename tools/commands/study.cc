@@ -103,7 +103,8 @@ class StudyCommand final : public Command {
                                       const fs::path& folder) {
     StudyReport report = {.seed = common_.seed};
     for (const auto& [name, variant] : variants) {
-      auto studied = studio_.StudyWhole(variant, name, folder, report.variants.size(), common_.seed);
+      auto studied =
+          studio_.StudyWhole(variant, name, folder, report.variants.size(), common_.seed);
       if (!studied) return std::nullopt;
       report.variants.push_back(*std::move(studied));
     }

@@ -46,15 +46,17 @@ Plot KeyPlot(const BalanceReport& report, size_t target, size_t place) {
 }  // namespace
 
 bool BalanceReport::IsReached() const {
-  return std::ranges::all_of(targets, [&](const Target& one) { return one.IsMetBy(fresh.figures); });
+  return std::ranges::all_of(targets,
+                             [&](const Target& one) { return one.IsMetBy(fresh.figures); });
 }
 
 std::vector<std::string> BalanceReport::Sentences() const {
   std::vector<std::string> sentences = {
-      IsReached()          ? "These settings meet the targets."
-      : !balance.reachable ? "No setting within the ranges meets the targets. These come nearest."
-                           : "The search chose these settings, but fresh games do not confirm them. "
-                             "More --games would tell more."};
+      IsReached() ? "These settings meet the targets."
+      : !balance.reachable
+          ? "No setting within the ranges meets the targets. These come nearest."
+          : "The search chose these settings, but fresh games do not confirm them. "
+            "More --games would tell more."};
   for (size_t i = 0; i < keys.size(); ++i) {
     const VariedKey& key = keys[i];
     const auto [low, high] = balance.intervals[i];
@@ -78,7 +80,8 @@ std::vector<std::string> BalanceReport::Sentences() const {
 }
 
 Json BalanceReport::ToJson() const {
-  Json json = {{"settings", Json::object()}, {"reached", IsReached()}, {"reachable", balance.reachable}};
+  Json json = {
+      {"settings", Json::object()}, {"reached", IsReached()}, {"reachable", balance.reachable}};
   for (size_t i = 0; i < targets.size(); ++i) {
     Json& entry = json["targets"][targets[i].Name()];
     entry = {{"target", targets[i].aim.value},
@@ -103,11 +106,17 @@ Json BalanceReport::ToJson() const {
   return json;
 }
 
+std::string BalanceReport::Comment() const {
+  std::string comment;
+  for (const std::string& sentence : Sentences()) comment += "# " + Printable(sentence) + '\n';
+  return comment + '\n';
+}
+
 std::string BalanceReport::EffectsTable() const {
   std::vector<std::vector<std::string>> rows = {{"key", "range", "change in " + targets[0].Name()}};
   for (const auto& [key, effect] : effects) {
-    rows.push_back({Printable(key.key), Printable(RangeText(key)),
-                    FormatEstimate(effect, targets[0].unit())});
+    rows.push_back(
+        {Printable(key.key), Printable(RangeText(key)), FormatEstimate(effect, targets[0].unit())});
   }
   return FormatTable(rows, "l");
 }
@@ -129,7 +138,8 @@ std::string BalanceReport::Plots() const {
       ranking.title, EscapeMarkup(targets[0].Name()), ToSvg(ranking));
   for (size_t target = 0; target < targets.size(); ++target) {
     html += fmt::format(
-        "<h2>What each key does to {}</h2><p>From the fit to the search's games, with the other keys "
+        "<h2>What each key does to {}</h2><p>From the fit to the search's games, with the other "
+        "keys "
         "at their settings. The dark line is the target, and the blue row the setting.</p>\n",
         EscapeMarkup(targets[target].Name()));
     for (size_t key = 0; key < keys.size(); ++key) html += ToSvg(KeyPlot(*this, target, key));

@@ -29,6 +29,8 @@ struct BalanceReport {
   std::vector<std::string> Sentences() const;
   // `settings`, `reached`, `targets`, `keys` and `effects`.
   Json ToJson() const;
+  // The sentences, for the top of a rule file.
+  std::string Comment() const;
   // For a terminal.
   std::string EffectsTable() const;
   // The sentences as markup, and a plot of each key's effect on each target's figure.

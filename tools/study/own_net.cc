@@ -95,10 +95,10 @@ bool LearnNet(const Lesson& lesson, const std::stop_token& stop,
   first.seed = Mix(lesson.seed);
   Lesson rest = lesson;
   rest.seconds -= first.seconds;
-  const bool learned =
-      Train(first, start, start.has_value(), stop, [&](double done) { progress(kFirstShare * done); }) &&
-      Train(rest, Model::Load(first.file), start.has_value(), stop,
-            [&](double done) { progress(std::lerp(kFirstShare, 1.0, done)); });
+  const bool learned = Train(first, start, start.has_value(), stop,
+                             [&](double done) { progress(kFirstShare * done); }) &&
+                       Train(rest, Model::Load(first.file), start.has_value(), stop,
+                             [&](double done) { progress(std::lerp(kFirstShare, 1.0, done)); });
   if (learned) fs::remove(first.file);
   return learned;
 }

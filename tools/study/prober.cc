@@ -41,7 +41,9 @@ Prober::Prober(const Studio& studio, const CommonFlags& common, Progress& progre
 Balancing Prober::Task(const std::string& stage, std::span<const VariedKey> keys, uint64_t games) {
   Balancing task = {.dimensions = DimensionsOf(keys), .games = games, .seed = common_.seed};
   for (const Target& target : targets_) task.aims.push_back(target.aim);
-  const auto rules_at = [=, this](const Levels& levels) { return load_(AssignmentsOf(keys, levels)); };
+  const auto rules_at = [=, this](const Levels& levels) {
+    return load_(AssignmentsOf(keys, levels));
+  };
   const auto allows = [=](const Levels& levels) {
     try {
       return rules_at(levels) != nullptr;
@@ -73,8 +75,8 @@ bool Prober::Adapt(const Variant& variant, const std::string& name) {
   } else {
     const double seconds = (net.empty() ? kFirstLesson : kLaterLesson) * Studio::kLearningSeconds *
                            studio_.SizeFor(variant);
-    const Lesson lesson = {variant, folder_ / "nets" / (name + ".safetensors"), net, seconds,
-                           Mix(Mix(common_.seed) + ++draws_), common_.threads};
+    const Lesson lesson = {variant, folder_ / "nets" / (name + ".safetensors"), net,
+                           seconds, Mix(Mix(common_.seed) + ++draws_),          common_.threads};
     net = lesson.file;
     const auto show = [&](double done) { progress_.Update(done, [] { return "learning"; }); };
     if (!LearnNet(lesson, StopOnSignal(), show)) return false;
@@ -102,7 +104,8 @@ bool Prober::Play(const std::shared_ptr<const Variant>& variant, const std::stri
   }
   const std::optional<Findings> findings = RunStudy(study, StopOnSignal(), progress);
   if (!findings) return false;
-  for (const Target& target : targets_) probe.readings.push_back(target.ReadingIn(findings->figures));
+  for (const Target& target : targets_)
+    probe.readings.push_back(target.ReadingIn(findings->figures));
   return true;
 }
 

@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 // battles, and leaves time for its trials.
 constexpr double kUsualGames = 1000;
 constexpr double kUsualRuns = 100;
-constexpr double kSecondsOfGames = 90;
+constexpr double kSecondsOfGames = 60;
 constexpr double kSecondsOfRuns = 30;
 constexpr double kRunsForATrialRun = 8;
 constexpr double kMostLearning = 10;
@@ -76,8 +76,10 @@ double Studio::SizeFor(const Variant& variant) const {
 }
 
 uint64_t Studio::NodesFor(const Variant& variant, const fs::path& net) {
-  const Effort effort(variant, net.empty() ? nullptr : std::make_shared<SparseNet>(Model::Load(net)));
-  return effort.NodesFor((IsRun(variant) ? kSecondsOfRuns : kSecondsOfGames) / UsualGamesOf(variant));
+  const Effort effort(variant,
+                      net.empty() ? nullptr : std::make_shared<SparseNet>(Model::Load(net)));
+  return effort.NodesFor((IsRun(variant) ? kSecondsOfRuns : kSecondsOfGames) /
+                         UsualGamesOf(variant));
 }
 
 Subject Studio::Cast(std::shared_ptr<const Variant> variant, uint64_t nodes,
@@ -111,8 +113,8 @@ std::optional<Studied> Studio::StudyWhole(const std::shared_ptr<const Variant>& 
   if (!agent_ && !HasShippedNet(*variant)) {
     net = folder / "nets" / fmt::format("{:03}.safetensors", place);
     const double seconds = kLearningSeconds * SizeFor(*variant);
-    const bool learned =
-        LearnNet({*variant, net, {}, seconds, seed, common_.threads}, StopOnSignal(), [&](double done) {
+    const bool learned = LearnNet(
+        {*variant, net, {}, seconds, seed, common_.threads}, StopOnSignal(), [&](double done) {
           progress_.Update(done, [&] { return "learning " + Printable(name); });
         });
     if (!learned) return std::nullopt;

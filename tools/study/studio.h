@@ -33,7 +33,7 @@ struct Studied {
 class Studio {
  public:
   // Of one core, for a study of the usual size.
-  static constexpr double kLearningSeconds = 90;
+  static constexpr double kLearningSeconds = 75;
 
   // `common` and `progress` must outlive it.
   Studio(const CommonFlags& common, Progress& progress) : common_(common), progress_(progress) {}

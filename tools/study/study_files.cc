@@ -57,7 +57,8 @@ Json FindingsJson(const Findings& findings, const Subject& subject) {
     json["verdict"][std::string(question)] = {{"answer", answer}, {"text", text}};
   }
   for (const auto& [topic, name, reason] : findings.untested) {
-    json["untested"].push_back({{"figure", InfoOf(topic).name}, {"name", name}, {"reason", reason}});
+    json["untested"].push_back(
+        {{"figure", InfoOf(topic).name}, {"name", name}, {"reason", reason}});
   }
   return json;
 }
@@ -100,7 +101,8 @@ void StudyReport::Print() const {
 }
 
 void RefuseFinishedStudy(const fs::path& folder, std::span<const char* const> others) {
-  for (const std::span<const char* const> files : {std::span<const char* const>(kReportFiles), others}) {
+  for (const std::span<const char* const> files :
+       {std::span<const char* const>(kReportFiles), others}) {
     for (const char* file : files) {
       if (std::error_code error; !fs::exists(folder / file, error)) continue;
       throw InputError("{} holds a finished study ({}); choose another --out, or remove its files",

@@ -114,7 +114,9 @@ std::vector<int> Views::WhiteCounts(const Position& position) const {
   return counts;
 }
 
-std::vector<double> Views::UsualWorths() const { return {kPoints.begin(), kPoints.begin() + kKing}; }
+std::vector<double> Views::UsualWorths() const {
+  return {kPoints.begin(), kPoints.begin() + kKing};
+}
 
 EngineView::Shown Views::Show(const Position& position, Limits limits) const {
   if (const std::optional<size_t> attack = BestKingAttack(AsChess(position))) {

@@ -16,7 +16,8 @@ namespace alea::dungeon {
 namespace {
 
 // The weight of all later battles in a position's value, beside the one at hand. At 1 a hero that
-// never clears the dungeon would have nothing to learn from, nor any reason to finish an easy battle.
+// never clears the dungeon would have nothing to learn from, nor any reason to finish an easy
+// battle.
 constexpr float kLaterBattles = 0.9f;
 
 class RunVariant final : public RoomVariant, public RunView {

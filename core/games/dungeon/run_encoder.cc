@@ -12,21 +12,21 @@ namespace {
 // Stored models depend on every number here. Each mover has a block of features, laid out as
 // follows. An amount has a feature for each of its steps, so a net learns of 7 HP from 6.
 constexpr int kEffects = Effect::kNames.size();
-constexpr int kStage = 0;                       // battle, boss, shop, doors, then a door's room
-constexpr int kLastDrawn = kStage + 4 + 7;      // the battle just fought
-constexpr int kFloorsLeft = kLastDrawn + 1;     // 0 to 7
-constexpr int kBattlesLeft = kFloorsLeft + 8;   // 0 to 7
-constexpr int kHeroHp = kBattlesLeft + 8;       // 12 steps
-constexpr int kHeroMaxHp = kHeroHp + 12;        // 6 steps of 2
-constexpr int kHeroMp = kHeroMaxHp + 6;         // 12 steps of 2, then an odd point
-constexpr int kGold = kHeroMp + 13;             // 8 steps of 6
-constexpr int kFreeSlots = kGold + 8;           // 0 to 6
-constexpr int kReach = kFreeSlots + 7;          // tiles that it attacks, 6 steps of 6
-constexpr int kAllyPoints = kReach + 6;         // 8 steps of 3
-constexpr int kAllies = kAllyPoints + 8;        // 4 steps
-constexpr int kLying = kAllies + 4;             // on the ground, 2 steps for each type of item
-constexpr int kTraits = kLying + 6;             // for each: below 0, then 2 steps
-constexpr int kSpells = kTraits + 9 * 3;        // the effect, and a cost of 0 to 4
+constexpr int kStage = 0;                           // battle, boss, shop, doors, then a door's room
+constexpr int kLastDrawn = kStage + 4 + 7;          // the battle just fought
+constexpr int kFloorsLeft = kLastDrawn + 1;         // 0 to 7
+constexpr int kBattlesLeft = kFloorsLeft + 8;       // 0 to 7
+constexpr int kHeroHp = kBattlesLeft + 8;           // 12 steps
+constexpr int kHeroMaxHp = kHeroHp + 12;            // 6 steps of 2
+constexpr int kHeroMp = kHeroMaxHp + 6;             // 12 steps of 2, then an odd point
+constexpr int kGold = kHeroMp + 13;                 // 8 steps of 6
+constexpr int kFreeSlots = kGold + 8;               // 0 to 6
+constexpr int kReach = kFreeSlots + 7;              // tiles that it attacks, 6 steps of 6
+constexpr int kAllyPoints = kReach + 6;             // 8 steps of 3
+constexpr int kAllies = kAllyPoints + 8;            // 4 steps
+constexpr int kLying = kAllies + 4;                 // on the ground, 2 steps for each type of item
+constexpr int kTraits = kLying + 6;                 // for each: below 0, then 2 steps
+constexpr int kSpells = kTraits + 9 * 3;            // the effect, and a cost of 0 to 4
 constexpr int kSpellHarm = kSpells + kEffects * 5;  // see `HarmOf`
 constexpr int kPacked = kSpellHarm + 12;            // the effect, and an amount of 0 to 4
 constexpr int kPackedHarm = kPacked + kEffects * 5;
@@ -74,7 +74,8 @@ class PartyWriter {
     for (const Tile tile : Tiles(room_.Items())) {
       ++lying[static_cast<int>(rules_.items[room_.ItemAt(tile)].type)];
     }
-    for (int type = 0; type < std::ssize(lying); ++type) AddSteps(kLying + 2 * type, lying[type], 2);
+    for (int type = 0; type < std::ssize(lying); ++type)
+      AddSteps(kLying + 2 * type, lying[type], 2);
     if (Heroes(rules_, room_) == 0) return next_;
     const Tile hero = LeadingHero(rules_, room_);
     AddHero(room_.UnitAt(hero));

@@ -44,8 +44,8 @@ std::string RunGame::Draw(const State& state, bool colour) const {
   Actions choices;
   ListChoices(rules(), state, choices);
   for (const Action choice : choices) {
-    picture += fmt::format("{:<24} {}\n", FormatChoice(rules(), choice),
-                           DescribeChoice(rules(), choice));
+    picture +=
+        fmt::format("{:<24} {}\n", FormatChoice(rules(), choice), DescribeChoice(rules(), choice));
   }
   return picture;
 }

@@ -121,7 +121,8 @@ std::pair<Run, RunState> ParseRun(const Rules& rules, std::string_view text) {
   std::vector<std::string_view> battle_words;
   for (const std::string_view word : Words(lower)) {
     const std::string_view key = word.substr(0, word.find('='));
-    if (key == word || std::ranges::count(kRunKeys, key) + std::ranges::count(kChoiceKeys, key) == 0) {
+    if (key == word ||
+        std::ranges::count(kRunKeys, key) + std::ranges::count(kChoiceKeys, key) == 0) {
       battle_words.push_back(word);
     } else if (!fields.emplace(key, word.substr(key.size() + 1)).second) {
       throw InputError("the position gives {}= twice", key);

@@ -83,7 +83,8 @@ std::vector<Trial> TrialsOf(const Rules& rules) {
   std::vector<Trial> trials;
   const auto add = [&](Trial::Sort sort, const char* table, const std::string& name,
                        std::string obstacle) {
-    trials.push_back({sort, name, fmt::format("run.trial={}.{}", table, name), std::move(obstacle)});
+    trials.push_back(
+        {sort, name, fmt::format("run.trial={}.{}", table, name), std::move(obstacle)});
   };
   const Unit hero = NewParty(rules).hero;
   for (ItemId item = 0; item < std::ssize(rules.items); ++item) {

@@ -31,9 +31,7 @@ struct DescribedOutcome {
   Fraction odds;
 };
 
-uint64_t SeedOr(std::optional<uint64_t> seed) {
-  return seed ? *seed : FreshSeed();
-}
+uint64_t SeedOr(std::optional<uint64_t> seed) { return seed ? *seed : FreshSeed(); }
 
 // NumPy's and PyTorch's integers will do, and a float will not.
 int64_t Whole(nb::handle number) {

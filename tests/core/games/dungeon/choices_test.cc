@@ -126,8 +126,9 @@ TEST(DungeonTraits, ThornsDrainPowerWardAndBounty) {
                 .Play("cast:siphon:a1a3")
                 .Things(),
             "w:hero@a1,hp=3/4,mp=0,items=vampire-fang+wizards-hat b:golem@a3,hp=1/3");
-  EXPECT_EQ(Scenario("b w:hero@a1,items=plate-armour b:warlock@a3").Play("cast:lightning:a3a1").Things(),
- "w:hero@a1,hp=3/4,items=plate-armour b:warlock@a3,mp=2");
+  EXPECT_EQ(
+      Scenario("b w:hero@a1,items=plate-armour b:warlock@a3").Play("cast:lightning:a3a1").Things(),
+      "w:hero@a1,hp=3/4,items=plate-armour b:warlock@a3,mp=2");
   EXPECT_EQ(Scenario("w w:hero@a1,items=midas-glove b:bat@a2").Play("a1a2").state().gold[0], 2);
 }
 

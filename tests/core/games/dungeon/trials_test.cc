@@ -54,10 +54,12 @@ TEST(DungeonContent, NoTwoEntriesPlayAlike) {
   for (const std::string_view line : Split(toml, '\n')) {
     if (line.starts_with('[')) table = line;
     const size_t dot = line.find('.');
-    if (dot == line.npos || (table != "[units]" && table != "[items]" && table != "[spells]")) continue;
+    if (dot == line.npos || (table != "[units]" && table != "[items]" && table != "[spells]"))
+      continue;
     const std::string_view key = line.substr(dot + 1, line.find(' ') - dot - 1);
-    constexpr std::array kIdle = {"weights", "treasure_weights", "price", "deal", "symbol", "points",
-                                  "ac", "attack", "weapon", "class", "dice", "keen", "advantage"};
+    constexpr std::array kIdle = {
+        "weights", "treasure_weights", "price", "deal", "symbol", "points",   "ac",
+        "attack",  "weapon",           "class", "dice", "keen",   "advantage"};
     if (std::ranges::count(kIdle, key) > 0) continue;
     plays[fmt::format("{}{}", table, line.substr(0, dot))] += line.substr(dot);
   }
