@@ -40,8 +40,8 @@ TEST(DungeonMoves, BatsAndSkeletonsHaveMovesOfTheirOwn) {
 }
 
 TEST(DungeonMoves, OffsetsAreTakenAsWritten) {
-  const Scenario battle("b w:hero@a1 b:crab@e5", "certain",
-                        {"units.crab={leaps=[[3,-1]], slides=[[-1,2]], weights=1}"});
+  const Scenario battle("b w:hero@a1 b:wyvern@e5", "certain",
+                        {"units.wyvern={leaps=[[3,-1]], slides=[[-1,2]], weights=1}"});
   EXPECT_EQ(battle.After("e5"), "c9 d7 h4");
 }
 
