@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "alea/core/util/error.h"
+#include "alea/core/util/text.h"
 
 namespace alea {
 namespace {
@@ -50,6 +51,7 @@ class Search {
       if (!PlayRound(round, centre, points, games, centre_share)) return std::nullopt;
       centre = Best(centre, /*is_final=*/round + 1 == kBalanceRounds);
     }
+    centre = WithoutIdleChanges(centre);
     Balance balance = {.levels = centre, .reachable = IsPossible(centre, 1)};
     for (size_t key = 0; key < keys_.size(); ++key) {
       balance.intervals.emplace_back(Edge(centre, key, -1), Edge(centre, key, 1));
@@ -178,9 +180,9 @@ class Search {
       }
       if (seen.empty()) {
         throw InputError(
-            "the games do not give the figure of target {}; `alea study` shows those "
-            "that this game has, and some need more --games",
-            aim + 1);
+            "the games have not given {}. It may need more --games; `alea study` shows "
+            "which figures this game has",
+            Quoted(task_.aims[aim].name));
       }
       surfaces_.emplace_back(keys_, std::move(seen), task_.aims[aim].is_share);
     }
@@ -251,6 +253,29 @@ class Search {
       if (++tries > keys_.size() / 2) break;
     }
     return best.second;
+  }
+
+  // Puts back each key whose change is not clearly of use, as long as that loses no aim.
+  Levels WithoutIdleChanges(const Levels& answer) {
+    const Levels origin = OriginOf(keys_);
+    const bool is_hopeless = !IsPossible(answer, 1);
+    Levels levels = answer;
+    for (size_t key = 0; key < keys_.size(); ++key) {
+      Levels back = levels;
+      back[key] = origin[key];
+      bool is_idle = keys_[key].origin && Allows(back);
+      for (size_t i = 0; i < surfaces_.size() && is_idle; ++i) {
+        const Aim& aim = task_.aims[i];
+        const Estimate change = surfaces_[i].Change(answer, back);
+        const Estimate figure = surfaces_[i].At(answer);
+        // Where the games are few, a miss as large as their own error is none.
+        const double slack = std::max(aim.tolerance / 3, (figure.high - figure.low) / 4);
+        is_idle = change.low <= 0 && change.high >= 0 &&
+                  (is_hopeless || std::abs(surfaces_[i].Mean(back) - aim.value) <= slack);
+      }
+      if (is_idle) levels = back;
+    }
+    return levels;
   }
 
   // Whether each figure's interval comes within `tolerances` times its tolerance of the aim.

@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "alea/selfplay/balance/surface.h"
@@ -20,6 +21,8 @@ struct Aim {
   // A figure this near has met it.
   double tolerance = 0.03;
   bool is_share = true;
+  // For messages.
+  std::string name;
 };
 
 struct Probe {

@@ -8,6 +8,7 @@
 #include "alea/core/game/run_view.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/study/content_trials.h"
 
 namespace alea {
 namespace {
@@ -26,6 +27,10 @@ std::string UsualSubject(Topic topic, const Variant& variant) {
   return fmt::format("floor {}", FloorsOf(variant));
 }
 
+std::string_view WithoutColour(std::string_view piece) {
+  return piece.starts_with("white ") || piece.starts_with("black ") ? piece.substr(6) : piece;
+}
+
 // False for a figure that no number of games would give.
 bool CanHave(const Variant& variant, Topic topic, std::string_view subject) {
   const auto* run = variant.As<RunView>();
@@ -42,11 +47,13 @@ bool CanHave(const Variant& variant, Topic topic, std::string_view subject) {
     }
     case Topic::kPieceElo:
     case Topic::kPiecePawns:
-      if (subject.starts_with("white ") || subject.starts_with("black ")) subject.remove_prefix(6);
-      return pieces != nullptr && std::ranges::count(pieces->PieceNames(), subject) > 0;
+      return pieces != nullptr &&
+             std::ranges::count(pieces->PieceNames(), WithoutColour(subject)) > 0;
     default:
       if (!IsTrial(topic)) return subject.empty() || topic == Topic::kDrawsByCause;
-      return run != nullptr && std::ranges::count(run->Trials(), subject, &Trial::name) > 0;
+      return run != nullptr && std::ranges::any_of(run->Trials(), [&](const Trial& trial) {
+               return trial.name == subject && TopicOf(trial) == topic && trial.obstacle.empty();
+             });
   }
 }
 
@@ -94,7 +101,7 @@ Target Target::Parse(std::string_view text, const Variant& variant) {
   const double finest = target.unit() == Unit::kDecimal ? 0.1 : 5;
   target.aim = {
       value, in_shares ? kShareTolerance : std::max(kRelativeTolerance * std::abs(value), finest),
-      in_shares && !IsTrial(target.topic)};
+      in_shares && !IsTrial(target.topic), target.Name()};
   return target;
 }
 
@@ -102,13 +109,28 @@ std::string Target::Name() const {
   return fmt::format("{}{}{}", InfoOf(topic).name, subject.empty() ? "" : ".", subject);
 }
 
-Reading Target::ReadingIn(std::span<const Figure> figures) const {
-  // A cause that is not listed drew no game.
-  const Figure* draws = FindFigure(figures, Topic::kDraws);
-  const Figure* figure = FindFigure(figures, topic, subject);
-  if (figure == nullptr) {
-    return {.games = topic == Topic::kDrawsByCause ? static_cast<double>(draws->games) : 0};
+std::optional<Figure> Target::FigureIn(std::span<const Figure> figures) const {
+  if (const Figure* figure = FindFigure(figures, topic, subject)) return *figure;
+  if (topic == Topic::kDrawsByCause) {
+    // A cause that is not listed drew no game.
+    const int64_t games = FindFigure(figures, Topic::kDraws)->games;
+    return Figure{topic, subject, {0, 0, std::min(4.0 / games, 1.0)}, games};
   }
+  // Whether the colours' pieces are valued apart may differ from one setting to the next.
+  const Figure* white = FindFigure(figures, topic, "white " + subject);
+  const Figure* black = FindFigure(figures, topic, "black " + subject);
+  if (white == nullptr && black == nullptr) {
+    const Figure* both = FindFigure(figures, topic, WithoutColour(subject));
+    return both != nullptr ? std::optional(*both) : std::nullopt;
+  }
+  if (white == nullptr || black == nullptr) return white != nullptr ? *white : *black;
+  const auto [value, low, high] = Sum(white->estimate, black->estimate);
+  return Figure{topic, subject, {value / 2, low / 2, high / 2}, white->games};
+}
+
+Reading Target::ReadingIn(std::span<const Figure> figures) const {
+  const std::optional<Figure> figure = FigureIn(figures);
+  if (!figure) return {};
   const auto [value, low, high] = figure->estimate;
   return {value, std::pow((high - low) / 4, 2), static_cast<double>(figure->games)};
 }

@@ -2,6 +2,7 @@
 
 // The figures of a study, as the aims of a search.
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,8 @@ struct Target {
   // Such as "white_score.adjusted".
   std::string Name() const;
   Unit unit() const { return InfoOf(topic).unit; }
+  // For a piece that each colour has its own value of, their mean.
+  std::optional<Figure> FigureIn(std::span<const Figure> figures) const;
   Reading ReadingIn(std::span<const Figure> figures) const;
   bool IsMetBy(std::span<const Figure> figures) const;
 };

@@ -7,6 +7,7 @@
 
 #include "alea/core/util/error.h"
 #include "alea/core/util/text.h"
+#include "alea/selfplay/agents/search_agent_config.h"
 #include "alea/selfplay/match/referee.h"
 #include "alea/selfplay/records/game_record.h"
 #include "alea/selfplay/records/record_reader.h"
@@ -65,8 +66,30 @@ class Queue {
   size_t early_bytes_ = 0;
 };
 
+// A model is known by its id, so the path to it may be spelled in another way, or have moved.
+bool IsSameAgent(const std::string& stored, const AgentSpec& spec) try {
+  const auto without_eval = [](const AgentConfig& config) {
+    if (config.Search() == nullptr) return config.Text();
+    SearchAgentConfig search = *config.Search();
+    search.eval.clear();
+    return search.Text();
+  };
+  return stored == spec.text ||
+         (!spec.model_id.empty() &&
+          without_eval(AgentConfig::Parse(stored)) == without_eval(spec.config));
+} catch (const InputError&) {
+  return false;
+}
+
+// `stored` is a `Referee::Name`.
+bool IsSameReferee(const std::string& stored, const AgentSpec* referee) {
+  if (referee == nullptr) return stored.empty();
+  const std::string id = referee->model_id.empty() ? "" : ' ' + referee->model_id;
+  return stored.ends_with(id) && IsSameAgent(stored.substr(0, stored.size() - id.size()), *referee);
+}
+
 // How a stored game differs from the one that `series` would play. Empty if it does not.
-std::string Mismatch(const Series& series, const std::string& referee, const Variant& variant,
+std::string Mismatch(const Series& series, const AgentSpec* referee, const Variant& variant,
                      const v1::Game& game) {
   if (variant.rules().toml != series.variant.rules().toml) return "other rules";
   const Fixture fixture = series.fixture(game.index());
@@ -74,14 +97,14 @@ std::string Mismatch(const Series& series, const std::string& referee, const Var
   for (const bool first : {true, false}) {
     const v1::Player& stored = first != fixture.swapped ? game.white() : game.black();
     const AgentSpec& spec = first ? series.first : series.second;
-    if (stored.agent() != spec.text) return "the agent " + Quoted(stored.agent());
+    if (!IsSameAgent(stored.agent(), spec)) return "the agent " + Quoted(stored.agent());
     if (stored.model_id() != spec.model_id) return "the model " + Quoted(stored.model_id());
     // A record that names none had the one that its agent and rules imply.
     if (!stored.evaluator().empty() && stored.evaluator() != spec.evaluator) {
       return "the evaluator " + Quoted(stored.evaluator());
     }
   }
-  if (RefereeOf(game) != referee) return "another referee";
+  if (!IsSameReferee(RefereeOf(game), referee)) return "another referee";
   const std::string start = fixture.start.empty()
                                 ? StartOf(series.variant, fixture.seed, fixture.start_index)->Text()
                                 : fixture.start;
@@ -89,10 +112,11 @@ std::string Mismatch(const Series& series, const std::string& referee, const Var
 }
 
 // Games lost to damage leave gaps, which are played again.
-void ReadKeptGames(const Contest& contest, const std::string& referee, Queue& queue) {
+void ReadKeptGames(const Contest& contest, Queue& queue) {
   GameReader reader(RecordFilesUnder(contest.folder));
   while (const v1::Game* game = reader.Next()) {
-    const std::string difference = Mismatch(contest.series, referee, *reader.variant(), *game);
+    const std::string difference =
+        Mismatch(contest.series, contest.referee, *reader.variant(), *game);
     if (!difference.empty()) {
       throw InputError("{} holds games played with {}; choose another folder, or remove it",
                        Quoted(contest.folder.string()), difference);
@@ -139,11 +163,11 @@ bool PlayContest(const Contest& contest, const std::stop_token& stop,
       // A folder of other games must not gain even that file.
       const std::function<bool(const v1::Game&)> ignore = [](const v1::Game&) { return true; };
       Queue trial(contest.series.games, ignore);
-      ReadKeptGames(contest, referee ? referee->Name() : "", trial);
+      ReadKeptGames(contest, trial);
     }
     CreateFolder(contest.folder);
     lock = File::Lock(lock_file, "another match");
-    ReadKeptGames(contest, referee ? referee->Name() : "", queue);
+    ReadKeptGames(contest, queue);
     if (queue.done()) return true;
   }
 

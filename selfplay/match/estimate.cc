@@ -23,10 +23,14 @@ double T95(double freedom) {
   return quantile(t, 0.975);
 }
 
+Estimate Sum(const Estimate& a, const Estimate& b) {
+  const double sum = a.value + b.value;
+  return {sum, sum - std::hypot(a.value - a.low, b.value - b.low),
+          sum + std::hypot(a.high - a.value, b.high - b.value)};
+}
+
 Estimate Difference(const Estimate& more, const Estimate& less) {
-  const double gain = more.value - less.value;
-  return {gain, gain - std::hypot(more.value - more.low, less.high - less.value),
-          gain + std::hypot(more.high - more.value, less.value - less.low)};
+  return Sum(more, {-less.value, -less.high, -less.low});
 }
 
 double EloOf(double score) {

@@ -21,6 +21,7 @@ struct Estimate {
 };
 
 // Of two independent estimates.
+Estimate Sum(const Estimate& a, const Estimate& b);
 Estimate Difference(const Estimate& more, const Estimate& less);
 
 // The rating difference that gives this score, within about 1,200 points of zero.

@@ -20,6 +20,8 @@ constexpr double kFairMargin = 0.05;
 constexpr double kDrawishShare = 1.0 / 3;
 // A smaller change of a score with skill is no news, however clear it is.
 constexpr double kLeastChange = 0.02;
+// Weaker agents draw somewhat more in any game. Games that cannot rule this out say too little.
+constexpr double kLargeChange = 0.1;
 // A piece is out of line beyond this factor of its usual worth.
 constexpr double kPieceFactor = 1.25;
 // Among hundreds of trials some would pass a 95% interval by chance, but hardly one this much
@@ -73,7 +75,7 @@ Conclusion LuckAndSkill(Figures figures) {
        {std::pair(Topic::kDiceShare, "the dice"), std::pair(Topic::kSetupShare, "the setup")}) {
     const Figure* share = FindFigure(figures, topic);
     if (share == nullptr || share->estimate.high == 0) continue;
-    chance = Difference(chance, Difference({}, share->estimate));
+    chance = Sum(chance, share->estimate);
     parts.push_back(
         fmt::format("{} is due to {}", FormatEstimate(share->estimate, Unit::kShare), name));
   }
@@ -166,15 +168,22 @@ Conclusion DependenceOnSkill(const Findings& findings,
                              std::span<const std::pair<const Figure*, const char*>> headlines) {
   std::vector<std::string> all;
   std::vector<std::string> changed;
+  bool is_vague = false;
   for (const auto& [strong, name] : headlines) {
     const Figure& weak = *FindFigure(findings.weaker_figures, strong->topic, strong->subject);
     all.push_back(fmt::format("{} {}", name, FormatEstimate(weak.estimate, Unit::kShare)));
     const Estimate change = Difference(strong->estimate, weak.estimate);
-    const bool matters =
-        strong->topic == Topic::kDraws
-            ? (strong->estimate.value > kDrawishShare) != (weak.estimate.value > kDrawishShare)
-            : std::abs(change.value) >= kLeastChange;
+    const bool crosses =
+        (strong->estimate.value > kDrawishShare) != (weak.estimate.value > kDrawishShare);
+    const bool matters = strong->topic == Topic::kDraws
+                             ? crosses || std::abs(change.value) >= kLargeChange
+                             : std::abs(change.value) >= kLeastChange;
+    is_vague |= change.high - change.low > 2 * kLargeChange;
     if (matters && (change.low > 0 || change.high < 0)) changed.push_back(all.back());
+  }
+  if (changed.empty() && is_vague) {
+    return Unknown("skill", "whether skill changes this",
+                   fmt::format("with a quarter of the search {}", fmt::join(all, " and ")));
   }
   if (changed.empty()) {
     return {"skill", "same",

@@ -21,9 +21,8 @@ constexpr double kBorrowedSeeds = 8;
 // That of runs which end on any floor alike. One seed's worth of it keeps every interval open.
 constexpr double kVagueVariance = 0.1;
 
-Topic TopicOf(const Trial& trial) {
-  return static_cast<Topic>(static_cast<int>(Topic::kItemEffects) + static_cast<int>(trial.sort));
-}
+// Of the floors, between the control and none or all.
+constexpr double kLeastRoom = 0.1;
 
 std::string ObstacleOf(const Trial& trial, const Study& study) {
   if (!trial.obstacle.empty()) return trial.obstacle;
@@ -69,6 +68,10 @@ std::optional<std::vector<double>> FloorsPassed(const Study& study, const AgentS
 }
 
 }  // namespace
+
+Topic TopicOf(const Trial& trial) {
+  return static_cast<Topic>(static_cast<int>(Topic::kItemEffects) + static_cast<int>(trial.sort));
+}
 
 std::vector<Estimate> TrialEffects(std::span<const std::vector<double>> differences) {
   std::vector<double> means;
@@ -123,9 +126,12 @@ bool RunTrials(const Study& study, const AgentSpec& hero, std::span<const Trial>
   std::ranges::stable_sort(figures, std::greater(),
                            [](const Figure& figure) { return figure.estimate.value; });
   findings.figures.insert(findings.figures.end(), figures.begin(), figures.end());
+  const double passed = std::reduce(control->begin(), control->end()) / control->size();
+  const bool has_room = std::min(passed, 1 - passed) >= kLeastRoom;
   findings.notes.push_back(fmt::format(
-      "In the trials {} is the hero. Without any, it gets past {:.0f}% of the floors.",
-      hero.Title(), 100 * std::reduce(control->begin(), control->end()) / control->size()));
+      "In the trials {} is the hero. Without any, it gets past {:.0f}% of the floors{}.",
+      hero.Title(), 100 * passed,
+      has_room ? "" : ", which leaves little room for an effect; try another --agent"));
   return true;
 }
 

@@ -12,6 +12,8 @@
 
 namespace alea {
 
+Topic TopicOf(const Trial& trial);
+
 // For each trial and each seed, the score with it less the score without. Gives each trial's mean.
 // A few seeds that happen to agree prove little, so the spread of all trials tempers that of each.
 std::vector<Estimate> TrialEffects(std::span<const std::vector<double>> differences);

@@ -32,7 +32,7 @@ v1::Analysis Search(Searcher& searcher, const AgentSpec& spec, const Position& p
     analysis.set_seconds(stopwatch.Seconds());
     analysis.set_model_id(spec.model_id);
     analysis.set_evaluator(spec.evaluator);
-    analysis.set_of_battle(searcher.variant->As<RunView>() != nullptr && !spec.whole_run);
+    analysis.set_of_battle(searcher.variant->As<RunView>() != nullptr);
     return analysis;
   };
   searcher.request = {.lines = std::max(1, static_cast<int>(asked.lines())),

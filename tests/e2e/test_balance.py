@@ -59,7 +59,9 @@ def test_its_nets_learn_the_rules_and_an_interruption_changes_nothing(alea):
     alea.wait_until(lambda: any(alea.folder.glob("b/search/nets/*-round-2.*")))
     process.send_signal(signal.SIGINT)
     assert "games are kept" in process.communicate()[1] and process.returncode == 1
-    assert alea.json(*flags, "--out", "b", "--threads", 1) == whole
+    (alea.folder / "b").rename(alea.folder / "moved")
+    resumed = alea.json(*flags, "--out", "moved", "--threads", 1)
+    assert resumed | {"rules": whole["rules"], "page": whole["page"]} == whole
 
 
 def test_users_text_stays_text_on_the_page(alea):
@@ -78,6 +80,7 @@ def test_users_text_stays_text_on_the_page(alea):
         ("--target fairness=1", "unknown figure"),
         ("--target survival=0.5", "has no figure"),
         ("--target piece_elo.dragon=100", "has no figure"),
+        ("--target dice_share=0.5 --referee none", "referee"),
         ("--trials 4", "dungeon run"),
     ],
 )

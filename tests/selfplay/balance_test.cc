@@ -109,6 +109,13 @@ TEST(BalanceTest, ChangesNoMoreThanItMust) {
   EXPECT_THAT(answer(), ElementsAre(near(75), near(45), near(10)));
 }
 
+TEST(BalanceTest, LeavesAloneAKeyThatDoesNothingEvenIfTheAimIsOutOfReach) {
+  Rng rng(11);
+  const Truth truth = [](const Levels& at) { return 0.9 - 0.002 * at[0]; };
+  const Balancing task = Simulation({{101, true, 20}, {101, true, 40}}, {}, 4000, truth, rng);
+  EXPECT_THAT(FindBalance(task).value().levels, ElementsAre(testing::Gt(90), 40));
+}
+
 TEST(BalanceTest, MeetsAShareAndALengthAtOnce) {
   Rng rng(9);
   const auto play = [&](Probe& probe) {
@@ -192,6 +199,11 @@ TEST_F(RuleKeys, TargetsNameFiguresOfAStudy) {
   EXPECT_DOUBLE_EQ(parse("white_score=55%").aim.value, 0.55);
   EXPECT_EQ(parse("length=80").aim.tolerance, 8);
   EXPECT_EQ(Target::Parse("survival=0.3", *LoadVariant("pawngeon")).Name(), "survival.floor 5");
+  const std::vector<Figure> by_colour = {{Topic::kPieceElo, "white rook", {200, 190, 210}, 50},
+                                         {Topic::kPieceElo, "black rook", {100, 90, 110}, 50}};
+  EXPECT_EQ(parse("piece_elo.rook=1").ReadingIn(by_colour).value, 150);
+  EXPECT_THAT([] { Target::Parse("monster_effects.sword=0", *LoadVariant("pawngeon")); },
+              test::Refuses("has no figure"));
   EXPECT_THAT([&] { parse("white_score=50"); }, test::Refuses("40%"));
   EXPECT_THAT([&] { parse("draw=0.1"); }, test::Refuses("'draws'"));
   EXPECT_THAT([&] { parse("piece_elo=100"); }, test::Refuses("piece_elo.NAME"));

@@ -58,6 +58,10 @@ TEST(ConclusionsTest, SaysWhenTheVerdictDependsOnSkill) {
               testing::AllOf(HasSubstr("51.7%"), Not(HasSubstr("14.0%"))));
   findings.weaker_figures = Headlines(0.56, 0.14, 0.015);
   EXPECT_EQ(On("skill", findings).answer, "same");
+  findings.weaker_figures = Headlines(0.56, 0.3, 0.015);
+  EXPECT_EQ(On("skill", findings).answer, "depends");
+  findings.weaker_figures = Headlines(0.56, 0.14, 0.15);
+  EXPECT_EQ(On("skill", findings).answer, kTooFewGames);
 }
 
 TEST(ConclusionsTest, NamesThePieceThatIsOutOfLine) {

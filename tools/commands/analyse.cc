@@ -89,7 +89,10 @@ void Print(const Position& position, const AgentSpec& agent, const Decision& dec
             WithCommas(static_cast<long long>(decision.nodes)), seconds);
   if (decision.searched) {
     PrintText("White's winning chance{} {}, with a draw as half\n",
-              of_battle ? " in this battle" : "", Percent(WinningChance(decision.white_value)));
+              !of_battle        ? ""
+              : agent.whole_run ? " in the battles to come"
+                                : " in this battle",
+              Percent(WinningChance(decision.white_value)));
   }
   if (!agent.evaluator.empty()) PrintText("evaluated by {}\n", Printable(agent.evaluator));
   if (decision.cut_short) PrintText("cut short by a full tree; memory_mb gives it more room\n");
@@ -146,8 +149,7 @@ class AnalyseCommand final : public Command {
         json["attacks"] = attacks;
         return PrintJson(json);
       }
-      Print(*position, spec, decision, lines_, seconds,
-            variant->As<RunView>() != nullptr && !spec.whole_run);
+      Print(*position, spec, decision, lines_, seconds, variant->As<RunView>() != nullptr);
       PrintAttacks(attacks);
     };
     positions_.ForEach(*variant, common_.seed, analyse, [&](const Position& start) {

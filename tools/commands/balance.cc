@@ -2,6 +2,7 @@
 #include <array>
 #include <filesystem>
 
+#include "alea/core/game/run_view.h"
 #include "alea/core/rules/toml_reader.h"
 #include "alea/core/util/error.h"
 #include "alea/core/util/files.h"
@@ -39,7 +40,7 @@ class BalanceCommand final : public Command {
               "Without it, the game's own keys are ranked, and the first three are used");
     flags.Add("--target FIGURE=VALUE", target_texts_,
               "A figure of a study, and what it should be; may be repeated. The default is "
-              "white_score=0.5");
+              "white_score=0.5, or for a dungeon run survival=0.5");
     flags.Add(
         "--out DIR", out_,
         "Gets rules.toml and its study, and goes on from the games already there. The default "
@@ -72,13 +73,18 @@ class BalanceCommand final : public Command {
   }
 
   void ReadTargets() {
-    if (target_texts_.empty()) target_texts_ = {"white_score=0.5"};
+    const bool is_run = original_->As<RunView>() != nullptr;
+    if (target_texts_.empty()) target_texts_ = {is_run ? "survival=0.5" : "white_score=0.5"};
     if (target_texts_.size() > kMostTargets) throw InputError("--target: {} at most", kMostTargets);
     for (const std::string& text : target_texts_) {
       Target target = Target::Parse(text, *original_);
       if (std::ranges::count(targets_, target.Name(), &Target::Name) > 0) {
         throw InputError("--target gives {} twice", Quoted(target.Name()));
       }
+      if (target.topic == Topic::kDiceShare && !studio_.Cast(original_, 1, {}).referee) {
+        throw InputError("--target: dice_share needs a referee");
+      }
+      if (IsTrial(target.topic)) studio_.AddTrial(target.subject);
       targets_.push_back(std::move(target));
     }
   }

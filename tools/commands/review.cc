@@ -63,7 +63,9 @@ void PrintReview(const Reviewed& review, const std::vector<std::string>& moves) 
   }
   WriteOutput(FormatTable(rows, "rllllr"));
   if (std::ranges::any_of(review.plies, &PlyReview::starts_battle)) {
-    PrintText("\nEach chance is that of winning a battle. This is the account of the last one.\n");
+    PrintText(
+        "\nEach chance is that of winning battles, and not of clearing the dungeon. This is the "
+        "account of the last battle.\n");
   }
   const auto& [white, black] = review.accounts;
   const bool is_over = ResultOf(review.game) != Result::kUnfinished;

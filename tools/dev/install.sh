@@ -21,8 +21,9 @@ install_into() {
   for component in "${@:2}"; do
     cmake --install "$BUILD" --prefix "$prefix" --component "$component" --strip >/dev/null
   done
-  # CMake strips only what it built, and this library is mostly debugging information.
-  strip --strip-debug "$prefix/lib/alea/libstdc++.so.6"
+  # CMake strips only what it built, and these libraries carry the most that nothing needs.
+  find "$prefix/lib/alea" -type f -regextype egrep \
+    -regex '.*/lib(stdc\+\+|grpc(\+\+)?|protobuf|crypto|ssl|icuuc)\.so[^/]*' -exec strip --strip-unneeded {} +
   mkdir -p "$prefix"/share/{bash-completion/completions,zsh/site-functions,fish/vendor_completions.d}
   "$prefix/bin/alea" completion bash >"$prefix/share/bash-completion/completions/alea"
   "$prefix/bin/alea" completion zsh >"$prefix/share/zsh/site-functions/_alea"
@@ -50,7 +51,7 @@ package() {
   rm -rf "${dist:?}/$name"
   install_into "$dist/$name" "${COMPONENTS[@]}"
   # Workers fetch the small one, and the large one would take minutes to pack well.
-  tar -C "$dist" --owner=0 --group=0 -cf - "$name" | gzip "-$((${#COMPONENTS[@]} > 1 ? 1 : 6))" >"$dist/$name.part"
+  tar -C "$dist" --owner=0 --group=0 -cf - "$name" | gzip "-$((${#COMPONENTS[@]} > 1 ? 1 : 9))" >"$dist/$name.part"
   mv "$dist/$name.part" "$dist/$name.tar.gz"
   rm -rf "${dist:?}/$name"
   echo "$dist/$name.tar.gz"

@@ -70,11 +70,11 @@ std::vector<std::string> BalanceReport::Sentences() const {
     sentences.push_back(text + '.');
   }
   for (const Target& target : targets) {
-    const Figure* figure = FindFigure(fresh.figures, target.topic, target.subject);
-    sentences.push_back(fmt::format(
-        "In fresh games {} is {}, for a target of {}.", target.Name(),
-        figure != nullptr ? FormatEstimate(figure->estimate, target.unit()) : "not seen",
-        FormatValue(target.aim.value, target.unit())));
+    const std::optional<Figure> figure = target.FigureIn(fresh.figures);
+    sentences.push_back(
+        fmt::format("In fresh games {} is {}, for a target of {}.", target.Name(),
+                    figure ? FormatEstimate(figure->estimate, target.unit()) : "not seen",
+                    FormatValue(target.aim.value, target.unit())));
   }
   return sentences;
 }

@@ -81,7 +81,12 @@ bool Prober::Adapt(const Variant& variant, const std::string& name) {
     const auto show = [&](double done) { progress_.Update(done, [] { return "learning"; }); };
     if (!LearnNet(lesson, StopOnSignal(), show)) return false;
   }
-  if (nodes_ == 0) nodes_ = std::llround(kProbeSearch * Studio::NodesFor(variant, net));
+  if (nodes_ == 0) {
+    // Against another agent, the score would follow the search.
+    const Subject subject = studio_.Cast(original_, 1, {});
+    const double share = subject.white.text == subject.black.text ? kProbeSearch : 1;
+    nodes_ = std::llround(share * Studio::NodesFor(variant, net));
+  }
   return true;
 }
 
@@ -92,6 +97,12 @@ bool Prober::Play(const std::shared_ptr<const Variant>& variant, const std::stri
   const fs::path net = studio_.NamesAgent() ? fs::path() : nets_.at(KindOfNet(*variant));
   // Near the rules of a shipped net, that is still a better judge than a hand-written evaluator.
   const Subject subject = studio_.Cast(variant, nodes_, net.empty() ? "builtin" : net);
+  if (studio_.NamesAgent() && evaluators_.insert(subject.white.evaluator).second &&
+      evaluators_.size() == 2) {
+    Note(
+        "warning: a net fits only some of the settings, so --agent changes its evaluator with the "
+        "keys; give it an eval, or leave --agent out");
+  }
   Study study = studio_.PlanFor(subject);
   study.games = study.trial_runs = std::max(probe.games, kLeastProbeGames);
   study.seed = Mix(Mix(common_.seed) + ++draws_);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,6 +46,8 @@ class Prober {
   uint64_t nodes_ = 0;
   // The latest for each encoding and combat rule. An empty path stands for a shipped net.
   std::map<std::string, std::filesystem::path> nets_;
+  // Those that --agent has played with.
+  std::set<std::string> evaluators_;
   uint64_t draws_ = 0;
 };
 

@@ -43,6 +43,9 @@ class Studio {
   // Throws the `InputError` that a study of it would, before any time is spent.
   void Check(const std::shared_ptr<const Variant>& variant) const;
 
+  // As --trial does.
+  void AddTrial(const std::string& name) { trial_names_.push_back(name); }
+
   bool NamesAgent() const { return agent_.has_value(); }
   std::string NamedAgent() const { return agent_.value_or(""); }
   // The main games of a study, and that over the usual number.

@@ -53,7 +53,7 @@ export function adviceOf(game, analysis) {
     return element("p", {}, `${action} leaves you ${chance(whiteValue)}`, element("small", {}, odds));
   });
   const best = element("b", {}, titleOf(analysis.best));
-  const stake = analysis.ofBattle ? " in this battle" : "";
+  const stake = analysis.ofBattle ? " in battle" : "";
   const rest = `. Your winning chance${stake} is ${chance(analysis.whiteValue)}.`;
   return [element("p", {}, "Try ", best, rest), ...attacks];
 }

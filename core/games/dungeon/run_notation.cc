@@ -97,6 +97,9 @@ void ReadChoices(const Rules& rules, const Fields& fields, RunState& state) {
   if (journey.phase != Phase::kShop) return;
   ReadOffers(fields, "wares", rules.items, "item", journey.wares);
   ReadOffers(fields, "recruits", rules.units, "unit", journey.recruits);
+  for (const KindId kind : journey.recruits) {
+    if (rules.units[kind].rank != Rank::kCommon) throw InputError("no hero or boss is for hire");
+  }
   if (fields.contains("deal")) journey.deal = IdOf(rules.items, fields.at("deal"), "item");
 }
 
