@@ -24,7 +24,7 @@ first.querySelector("button[value='1']").click();
 const seen = {
   before, after: look(), title: document.title, refused,
   squares: first.querySelectorAll(".board div").length,
-  names: [...document.querySelectorAll("details:not(.rules) summary")].map((name) => name.textContent),
+  names: [...document.querySelectorAll("details:not(.rules) summary")].map((s) => s.textContent),
   labels: [...document.querySelectorAll("#draws text[text-anchor=end]")].map((t) => t.textContent),
   scripts: document.scripts.length,
   images: document.images.length,

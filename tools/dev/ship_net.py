@@ -1,6 +1,7 @@
-"""Makes a run's last model a shipped net: `ship_net.py RUN core/games/nets/NAME.safetensors`.
+"""Makes a run's last model a shipped net: `ship_net.py RUN FILE [KEY=VALUE...]`.
 
 Each weight is rounded to eight significant bits, which halves what it adds to a packed program.
+The keys go into its metadata, as `search.mcts.scale=1`.
 """
 
 import sys
@@ -17,6 +18,7 @@ def rounded(weights: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 if __name__ == "__main__":
-    run, file = sys.argv[1:]
+    run, file, *keys = sys.argv[1:]
     model = Model.load(run)
-    model.with_weights({name: rounded(tensor) for name, tensor in model.weights.items()}).save(file)
+    metadata = model.metadata | dict(key.split("=") for key in keys)
+    Model(metadata, {name: rounded(tensor) for name, tensor in model.weights.items()}).save(file)
