@@ -34,7 +34,7 @@ using RulesCheck = std::function<void(const std::vector<std::string>& assignment
 // `values` is one text, LOW..HIGH, or several values. A range has round steps, of 1 if the rules
 // take only whole numbers. Throws `InputError`, also if the rules refuse an end of it or a listed
 // value.
-VariedKey ReadVariedKey(std::string_view key, std::span<const std::string_view> values,
+VariedKey ReadVariedKey(std::string_view typed, std::span<const std::string_view> values,
                         const Variant& variant, const RulesCheck& check);
 
 // The first `kMostOwnKeys` of the game's numbers, each from about half to twice what it is. With

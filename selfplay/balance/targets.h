@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "alea/core/game/variant.h"
 #include "alea/selfplay/balance/balance.h"
 #include "alea/selfplay/study/findings.h"
 

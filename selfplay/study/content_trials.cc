@@ -119,6 +119,7 @@ bool RunTrials(const Study& study, const AgentSpec& hero, std::span<const Trial>
   }
   const std::vector<Estimate> effects = TrialEffects(differences);
   std::vector<Figure> figures;
+  figures.reserve(tried.size());
   for (size_t i = 0; i < tried.size(); ++i) {
     figures.push_back(
         {TopicOf(*tried[i]), tried[i]->name, effects[i], static_cast<int64_t>(study.trial_runs)});

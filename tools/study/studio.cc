@@ -82,7 +82,7 @@ uint64_t Studio::NodesFor(const Variant& variant, const fs::path& net) {
                          UsualGamesOf(variant));
 }
 
-Subject Studio::Cast(std::shared_ptr<const Variant> variant, uint64_t nodes,
+Subject Studio::Cast(const std::shared_ptr<const Variant>& variant, uint64_t nodes,
                      const fs::path& net) const {
   std::string white = fmt::format("best:nodes={}", nodes);
   if (!net.empty()) white += fmt::format(",eval={}", KeyValue(net.string()));

@@ -55,7 +55,7 @@ class Studio {
   static uint64_t NodesFor(const Variant& variant, const std::filesystem::path& net);
 
   // Without --agent, `best` plays with these nodes and with `net`, unless that is empty.
-  Subject Cast(std::shared_ptr<const Variant> variant, uint64_t nodes,
+  Subject Cast(const std::shared_ptr<const Variant>& variant, uint64_t nodes,
                const std::filesystem::path& net) const;
   // A study of the usual parts, with no folder.
   Study PlanFor(const Subject& subject) const;

@@ -87,7 +87,7 @@ std::vector<Trial> TrialsOf(const Rules& rules) {
         {sort, name, fmt::format("run.trial={}.{}", table, name), std::move(obstacle)});
   };
   const Unit hero = NewParty(rules).hero;
-  for (ItemId item = 0; item < std::ssize(rules.items); ++item) {
+  for (int item = 0; item < std::ssize(rules.items); ++item) {
     add(Trial::Sort::kItem, "items", rules.items[item].name,
         IsOfUse(rules, hero, item) ? "" : "the hero has it already, or has no room for it");
   }
