@@ -151,7 +151,9 @@ def test_analysis_is_the_command_lines_and_counts_repetition(alea):
     assert (saved.best, saved.white_value) == ("f6g8", 0)
     where["position"] = saved.state.position
     assert api("Analysis.Analyse", **where).analysis.white_value > 0.3
-    assert not api("Analysis.Analyse", game={"name": "pawngeon"}, agent="mcts").analysis.model_id
+    assert not api(
+        "Analysis.Analyse", game={"name": "pawngeon+wounds"}, agent="mcts"
+    ).analysis.model_id
     over = api("Analysis.Analyse", game=CHESS, history=2 * SHUFFLE).analysis
     assert (over.best, over.state.reason) == ("", "repetition")
 

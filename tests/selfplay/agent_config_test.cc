@@ -59,7 +59,9 @@ TEST(DefaultModel, IsAShippedNetOnlyForRulesLikeItsOwn) {
   EXPECT_EQ(DefaultEvaluator("riisfeldt", {"rules.check=ignore"}), "classic");
   EXPECT_EQ(DefaultEvaluator("wounds", {"combat.white.pawn.ac=20"}), "classic");
   EXPECT_EQ(DefaultEvaluator("pawngeon-room", {"units.bat.points=9"}), "pawngeon");
-  EXPECT_EQ(DefaultEvaluator("pawngeon"), "pawngeon");
+  EXPECT_THAT(
+      DefaultEvaluator("pawngeon"),
+      testing::AllOf(testing::StartsWith("net "), testing::Ne(DefaultEvaluator("pawngeon-room"))));
 }
 
 TEST(DefaultModel, IsTheNearestThatFitsAndIsSparseForMinimax) {

@@ -116,7 +116,7 @@ TEST(Fireball, HitsEveryoneAroundTheTargetThroughArmour) {
   Scenario battle(
       "w w:hero@a1,items=ring-of-fire w:pawn@d4 b:ogre@e5,hp=3/3,items=plate-armour b:bat@f6 "
       "b:bat@g7",
-      "wounds");
+      "wounds", {"items.plate-armour.ward=0"});
   EXPECT_EQ(battle.Play("cast:fireball:a1e5").Things(),
             "w:hero@a1,mp=1,items=ring-of-fire b:ogre@e5,hp=1/3,items=plate-armour b:bat@g7");
 }
