@@ -4,9 +4,9 @@
 sanitize() {
   use_preset sanitize
   build {core,selfplay,service,training,autograd,fuzz}_tests
-  # These three would take as long as all the others, whose code they run.
+  # These would take as long as all the others, whose code they run.
   run_tests --label-exclude e2e \
-    --exclude-regex 'PawnTableAgrees|KnowsOrthodoxEndings|TheOriginalBotFinishes'
+    --exclude-regex 'PawnTableAgrees|KnowsOrthodoxEndings|TheOriginalBotFinishes|BalanceTest.Intervals'
   use_preset thread
   build thread_tests
   run_tests --label-regex thread

@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 constexpr double kUsualGames = 1000;
 constexpr double kUsualRuns = 100;
 constexpr double kSecondsOfGames = 60;
-constexpr double kSecondsOfRuns = 30;
+constexpr double kSecondsOfRuns = 15;
 constexpr double kRunsForATrialRun = 8;
 constexpr double kMostLearning = 10;
 
