@@ -102,8 +102,11 @@ bool RunTrials(const Study& study, const AgentSpec& hero, std::span<const Trial>
   std::vector<const Trial*> tried;
   for (const Trial& trial : trials) {
     const std::string obstacle = ObstacleOf(trial, study);
-    if (obstacle.empty()) tried.push_back(&trial);
-    if (!obstacle.empty()) findings.untested.push_back({TopicOf(trial), trial.name, obstacle});
+    if (obstacle.empty()) {
+      tried.push_back(&trial);
+    } else {
+      findings.untested.push_back({TopicOf(trial), trial.name, obstacle});
+    }
   }
   if (tried.empty()) return true;
   const auto repeats =

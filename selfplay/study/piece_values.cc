@@ -65,8 +65,10 @@ bool PieceValues::IsByColour() const {
 std::vector<std::string> PieceValues::Subjects() const {
   std::vector<std::string> subjects;
   for (const std::string_view name : counts_->PieceNames()) {
-    if (!IsByColour()) subjects.emplace_back(name);
-    if (!IsByColour()) continue;
+    if (!IsByColour()) {
+      subjects.emplace_back(name);
+      continue;
+    }
     for (const Player side : {Player::kWhite, Player::kBlack}) {
       subjects.push_back(fmt::format("{} {}", Name(side), name));
     }
@@ -82,8 +84,10 @@ std::vector<LogisticFit::Row> PieceValues::Rows() const {
   for (const Sighting& seen : sightings_) {
     std::vector<double> inputs;
     for (size_t kind = 0; kind < seen.surplus.size(); ++kind) {
-      if (!by_colour) inputs.push_back(seen.surplus[kind]);
-      if (!by_colour) continue;
+      if (!by_colour) {
+        inputs.push_back(seen.surplus[kind]);
+        continue;
+      }
       const int white_gain = seen.white_counts[kind] - first.white_counts[kind];
       inputs.push_back(white_gain);
       inputs.push_back(seen.surplus[kind] - first.surplus[kind] - white_gain);

@@ -27,7 +27,6 @@ class RunGame {
   // `battle` must outlive it.
   explicit RunGame(const BattleGame& battle) : battle_(battle) {}
 
-  const BattleGame& battle() const { return battle_; }
   const Rules& rules() const { return battle_.rules(); }
 
   static bool InBattle(const State& state) { return state.journey.phase == Phase::kBattle; }

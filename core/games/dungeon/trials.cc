@@ -15,6 +15,11 @@ bool IsDrawn(const Rules& rules, const UnitKind& kind) {
   return false;
 }
 
+// It is tried on the hero's side, since it is never a monster.
+bool IsAlly(const Rules& rules, const UnitKind& kind) {
+  return kind.rank == Rank::kCommon && !IsDrawn(rules, kind);
+}
+
 // Empty if a trial of the unit would change something.
 std::string ObstacleTo(const Rules& rules, const UnitKind& kind) {
   if (kind.rank != Rank::kBoss) return "";
@@ -43,8 +48,7 @@ void ReadTrial(const Table& run, Rules& rules) {
       const KindId id = IdOf(rules.units, name, "unit");
       const UnitKind& kind = rules.units[id];
       if (kind.rank == Rank::kHero) throw InputError("hero {}; set run.hero", Quoted(name));
-      const bool is_ally = kind.rank == Rank::kCommon && !IsDrawn(rules, kind);
-      (is_ally ? rules.trial_ally : rules.trial_monster) = id;
+      (IsAlly(rules, kind) ? rules.trial_ally : rules.trial_monster) = id;
     } else {
       throw InputError("value {}; write items.NAME, spells.NAME or units.NAME", Quoted(text));
     }
@@ -97,8 +101,7 @@ std::vector<Trial> TrialsOf(const Rules& rules) {
   }
   for (const UnitKind& kind : rules.units) {
     if (kind.rank == Rank::kHero) continue;
-    const bool is_ally = kind.rank == Rank::kCommon && !IsDrawn(rules, kind);
-    add(is_ally ? Trial::Sort::kAlly : Trial::Sort::kMonster, "units", kind.name,
+    add(IsAlly(rules, kind) ? Trial::Sort::kAlly : Trial::Sort::kMonster, "units", kind.name,
         ObstacleTo(rules, kind));
   }
   return trials;
