@@ -30,7 +30,7 @@ struct Probe {
   Levels levels;
   uint64_t games = 0;
   // One for each aim.
-  std::vector<Reading> readings;
+  std::vector<SampleMean> readings;
 };
 
 struct Balancing {

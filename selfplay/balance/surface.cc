@@ -19,7 +19,7 @@ constexpr int kNewtonSteps = 3;
 
 }  // namespace
 
-Reading Reading::Of(std::span<const double> games) {
+SampleMean SampleMean::Of(std::span<const double> games) {
   const auto count = static_cast<double>(games.size());
   const double mean = std::reduce(games.begin(), games.end()) / std::max(count, 1.0);
   double squares = 0;
@@ -115,7 +115,7 @@ void Surface::Linearise() {
   responses_.clear();
   noise_.clear();
   for (size_t i = 0; i < observations_.size(); ++i) {
-    const Reading& reading = observations_[i].reading;
+    const SampleMean& reading = observations_[i].reading;
     if (!is_share_) {
       responses_.push_back((reading.value - centre_) / scale_);
       noise_.push_back(dispersion_ / reading.games);

@@ -9,7 +9,7 @@
 namespace alea {
 
 // One figure, from the games at one setting.
-struct Reading {
+struct SampleMean {
   double value = 0;
   // Of that value.
   double variance = 0;
@@ -17,7 +17,7 @@ struct Reading {
   double games = 0;
 
   // The mean of independent games.
-  static Reading Of(std::span<const double> games);
+  static SampleMean Of(std::span<const double> games);
 };
 
 // A response surface: how one figure depends on the keys. It is a Gaussian process, with a slope
@@ -26,7 +26,7 @@ class Surface {
  public:
   struct Observation {
     Levels levels;
-    Reading reading;
+    SampleMean reading;
     // Readings of one agent share its quirks. Negative if there is only one agent.
     int agent = -1;
     // How far the setting is from the one that the agent learned.

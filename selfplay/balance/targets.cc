@@ -128,7 +128,7 @@ std::optional<Figure> Target::FigureIn(std::span<const Figure> figures) const {
   return Figure{topic, subject, {value / 2, low / 2, high / 2}, white->games};
 }
 
-Reading Target::ReadingIn(std::span<const Figure> figures) const {
+SampleMean Target::ReadingIn(std::span<const Figure> figures) const {
   const std::optional<Figure> figure = FigureIn(figures);
   if (!figure) return {};
   const auto [value, low, high] = figure->estimate;
@@ -136,7 +136,7 @@ Reading Target::ReadingIn(std::span<const Figure> figures) const {
 }
 
 bool Target::IsMetBy(std::span<const Figure> figures) const {
-  const Reading reading = ReadingIn(figures);
+  const SampleMean reading = ReadingIn(figures);
   return reading.games > 0 && std::abs(reading.value - aim.value) <= aim.tolerance;
 }
 

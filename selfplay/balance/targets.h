@@ -28,7 +28,7 @@ struct Target {
   Unit unit() const { return InfoOf(topic).unit; }
   // For a piece that each colour has its own value of, their mean.
   std::optional<Figure> FigureIn(std::span<const Figure> figures) const;
-  Reading ReadingIn(std::span<const Figure> figures) const;
+  SampleMean ReadingIn(std::span<const Figure> figures) const;
   bool IsMetBy(std::span<const Figure> figures) const;
 };
 

@@ -20,14 +20,14 @@ using Truth = std::function<double(const Levels&)>;
 // Not a logistic curve: it never comes near 0 or 1.
 double ScoreOfLead(double lead) { return 0.5 + 0.45 * std::tanh(lead); }
 
-Reading Simulated(double score, uint64_t games, Rng& rng) {
+SampleMean Simulated(double score, uint64_t games, Rng& rng) {
   const double draws = 0.4 * std::min(score, 1 - score);
   std::vector<double> points(games);
   for (double& game : points) {
     const double roll = rng.Uniform();
     game = roll < draws ? 0.5 : roll < score + draws / 2 ? 1 : 0;
   }
-  return Reading::Of(points);
+  return SampleMean::Of(points);
 }
 
 Balancing Simulation(std::vector<Dimension> keys, Aim aim, uint64_t games, Truth truth, Rng& rng) {
@@ -123,7 +123,7 @@ TEST(BalanceTest, MeetsAShareAndALengthAtOnce) {
     std::vector<double> plies(probe.games);
     for (double& game : plies) game = (50 + 2 * at[1]) * (0.5 + rng.Uniform());
     probe.readings = {Simulated(ScoreOfLead((at[0] - at[1]) * 0.02), probe.games, rng),
-                      Reading::Of(plies)};
+                      SampleMean::Of(plies)};
     return true;
   };
   const Balancing task = {

@@ -90,7 +90,7 @@ class CalibrateCommand final : public Command {
                     });
     progress_.Clear();
     for (const AgentSpec* agent : {&white, &black}) ReportEngine(*agent, engines_);
-    probe.readings = {Reading::Of(points)};
+    probe.readings = {SampleMean::Of(points)};
     return whole;
   }
 
