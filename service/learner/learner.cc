@@ -23,6 +23,8 @@ Learner::Learner(const Options& options, const RunFolder& folder, const std::sto
               options.trainer.threads),
       rounds_(intake_),
       models_(options.trainer.device),
+      rehearsal_(records(), recipe_.rehearsal_readers, options.trainer.threads,
+                 [this](const v1::Game& game) { return intake_.Pack(game); }),
       resumed_{.init_steps = options.start.steps, .init_games = options.start.games} {
   if (std::optional<Checkpoint> checkpoint = folder.LoadCheckpoint()) {
     trainer_->Restore(std::exchange(checkpoint->trainer, {}));
@@ -76,6 +78,8 @@ bool Learner::TakeGame(std::chrono::milliseconds patience) {
   activity_.positions += positions;
   activity_.draws += taken->game.drawn() ? 1 : 0;
   AddToWindow(std::move(taken->game));
+  // New games come first, when workers bring as many as the learner can take.
+  if (intake_.boost() == 1) credit_ += static_cast<double>(Rehearse(games_));
   return true;
 }
 
@@ -147,6 +151,18 @@ void Learner::OpenRound() {
 void Learner::AddToWindow(PackedGame game) {
   window_.Add(std::move(game));
   window_.Trim(recipe_.WindowPositions(positions_, intake_.boost()), recipe_.window_bytes);
+}
+
+int64_t Learner::Rehearse(int64_t games) {
+  // Just when a file is pruned depends on timing, which a run that repeats must not.
+  const bool would_vary = repeats_ && recipe_.keep_record_bytes > 0;
+  if (games < recipe_.rehearsal_games || would_vary) return 0;
+  int64_t positions = 0;
+  for (PackedGame& game : rehearsal_.GamesAt(games)) {
+    positions += std::ssize(game);
+    AddToWindow(std::move(game));
+  }
+  return positions;
 }
 
 Model Learner::AverageModel() const {

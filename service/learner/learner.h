@@ -16,6 +16,7 @@
 #include "alea/training/nets/trainer.h"
 #include "alea/training/replay/replay_window.h"
 #include "alea/training/run/recipe.h"
+#include "alea/training/run/rehearsal.h"
 #include "alea/training/run/run_folder.h"
 
 namespace alea {
@@ -96,6 +97,8 @@ class Learner {
   void Offer(const ModelRegistry::Entry& model);
   void OpenRound();
   void AddToWindow(PackedGame game);
+  // Adds the older games that are due when the run has so many. Returns their positions.
+  int64_t Rehearse(int64_t games);
   Model AverageModel() const;
 
   const Variant& variant_;
@@ -112,6 +115,7 @@ class Learner {
   ModelRegistry models_;
   PastModels past_;
   ReplayWindow window_;
+  Rehearsal rehearsal_;
   Checkpoint resumed_;
 
   int64_t steps_ = 0;

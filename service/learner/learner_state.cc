@@ -88,7 +88,9 @@ bool Learner::ResumeRounds(const KeptModels& kept, const std::vector<ModelRegist
       recipe_.MostWindowPositions(positions_) + stored.positions - positions_, {},
       [&](int64_t number, const v1::Game& game) {
         if (number < kept.taken_games) {
-          if (!stop.stop_requested()) AddToWindow(intake_.Pack(game));
+          if (stop.stop_requested()) return;
+          AddToWindow(intake_.Pack(game));
+          Rehearse(number + 1);
         } else if (std::cmp_equal(game.index(), number + kept.index_offset)) {
           waiting.push_back(intake_.Pack(game));
         }

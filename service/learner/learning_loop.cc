@@ -43,9 +43,10 @@ std::unique_ptr<Model> StartingModel(const LearnOptions& options) {
   return options.init.empty() ? nullptr : std::make_unique<Model>(Model::Load(options.init));
 }
 
-// What a run's budget is likely to give. Nobody knows how many workers will come.
+// What a run's budget is likely to give. Nobody knows how many workers will come, but many buy a
+// deeper search and not more positions.
 double PositionsOf(const LearnOptions& options) {
-  constexpr int kLikelyWorkerCores = 16;
+  constexpr int kLikelyWorkerCores = 8;
   if (options.games > 0) return PositionsOfGames(static_cast<double>(options.games));
   const int cores = options.plays ? options.threads : kLikelyWorkerCores;
   return PositionsOfCpuSeconds(options.cpu_seconds > 0 ? options.cpu_seconds

@@ -21,7 +21,12 @@ def model_of(alea, report):
 
 @pytest.mark.parametrize(
     "players",
-    [[], ["--agent", "minimax:nodes=100"], ["--opponent", "past", "--opponent", "random"]],
+    [
+        [],
+        ["--agent", "minimax:nodes=100"],
+        ["--opponent", "past", "--opponent", "random"],
+        ["--tune", "rehearsal.min_games=20", "--tune", "window.share=0.3"],
+    ],
 )
 def test_a_run_depends_only_on_its_rules_recipe_and_seed(alea, players):
     learn = ["learn", *SHORT, *players, "--games", 900]
@@ -42,6 +47,14 @@ def test_a_run_depends_only_on_its_rules_recipe_and_seed(alea, players):
     resumed = alea.json("learn", "--run", "cut", "--games", 900, "--threads", 1)
     assert model_of(alea, resumed) == model_of(alea, one)
     assert alea.lines("records", "export", "cut") == alea.lines("records", "export", "one")
+
+
+def test_a_run_that_deletes_records_still_repeats(alea):
+    keys = ["--tune", "rehearsal.min_games=20", "--tune", "save.keep_records_mb=1"]
+    learn = ["learn", *SHORT, *keys, "--games", 2500]
+    one, two = (alea.json(*learn, "--run", f"on-{n}", "--threads", n) for n in (1, 2))
+    assert not (alea.folder / "on-1/records/00000.alea").exists()
+    assert model_of(alea, one) == model_of(alea, two)
 
 
 def test_games_are_a_budget_for_the_whole_run(alea):

@@ -11,6 +11,7 @@
 #include "alea/selfplay/records/record_reader.h"
 #include "alea/tests/support/games.h"
 #include "alea/tests/support/helpers.h"
+#include "alea/training/run/rehearsal.h"
 #include "alea/training/run/run_records.h"
 
 namespace alea {
@@ -106,6 +107,88 @@ TEST_F(Sessions, GoOnCountingAfterTheRecordsWereDeletedToMakeRoom) {
   Add(1);
   Restart();
   EXPECT_EQ(records_->totals().games, 2);
+}
+
+class Rehearsals : public Sessions {
+ protected:
+  // Each game's index is its number. They are left for `Rehearsal` to flush.
+  void PlayUpTo(int64_t games) {
+    for (int64_t number = records_->totals().games; number < games; ++number) {
+      v1::GameBatch batch;
+      (*batch.add_games() = game_).set_index(number);
+      records_->Add(batch);
+    }
+  }
+
+  Rehearsal OfTwoReaders() {
+    return {*records_, 2, 1, [this](const v1::Game& game) {
+              seen_.push_back(game.index());
+              return PackedGame(Samples());
+            }};
+  }
+
+  std::vector<uint64_t> At(Rehearsal& rehearsal, int64_t games) {
+    const size_t count = rehearsal.GamesAt(games).size();
+    EXPECT_EQ(count, seen_.size());
+    return std::exchange(seen_, {});
+  }
+
+  static std::vector<uint64_t> Ranges(const std::vector<std::pair<uint64_t, uint64_t>>& ranges) {
+    std::vector<uint64_t> numbers;
+    for (const auto& [first, end] : ranges) {
+      for (uint64_t number = first; number < end; ++number) numbers.push_back(number);
+    }
+    return numbers;
+  }
+
+  std::vector<uint64_t> seen_;
+};
+
+TEST_F(Rehearsals, TrailTheRunThroughItsFilesAndSessions) {
+  PlayUpTo(30);
+  records_->Sync();
+  Restart();
+  Rehearsal rehearsal = OfTwoReaders();
+  PlayUpTo(32);
+  EXPECT_EQ(At(rehearsal, 32), Ranges({{0, 22}, {0, 12}}));
+  EXPECT_THAT(At(rehearsal, 33), testing::IsEmpty());
+  PlayUpTo(64);
+  EXPECT_EQ(At(rehearsal, 64), Ranges({{22, 44}, {12, 25}}));
+  PlayUpTo(128);
+  EXPECT_EQ(At(rehearsal, 128), Ranges({{67, 89}, {38, 51}}));
+  EXPECT_EQ(At(rehearsal, 96), Ranges({{44, 67}, {25, 38}}));
+}
+
+TEST_F(Rehearsals, LeaveOutTheGamesOfDeletedAndDamagedFiles) {
+  for (const int games : {20, 30, 40}) {
+    PlayUpTo(games);
+    records_->Sync();
+    Restart();
+  }
+  const std::vector<fs::path> files = RecordFilesUnder(folder_->records());
+  Rehearsal rehearsal = OfTwoReaders();
+  fs::remove(files[0]);
+  fs::resize_file(files[2], 50);
+  PlayUpTo(64);
+  EXPECT_EQ(At(rehearsal, 32), Ranges({{20, 22}}));
+  EXPECT_EQ(At(rehearsal, 64), Ranges({{22, 30}, {40, 44}, {20, 25}}));
+}
+
+TEST_F(Rehearsals, LeaveOutAFileThatNowHoldsOtherGames) {
+  PlayUpTo(20);
+  records_->Sync();
+  Restart();
+  PlayUpTo(32);
+  const fs::path oldest = RecordFilesUnder(folder_->records()).front();
+  const auto other = LoadVariant("chess960", {"rules.max_plies=20"});
+  fs::remove(oldest);
+  {
+    RecordWriter writer(oldest);
+    writer.Add(other->rules(), test::PlayGames(*other, "random", 1).front());
+    writer.Flush();
+  }
+  Rehearsal rehearsal = OfTwoReaders();
+  EXPECT_EQ(At(rehearsal, 32), Ranges({{20, 22}}));
 }
 
 TEST_F(Sessions, RefuseACheckpointWhoseCountersAreUnsound) {

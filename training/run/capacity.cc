@@ -23,7 +23,7 @@ constexpr SparseOptions kFullNet = {.lean = false, .squared = true, .buckets = t
 constexpr std::array<Tier, 3> kTiers = {{
     {0, 128, {}},
     {4e6, 128, kFullNet},
-    {200e6, 256, kFullNet},
+    {9e6, 256, kFullNet},
 }};
 
 void TakeNetOf(const Model& model, const Encoding& encoding, Settings& settings) {
@@ -86,6 +86,11 @@ void ChooseTraining(double positions, const Variant& variant, Settings& settings
     offer("train.reuse", "2");
   } else if (positions < kTiers[1].least_positions) {
     offer("train.lambda", "0.92");
+  }
+  // A young net learns its value through its policy. An old one gains more from the value itself,
+  // whose errors are the smaller with dice.
+  if (positions >= kTiers[2].least_positions) {
+    offer("train.value_weight", variant.WidestRoll() == Rolls::kNone ? "30" : "60");
   }
 }
 

@@ -36,6 +36,7 @@ Recipe DefaultsFor(const NetKind& kind) {
   recipe.window_share = 0.15;
   recipe.first_batch = 256;
   recipe.window_min = 20'000;
+  recipe.rehearsal_readers = 0;
   recipe.publish_min = 64;
   recipe.publish_max = 1024;
   recipe.average_keep = 0.5;
@@ -157,6 +158,9 @@ Recipe Recipe::Read(Settings& settings) {
   real("window.share", recipe.window_share, 0, 1);
   whole("window.min_positions", recipe.window_min, 1, kMany);
   megabytes("window.memory_mb", recipe.window_bytes, 1);
+
+  whole("rehearsal.readers", recipe.rehearsal_readers, 0, 30);
+  whole("rehearsal.min_games", recipe.rehearsal_games, 1, kMany);
 
   real("publish.share", recipe.publish_share, 0, 1);
   whole("publish.min_games", recipe.publish_min, 2, kMany);

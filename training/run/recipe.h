@@ -65,6 +65,10 @@ struct Recipe {
   int64_t window_min = 5000;
   size_t window_bytes = size_t{600} << 20;
 
+  // rehearsal.*: how many readers bring older games back, once the run has this many.
+  int rehearsal_readers = 6;
+  int64_t rehearsal_games = 30'000;
+
   // publish.*: a model comes after this share of all games so far, within the two limits.
   double publish_share = 0.005;
   int64_t publish_min = 4;

@@ -78,6 +78,18 @@ std::vector<fs::path> RecordLedger::FilesAfter(const Mark& mark) const {
   return files;
 }
 
+RecordLedger::Place RecordLedger::Find(int64_t number, const fs::path& after) const {
+  Mark passed;
+  for (const Mark& mark : marks_) {
+    const fs::path file = records_ / mark.file;
+    if (mark.games > number && file > after && fs::exists(file)) break;
+    passed = mark;
+  }
+  const std::vector<fs::path> files = FilesAfter(passed);
+  const auto next = std::ranges::upper_bound(files, after);
+  return {next == files.end() ? fs::path() : *next, passed.games};
+}
+
 fs::path RecordLedger::LastFileOf(int session) const {
   const std::string marked = last().file;
   return records_ /

@@ -26,6 +26,13 @@ class RecordLedger {
     int64_t positions = 0;
   };
 
+  struct Place {
+    // Empty if there is none.
+    std::filesystem::path file;
+    // At least this many of the run's games come before it.
+    int64_t games_before = 0;
+  };
+
   // Reads the ledger in the folder, if there is one. Throws `InputError` if it is malformed.
   // `session` is the last that began, whose files may have no mark yet.
   RecordLedger(std::filesystem::path records, int session);
@@ -35,6 +42,8 @@ class RecordLedger {
   Mark Settled(int64_t positions) const;
   // The learner's own files that a mark does not cover.
   std::vector<std::filesystem::path> FilesAfter(const Mark& mark) const;
+  // The first of the learner's files past `after` that may hold the game `number` or a later one.
+  Place Find(int64_t number, const std::filesystem::path& after) const;
   // It has no name and no games if there is none.
   Mark last() const { return marks_.empty() ? Mark() : marks_.back(); }
 

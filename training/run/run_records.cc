@@ -91,6 +91,12 @@ int64_t RunRecords::Flush() {
   return written_.games;
 }
 
+void RunRecords::MakeReadable(int64_t games) {
+  const std::lock_guard turn(write_mutex_);
+  ThrowIfFailed();
+  if (written_.games < games) Flush();
+}
+
 void RunRecords::Sync() {
   const int64_t wanted = totals().games;
   const std::lock_guard turn(sync_mutex_);

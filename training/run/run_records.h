@@ -41,6 +41,8 @@ class RunRecords {
   std::vector<Fate> Add(const v1::GameBatch& batch, int64_t most_games = INT64_MAX);
   // Returns once all that was added before is on disk. Those who wait together share one sync.
   void Sync();
+  // Puts the run's first `games` into its files, if they are not there yet.
+  void MakeReadable(int64_t games);
   // Goes on in a new file if this one is full, and deletes the oldest that the recipe does not
   // keep. For one thread, after `ReadEarlierGames`.
   void Tend();
@@ -51,6 +53,9 @@ class RunRecords {
   Totals totals() const;
   // Syncs, and returns no more than is then on disk.
   Totals SyncedTotals();
+  const RuleSet& rules() const { return variant_.rules(); }
+  // Only `Tend` changes it.
+  const RecordLedger& ledger() const { return ledger_; }
   // What is missing or damaged in the earlier records.
   const std::vector<std::string>& warnings() const { return earlier_.warnings; }
 
