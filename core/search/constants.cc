@@ -11,6 +11,7 @@ std::span<const Constant<MinimaxOptions>> ConstantsOf(const MinimaxOptions& /*op
       {"pawn", &Options::pawn, 0.05f, 0.7f},
       {"aspiration", &Options::aspiration, 0.01f, 0.15f},
       {"null_move", &Options::null_move, 2, 7},
+      {"probcut", &Options::probcut, 0.05f, 0.4f},
       {"late_moves", &Options::late_moves, 0, 3},
       {"exchange", &Options::exchange, 20, 200},
       {"reduction", &Options::reduction, 0, 2.5f},

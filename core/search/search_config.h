@@ -43,6 +43,7 @@ struct MinimaxOptions {
   float pawn = 0.35f;
   float aspiration = 0.032f;
   float null_move = 4.3f;
+  float probcut = 0.16f;
   float late_moves = 0.85f;
   float exchange = 90;
   float reduction = 1.1f;

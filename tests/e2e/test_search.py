@@ -8,9 +8,9 @@ import pytest
 
 # A refactor leaves these alone. A change of strength replaces them, with a match in its commit.
 FINGERPRINTS = [
-    "920bd70a5244f74c",
-    "eec5f4af24e2bf19",
-    "f694e863c6605f7a",
+    "be813965e98020d4",
+    "86a519c3d5850036",
+    "cbe7aa3f8c9ef3a6",
     "2d485dad6421e91a",
     "e29f4c562141489f",
     "2b769313ceb44883",

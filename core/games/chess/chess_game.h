@@ -86,6 +86,9 @@ class ChessGame {
   static uint64_t StructureHash(const State& state) {
     return Mix(state.Of(Player::kWhite, kPawn) + Mix(state.Of(Player::kBlack, kPawn)));
   }
+  static uint64_t ArmyHash(const State& state, Player player) {
+    return Mix(state.Of(player) & ~state.by_type[kPawn]);
+  }
   // Captures run out by themselves, but attacks that miss do not, and a pool of dice has up to
   // seven outcomes.
   int QuiescenceDepth() const {

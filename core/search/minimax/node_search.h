@@ -211,6 +211,7 @@ class NodeSearch {
 
     path_.Push(hash);
     entry.score = selectivity_.NullMoveScore(node, window);
+    if (entry.score < window.beta) entry.score = selectivity_.ProbCutScore(node, window, known);
     const bool pruned = entry.score >= window.beta;
     if (!pruned) entry.score = SearchActions(node, window, entry.best);
     path_.Pop();
@@ -219,7 +220,7 @@ class NodeSearch {
       entry.depth = static_cast<uint8_t>(node.depth);
       entry.is_lower_bound = entry.score > window.alpha;
       entry.is_upper_bound = entry.score < window.beta;
-      table_.Store(hash, entry);
+      if (!selectivity_.Outranks(known, entry)) table_.Store(hash, entry);
       selectivity_.Learn(node, entry);
     }
     return entry.score;

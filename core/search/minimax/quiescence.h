@@ -55,7 +55,11 @@ class Quiescence {
     ActionPicker<G> picker(game_, node.state, in_check ? &search_.quiet_history() : nullptr,
                            node.ply, kNoTag);
     // A miss changes nothing on the board, and following it would let both sides try for ever.
-    if (selective && !in_check) node.shared = {stand_pat, stand_pat};
+    // It must not count the table's score, which already has the attack's gain in it.
+    if (selective && !in_check) {
+      const Score unchanged = search_.selectivity().StaticEstimate(node);
+      node.shared = {unchanged, unchanged};
+    }
     search_.path().Push(hash);
     for (int tried = 0; const auto* pick = picker.Next();) {
       if (options_.prune) window.alpha = std::max(window.alpha, best);

@@ -15,7 +15,10 @@ inline constexpr Score kInfinity = kWin + 1;
 // Above this a score is a certain win, less one for each ply that it takes.
 inline constexpr Score kDecisive = kWin - 256;
 
-constexpr Score ScoreOf(float value) { return static_cast<Score>(value * kWin); }
+// A margin may be any size, but none reaches further than from a loss to a win.
+constexpr Score ScoreOf(float value) {
+  return static_cast<Score>(std::min(std::max(value, -4.0f), 4.0f) * kWin);
+}
 constexpr float ValueOf(Score score) { return static_cast<float>(score) / kWin; }
 constexpr bool IsDecisive(Score score) { return score > kDecisive || score < -kDecisive; }
 

@@ -60,8 +60,15 @@ class Selectivity {
       if (!known) search_.table().Store(hash, {.note = node.evaluation, .best = kNoTag});
       node.estimate = evaluations_[node.ply] = Corrected(node);
       node.improving = node.ply > 2 && node.estimate > evaluations_[node.ply - 2];
+      if (known && !IsDecisive(known->score) &&
+          (known->score > node.estimate ? known->is_lower_bound : known->is_upper_bound)) {
+        node.estimate = known->score;
+      }
     }
   }
+
+  // The estimate of an assessed node, without what its own search has found.
+  Score StaticEstimate(const Node<G>& node) const { return evaluations_[node.ply]; }
 
   // Takes in how far the node's evaluation was from the result of its search.
   void Learn(const Node<G>& node, const Entry& found) {
@@ -71,8 +78,7 @@ class Selectivity {
       const Score error = found.score - node.evaluation;
       if (!(found.score > evaluations_[node.ply] ? found.is_lower_bound : found.is_upper_bound))
         return;
-      corrections_.Record(game_.ToAct(node.state), game_.StructureHash(node.state), node.depth,
-                          error);
+      corrections_.Record(game_, node.state, node.depth, error);
     }
   }
 
@@ -100,6 +106,12 @@ class Selectivity {
     return false;
   }
 
+  // Whether to keep what a much deeper search found, in place of a mere bound.
+  bool Outranks(const std::optional<Entry>& known, const Entry& found) const {
+    return IsOn() && known && known->depth > found.depth + 2 &&
+           !(found.is_lower_bound && found.is_upper_bound);
+  }
+
   // Without a best action to try first, depth is dear; the next visit will have one.
   int InternalIterativeReduction(const Node<G>& node, ActionTag best) const {
     return Prunes() && best == kNoTag && node.depth >= 4 ? 1 : 0;
@@ -125,6 +137,30 @@ class Selectivity {
           search_.NextScore(node.state, next, depth, Window::Above(window.beta - 1));
       null_move_ply_ = earlier;
       return score > kDecisive ? window.beta : score;
+    }
+    return -kInfinity;
+  }
+
+  // ProbCut: at least beta if a shallow search of some attack comes out far above it.
+  Score ProbCutScore(Node<G>& node, Window window, const std::optional<Entry>& known) {
+    if (!node.may_prune || node.depth <= kProbCutPlies) return -kInfinity;
+    const Score margin = ScoreOf(options_.probcut);
+    const Score high = window.beta + margin;
+    if (high >= kDecisive ||
+        (known && known->depth >= node.depth - kProbCutPlies && known->score < high)) {
+      return -kInfinity;
+    }
+    const Window above = Window::Above(high - 1);
+    Picker picker(game_, node.state, nullptr, node.ply, kNoTag);
+    while (const auto* pick = picker.Next()) {
+      const float gain = static_cast<float>(pick->exchange_gain) * kValuePerGain;
+      if (gain < 0 || node.estimate + ScoreOf(gain) < high) continue;
+      // Quiescence alone refutes most of them.
+      Score score = search_.ActionScore(node, pick->action, node.depth - 1, above);
+      if (score >= high && node.depth > kProbCutPlies + 1) {
+        score = search_.ActionScore(node, pick->action, kProbCutPlies, above);
+      }
+      if (score >= high) return IsDecisive(score) ? window.beta : score - margin;
     }
     return -kInfinity;
   }
@@ -193,6 +229,9 @@ class Selectivity {
  private:
   // After this many reversible plies a draw by the clock is too near to trust a stored score.
   static constexpr int kLongHistory = 80;
+  static constexpr int kProbCutPlies = 3;
+  // What a hundredth of a pawn is usually worth.
+  static constexpr float kValuePerGain = 0.0025f;
 
   bool Prunes() const { return Tactical<G> && prunes_; }
 
@@ -205,8 +244,7 @@ class Selectivity {
   // The correction fades towards a certain result, as values do.
   Score Corrected(const Node<G>& node) const {
     const float value = ValueOf(node.evaluation);
-    const float error =
-        ValueOf(corrections_.Of(game_.ToAct(node.state), game_.StructureHash(node.state)));
+    const float error = corrections_.Of(game_, node.state);
     const float corrected = value + options_.correction * error * (1 - value * value);
     return std::clamp(ScoreOf(corrected), -kDecisive, kDecisive);
   }
@@ -221,7 +259,7 @@ class Selectivity {
   int null_move_ply_ = -1;
   // By ply, along the line.
   std::array<Score, kMaxPly> evaluations_{};
-  CorrectionHistory corrections_;
+  CorrectionHistory<G> corrections_;
 };
 
 }  // namespace alea::minimax

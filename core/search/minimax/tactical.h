@@ -32,4 +32,10 @@ concept Tactical = Game<G> && requires(const G game, const G::State state, G::St
   { game.PliesToDrawByRule(state) } -> std::same_as<int>;
 };
 
+// One that also has a hash of a player's men outside the structure.
+template <typename G>
+concept HasArmies = Tactical<G> && requires(const G game, const G::State state) {
+  { game.ArmyHash(state, Player::kWhite) } -> std::same_as<uint64_t>;
+};
+
 }  // namespace alea::minimax

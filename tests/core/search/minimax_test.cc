@@ -161,6 +161,20 @@ TEST(MinimaxTest, KeepsTheSignWhereAPlayerActsTwice) {
   }
 }
 
+TEST(MinimaxTest, AnyMarginBeyondAWinSearchesAlike) {
+  const auto variant = LoadVariant("chess");
+  const auto nodes = [&](float margin) {
+    const MinimaxOptions options = {.depth = 6,
+                                    .reverse_futility = margin,
+                                    .futility = margin,
+                                    .delta = margin,
+                                    .probcut = margin};
+    return Ask(*MakeMinimax(*variant, options), *StartOf(*variant, 1, 0)).nodes;
+  };
+  EXPECT_EQ(nodes(1000), nodes(20));
+  EXPECT_GT(nodes(20), nodes(0.1f));
+}
+
 TEST(MinimaxTest, TakesNoRolloutForAProof) {
   const auto variant = LoadVariant("pawngeon-room");
   const auto agent = MakeMinimax(*variant, {.depth = 2}, {}, "rollout");
