@@ -45,7 +45,7 @@ float FreshMoverValue(const G& game, const SparseNet& net, const typename G::Sta
 template <Learnable G>
 class Accumulators {
  public:
-  explicit Accumulators(const SparseNet& /*net*/) {}
+  Accumulators(const G& /*game*/, const SparseNet& /*net*/) {}
 
   static float MoverValue(const G& game, const SparseNet& net, const G::State& state,
                           int16_t* hidden) {
@@ -56,7 +56,8 @@ class Accumulators {
 template <Incremental G>
 class Accumulators<G> {
  public:
-  explicit Accumulators(const SparseNet& net) {
+  Accumulators(const G& game, const SparseNet& net)
+      : knows_all_(net.shape().counts.features >= game.encoding().features) {
     for (View& view : views_) view.accumulator = net.EmptyAccumulator();
   }
 
@@ -69,8 +70,9 @@ class Accumulators<G> {
       return Overflow(game, net, state, view, hidden);
     }
     uint16_t features[G::kMaxFeatures];
-    const size_t count = game.OtherFeatures(state, features);
-    const float value = net.MoverValue(view.accumulator.data(), {features, count}, hidden);
+    const std::span<uint16_t> others(features, game.OtherFeatures(state, features));
+    const float value =
+        net.MoverValue(view.accumulator.data(), knows_all_ ? others : net.Known(others), hidden);
     assert(value == FreshMoverValue(game, net, state, hidden));
     return value;
   }
@@ -88,6 +90,7 @@ class Accumulators<G> {
     return FreshMoverValue(game, net, state, hidden);
   }
 
+  bool knows_all_;
   View views_[G::kViews];
 };
 
@@ -96,7 +99,7 @@ template <Learnable G>
 class NetEvaluator {
  public:
   NetEvaluator(const G& game, std::shared_ptr<const SparseNet> net)
-      : game_(game), net_(std::move(net)), width_(net_->width()), accumulators_(*net_) {}
+      : game_(game), net_(std::move(net)), width_(net_->width()), accumulators_(game, *net_) {}
 
   // A copy, as for another thread, does not take over the work kept for nodes.
   NetEvaluator(const NetEvaluator& other) : NetEvaluator(other.game_, other.net_) {}

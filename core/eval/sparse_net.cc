@@ -108,13 +108,14 @@ void SparseNet::Logits(const int16_t* hidden, std::span<const PolicyKey> keys,
     const auto chunk = keys.subspan(start, std::min(kChunk, keys.size() - start));
     const size_t count = sparse::ListSlots(shape_.counts, chunk, slots, second_places);
     kernels_.dots(policy_.data(), hidden, policy_width_, slots, count, dots);
-    const auto term = [&](size_t place) {
-      return static_cast<float>(dots[place]) * kDotScale + slot_bias_[slots[place]];
-    };
+    float terms[2 * kChunk];
+    for (size_t place = 0; place < count; ++place) {
+      terms[place] = static_cast<float>(dots[place]) * kDotScale + slot_bias_[slots[place]];
+    }
     for (size_t i = 0; i < chunk.size(); ++i) {
       const PolicyKey key = KnownPart(shape_.counts, chunk[i]);
-      float logit = term(i) + class_bias_[key.action_class];
-      if (key.second_slot != 0) logit += term(second_places[i]);
+      float logit = terms[i] + class_bias_[key.action_class];
+      if (key.second_slot != 0) logit += terms[second_places[i]];
       if (key.second_class != 0) logit += class_bias_[key.second_class];
       logits[start + i] = logit;
     }

@@ -24,25 +24,30 @@ class SparseNet final : public Net {
   int width() const { return width_; }
   const sparse::Shape& shape() const { return shape_; }
 
+  // Drops the features that it does not know, and returns those that are left.
+  std::span<uint16_t> Known(std::span<uint16_t> features) const {
+    return features.first(KeepKnown(shape_.counts, features, features.data()));
+  }
+
   // Fills `hidden`, and returns the value for the player to act. It drops from `features` those
   // that it does not know.
   float MoverValue(std::span<uint16_t> features, int16_t* hidden) const {
-    return MoverValue(bias_.data(), features, hidden);
+    return MoverValue(bias_.data(), Known(features), hidden);
   }
 
   // For incremental updates: an accumulator with no feature, a change to one (see
-  // `SparseKernels::update`), and the value of one with some more features.
+  // `SparseKernels::update`), and the value of one with some more features, which it must know.
   const std::vector<int16_t>& EmptyAccumulator() const { return empty_accumulator_; }
   bool Update(std::span<const uint16_t> added, std::span<const uint16_t> removed,
               int16_t* accumulator) const {
     return kernels_.update(input_.data(), width_, added.data(), added.size(), removed.data(),
                            removed.size(), accumulator);
   }
-  float MoverValue(const int16_t* sums, std::span<uint16_t> features, int16_t* hidden) const {
-    const size_t count = KeepKnown(shape_.counts, features, features.data());
-    const int bucket = count > 0 ? shape_.BucketOf(features[count - 1]) : 0;
-    const int32_t dot = kernels_.forward(input_.data(), sums, value_.data() + bucket * width_,
-                                         width_, ceiling_, features.data(), count, hidden);
+  float MoverValue(const int16_t* sums, std::span<const uint16_t> features, int16_t* hidden) const {
+    const int bucket = features.empty() ? 0 : shape_.BucketOf(features.back());
+    const int32_t dot =
+        kernels_.forward(input_.data(), sums, value_.data() + bucket * width_, width_, ceiling_,
+                         features.data(), features.size(), hidden);
     return Tanh(static_cast<float>(dot) * kDotScale + value_bias_);
   }
 

@@ -14,7 +14,7 @@ namespace alea::chess::indices {
 namespace {
 
 int ManOf(const State& state, Piece piece) {
-  return (piece.owner() == state.mover ? 0 : 6) + piece.type();
+  return 6 * (Index(piece.owner()) ^ Index(state.mover)) + piece.type();
 }
 
 // `square` is as the mover sees it.
