@@ -101,6 +101,10 @@ def test_the_archive_runs_the_demo(package, alone):
 def test_the_small_archive_plays_and_says_why_it_cannot_train(tmp_path, alone):
     program, size, _ = unpack(tmp_path, "--without-torch")
     assert size < 40 << 20
+    # The packed ICU must still know Windows' characters.
+    (tmp_path / "mine.toml").write_bytes('name = "café"\n'.encode("cp1252"))
+    done = alone(program, "games", "mine.toml")
+    assert done.returncode == 0 and "café" in done.stdout, done.stderr
     done = alone(program, "selfplay", "--agent", "mcts:sims=8", "--games", "2", "--out", "games")
     assert done.returncode == 0, done.stderr
     done = alone(program, "train", "--data", "games", "--out", "sparse.safetensors")

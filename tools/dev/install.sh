@@ -50,6 +50,7 @@ package() {
   ((${#COMPONENTS[@]} > 1)) || name+=-without-torch
   rm -rf "${dist:?}/$name"
   install_into "$dist/$name" "${COMPONENTS[@]}"
+  python "$ROOT/tools/dev/trim_icu.py" "$dist/$name"/lib/alea/libicudata.so.*.*
   # Workers fetch the small one, and the large one would take minutes to pack well.
   tar -C "$dist" --owner=0 --group=0 -cf - "$name" | gzip "-$((${#COMPONENTS[@]} > 1 ? 1 : 9))" >"$dist/$name.part"
   mv "$dist/$name.part" "$dist/$name.tar.gz"
