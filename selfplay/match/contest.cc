@@ -82,10 +82,9 @@ bool IsSameAgent(const std::string& stored, const AgentSpec& spec) try {
 }
 
 // `stored` is a `Referee::Name`.
-bool IsSameReferee(const std::string& stored, const AgentSpec* referee) {
-  if (referee == nullptr) return stored.empty();
-  const std::string id = referee->model_id.empty() ? "" : ' ' + referee->model_id;
-  return stored.ends_with(id) && IsSameAgent(stored.substr(0, stored.size() - id.size()), *referee);
+bool IsSameReferee(const std::string& stored, const AgentSpec& referee) {
+  const std::string id = referee.model_id.empty() ? "" : ' ' + referee.model_id;
+  return stored.ends_with(id) && IsSameAgent(stored.substr(0, stored.size() - id.size()), referee);
 }
 
 // How a stored game differs from the one that `series` would play. Empty if it does not.
@@ -104,7 +103,7 @@ std::string Mismatch(const Series& series, const AgentSpec* referee, const Varia
       return "the evaluator " + Quoted(stored.evaluator());
     }
   }
-  if (!IsSameReferee(RefereeOf(game), referee)) return "another referee";
+  if (RefereeOf(game).empty() != (referee == nullptr)) return "another referee";
   const std::string start = fixture.start.empty()
                                 ? StartOf(series.variant, fixture.seed, fixture.start_index)->Text()
                                 : fixture.start;
@@ -112,7 +111,9 @@ std::string Mismatch(const Series& series, const AgentSpec* referee, const Varia
 }
 
 // Games lost to damage leave gaps, which are played again.
-void ReadKeptGames(const Contest& contest, Queue& queue) {
+// A referee has no say in the moves, so `referee`, if any, judges another's games again.
+void ReadKeptGames(const Contest& contest, Referee* referee, const std::stop_token& stop,
+                   Queue& queue) {
   GameReader reader(RecordFilesUnder(contest.folder));
   while (const v1::Game* game = reader.Next()) {
     const std::string difference =
@@ -121,7 +122,14 @@ void ReadKeptGames(const Contest& contest, Queue& queue) {
       throw InputError("{} holds games played with {}; choose another folder, or remove it",
                        Quoted(contest.folder.string()), difference);
     }
-    queue.Add(*game);
+    if (referee == nullptr || queue.done() || IsSameReferee(RefereeOf(*game), *contest.referee)) {
+      queue.Add(*game);
+    } else {
+      v1::Game judged = *game;
+      referee->Annotate(judged, stop);
+      if (stop.stop_requested()) return;
+      queue.Add(judged);
+    }
     if (queue.early_bytes() > kMaxEarlyBytes) {
       throw InputError(
           "{} lacks game {}, and the games after it are over the limit of {} MiB; choose another "
@@ -163,12 +171,12 @@ bool PlayContest(const Contest& contest, const std::stop_token& stop,
       // A folder of other games must not gain even that file.
       const std::function<bool(const v1::Game&)> ignore = [](const v1::Game&) { return true; };
       Queue trial(contest.series.games, ignore);
-      ReadKeptGames(contest, trial);
+      ReadKeptGames(contest, nullptr, stop, trial);
     }
     CreateFolder(contest.folder);
     lock = File::Lock(lock_file, "another match");
-    ReadKeptGames(contest, queue);
-    if (queue.done()) return true;
+    ReadKeptGames(contest, referee ? &*referee : nullptr, stop, queue);
+    if (queue.done() || stop.stop_requested()) return queue.done();
   }
 
   Series missing = Missing(contest.series, queue);

@@ -1,5 +1,6 @@
 #include "alea/selfplay/match/referee.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -22,8 +23,10 @@ std::string TagOf(const v1::Game& game, std::string_view name) {
   return "";
 }
 
-void AddTag(const char* name, const std::string& value, v1::Game& game) {
-  v1::Tag& tag = *game.add_tags();
+void SetTag(const char* name, const std::string& value, v1::Game& game) {
+  auto& tags = *game.mutable_tags();
+  const auto found = std::ranges::find(tags, std::string_view(name), &v1::Tag::name);
+  v1::Tag& tag = found != tags.end() ? *found : *tags.Add();
   tag.set_name(name);
   tag.set_value(value);
 }
@@ -59,8 +62,8 @@ void Referee::Annotate(v1::Game& game, const std::stop_token& stop) {
     }
   });
   if (stop.stop_requested()) return;
-  AddTag(kRefereeTag, Name(), game);
-  AddTag(kLuckTag, fmt::format("{:.6f}", luck / 2), game);
+  SetTag(kRefereeTag, Name(), game);
+  SetTag(kLuckTag, fmt::format("{:.6f}", luck / 2), game);
   const std::scoped_lock lock(mutex_);
   idle_.push_back(std::move(agent));
 }

@@ -19,7 +19,7 @@ class Referee {
   // Both must outlive the referee. `judge` values a position by searching it.
   Referee(const Variant& variant, const AgentSpec& judge) : variant_(variant), judge_(judge) {}
 
-  // Adds the tags that `WhiteLuckOf` and `RefereeOf` read. On `stop` it adds none.
+  // Sets the tags that `WhiteLuckOf` and `RefereeOf` read. On `stop` it sets none.
   void Annotate(v1::Game& game, const std::stop_token& stop = {});
 
   // What `RefereeOf` will say.

@@ -68,6 +68,16 @@ TEST_F(MatchTest, PlaysOnlyTheGamesThatAreMissing) {
   EXPECT_EQ(resumed.luck.adjusted.low, whole.luck.adjusted.low);
 }
 
+TEST_F(MatchTest, JudgesAnotherRefereesGamesAgain) {
+  const MatchScore whole = PlayMatch(Plan({}), {});
+  const AgentSpec earlier = ParseAgent("minimax:depth=1,eval=classic", *variant_);
+  Match begun = Plan(temp_.path());
+  begun.referee = &earlier;
+  EXPECT_NE(PlayMatch(begun, {}).luck.adjusted.low, whole.luck.adjusted.low);
+  EXPECT_EQ(PlayMatch(Plan(temp_.path()), {}).luck.adjusted.low, whole.luck.adjusted.low);
+  EXPECT_EQ(GamesIn(temp_.path()).size(), 24);
+}
+
 TEST_F(MatchTest, RefusesTheFolderOfAnotherMatch) {
   PlayMatch(Plan(temp_.path()), {});
   Match other = Plan(temp_.path());
