@@ -3,6 +3,7 @@
 import ctypes
 import os
 import resource
+import shutil
 
 import pytest
 
@@ -77,6 +78,7 @@ def test_a_disk_that_fills_up_keeps_whole_games(alea, name):
 def test_a_study_writes_all_of_its_report_or_none(alea):
     alea.run(*WRITERS["study"], "--out", "whole")
     whole = written(alea.folder / "whole")
+    shutil.copytree(alea.folder / "whole/games", alea.folder / "out/games")
     command = [*WRITERS["study"], "--out", "out"]
     failed = alea.run(*command, status=1, **room_for(len(whole["study.html"]) - 1))
     assert "study.html" in failed.stderr

@@ -49,11 +49,13 @@ def test_mcts_gives_lines_that_can_be_played(alea, policy):
 
 @pytest.mark.parametrize("agent", ["minimax:nodes=2000000,plain=true", "mcts:sims=1000000"])
 def test_a_search_among_thirty_queens_stays_within_its_memory(alea, agent):
+    # Reading a large net would take more memory than the search.
+    alea.run("learn", "--game", "shecs+riisfeldt", "--games", 32, "--run", "small")
+
     def peak_kilobytes(agent):
         queens = "qqqqkqqq/qqqqqqqq/8/8/8/8/QQQQQQQQ/QQQQKQQQ w - -"
-        process = alea.start(
-            "uci", "--game", "shecs+riisfeldt", "--agent", agent, stdin=subprocess.PIPE
-        )
+        flags = ["--game", "shecs+riisfeldt", "--agent", f"{agent},eval=small"]
+        process = alea.start("uci", *flags, stdin=subprocess.PIPE)
         print(f"position fen {queens}\ngo", file=process.stdin, flush=True)
         assert any(line.startswith("bestmove") for line in process.stdout)
         status = Path(f"/proc/{process.pid}/status").read_text()
