@@ -126,6 +126,34 @@ TEST_P(Resnet, MixedPrecisionStaysNearFullPrecision) {
   EXPECT_LT(trainer->Step(batch, 0).policy, first.policy);
 }
 
+// Where there is a GPU, each new size of batch captures a graph while other threads use the card.
+TEST_P(Resnet, TheBestDeviceAnswersAndLearnsAsTheCpuDoes) {
+  const Model young = ModelOf(*trainer_);
+  Train(*trainer_, 0, 20);
+  const Model old = ModelOf(*trainer_);
+  const auto compare = [&](const Model& model, const std::vector<size_t>& sizes) {
+    const auto best = LoadNet(model, Device::kAuto);
+    const auto cpu = LoadNet(model, Device::kCpu);
+    for (const size_t size : sizes) {
+      const LeafBatch leaves = Batch(1000, size).leaves;
+      ExpectNear(Ask(*best, leaves), Ask(*cpu, leaves), 0.1f);
+    }
+  };
+  const std::jthread rising([&] { compare(old, {1, 33, 70, 300, 4100, 2}); });
+  const std::jthread falling([&] { compare(young, {600, 200, 100, 40, 1, 600}); });
+
+  TrainerOptions options = Options(&old.weights);
+  options.device = Device::kAuto;
+  const auto trainer = MakeTrainer(options);
+  const Samples batch = Batch(1000, 300);
+  const Losses first = trainer->Step(batch, 0);
+  EXPECT_NEAR(first.policy, trainer_->Step(batch, 0).policy, 0.02);
+  Train(*trainer, 20, 60);
+  const auto resumed = MakeTrainer(options);
+  resumed->Restore(trainer->Save());
+  EXPECT_LT(resumed->Step(batch, 0).policy, first.policy);
+}
+
 TEST_P(Resnet, TenStepsARestartAndTenMoreEqualTwenty) {
   Train(*trainer_, 0, 10);
   const auto after = MakeTrainer(Options());
