@@ -1,4 +1,4 @@
-# Defines the target alea_libtorch. Torch's own package file is not used, since with a CUDA build
+# Defines `alea_use_libtorch`. Torch's own package file is not used, since with a CUDA build
 # it demands the whole toolkit and its compiler, and we have no kernels to compile.
 
 set(ALEA_TORCH_ROOT "" CACHE PATH
@@ -26,6 +26,13 @@ target_include_directories(alea_libtorch SYSTEM INTERFACE
 target_link_libraries(alea_libtorch INTERFACE ${torch_cpu} ${torch_libraries}/libc10.so)
 # CMake leaves a folder within the checkout, such as a virtual environment, off the run path.
 target_link_options(alea_libtorch INTERFACE LINKER:-rpath,${torch_libraries})
+
+# The folder of our other libraries' headers may hold those of another libtorch, so these go first.
+function(alea_use_libtorch target)
+  target_include_directories(${target} SYSTEM BEFORE PRIVATE
+    $<TARGET_PROPERTY:alea_libtorch,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(${target} PRIVATE alea_libtorch)
+endfunction()
 
 include(${CMAKE_CURRENT_LIST_DIR}/CudaHeaders.cmake)
 set(has_cuda 0)

@@ -49,7 +49,8 @@ if(ALEA_TORCH)
   # The learner is tested here, since it needs the module.
   alea_tests(training alea_service nlohmann_json::nlohmann_json)
   add_dependencies(training_tests alea_training_module)
-  alea_tests(autograd alea_training alea_libtorch)
+  alea_tests(autograd alea_training)
+  alea_use_libtorch(autograd_tests)
 
   # End-to-end tests of the real program: one CTest test for each file.
   find_program(ALEA_PYTEST pytest REQUIRED)

@@ -1,4 +1,4 @@
-"""Which CUDA headers CMake picks for a libtorch, on mock folders. No CUDA has version 77."""
+"""Which headers CMake picks for a libtorch, on mock folders. No CUDA has version 77."""
 
 import subprocess
 from pathlib import Path
@@ -75,3 +75,21 @@ def test_a_libtorch_that_is_no_wheel_names_its_runtime(project: Path) -> None:
     add_headers(project / "toolkit/include", 76000)
     own = add_headers(project / "site/torch/targets/x86_64-linux/include", 77020)
     assert chosen(project, f"-DALEA_CUDA_ROOT={project}/toolkit") == [own]
+
+
+def test_a_wheels_headers_hide_those_of_the_environments_libtorch(project: Path) -> None:
+    write(project / "site/torch/lib/libtorch_cpu.so")
+    write(project / "site/torch/include/torch/version.h", "#define OWNER the_wheel\n")
+    write(project / "environment/torch/version.h", "#define OWNER the_environment\n")
+    write(project / "module.cc", "#include <torch/version.h>\nint OWNER;\n")
+    module = f"""cmake_minimum_required(VERSION 3.25)
+project(Mock CXX)
+include("{ROOT}/cmake/Libtorch.cmake")
+add_library(module OBJECT module.cc)
+target_include_directories(module SYSTEM PRIVATE environment)
+alea_use_libtorch(module)
+file(WRITE ${{CMAKE_BINARY_DIR}}/chosen ${{CMAKE_BINARY_DIR}}/CMakeFiles/module.dir/module.cc.o)
+"""
+    write(project / "CMakeLists.txt", module)
+    [compiled] = chosen(project, f"-DALEA_TORCH_ROOT={project}/site/torch")
+    assert b"the_wheel" in compiled.read_bytes()

@@ -6,7 +6,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(alea_torch MODULE ${sources})
 target_include_directories(alea_torch PRIVATE
   $<TARGET_PROPERTY:alea_training,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(alea_torch PRIVATE alea_libtorch alea_core alea_warnings)
+alea_use_libtorch(alea_torch)
+target_link_libraries(alea_torch PRIVATE alea_core alea_warnings)
 set_target_properties(alea_torch PROPERTIES CXX_VISIBILITY_PRESET hidden)
 set_source_files_properties(resnet_evaluator.cc resnet_trainer.cc
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
