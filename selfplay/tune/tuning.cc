@@ -35,7 +35,10 @@ class Tuner {
       const SearchAgentConfig mcts = Settled(asked.WithSearch(kMcts));
       const SearchAgentConfig minimax = Settled(asked.WithSearch(kMinimax));
       tuned.choice = Play(kChoice, "choice", mcts, minimax);
-      tuned.before = tuned.choice->luck.adjusted.value > 0.5 ? mcts : minimax;
+      // A model keeps this choice for every budget, so chance must not overturn the usual one.
+      const Estimate& score = tuned.choice->luck.adjusted;
+      const bool mcts_plays = tuned.before.mcts() != nullptr ? score.high >= 0.5 : score.low > 0.5;
+      tuned.before = mcts_plays ? mcts : minimax;
     }
     const SearchSpace space(tuned.before, tuning_.vary);
     const Spsa::Point answer = Search(space, folder);

@@ -53,7 +53,7 @@ TuningFolder::TuningFolder(const Tuning& tuning) : plan_(TextOf(PlanOf(tuning)))
       for (const auto& [key, value] : plan.items()) {
         if (stored.at(key) == value) continue;
         throw InputError("{} holds a tuning with other {}; choose another folder, or remove it",
-                         folder, key == "rules" || key == "games" ? key : "settings (" + key + ")");
+                         folder, key == "rules" ? key : "settings (" + key + ")");
       }
     });
   } else if (fs::exists(tuning.folder) && !fs::is_empty(tuning.folder)) {

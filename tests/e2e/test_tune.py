@@ -50,6 +50,15 @@ def test_best_lets_a_match_choose_the_search(alea):
     assert alea.json("analyse", "--agent", f"best:eval={tuned['model']}")["search"] == winner
 
 
+@pytest.mark.parametrize("game, usual", [("chess960", "minimax"), ("chess960+wounds", "mcts")])
+def test_a_match_that_cannot_tell_keeps_the_usual_search(alea, game, usual):
+    flags = ["--agent", "best:nodes=10", "--games", 2, "--match-games", 2]
+    tuned = alea.json("tune", "--game", game, *flags)
+    choice = tuned["choice"]["adjusted"]
+    assert choice["score_low"] < 0.5 < choice["score_high"]
+    assert tuned["agent"].startswith(usual)
+
+
 @pytest.mark.parametrize(
     "flags, cause",
     [

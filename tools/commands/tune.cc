@@ -106,7 +106,7 @@ class TuneCommand final : public Command {
     }
     const char* verdict = tuned.IsConfirmed() ? "They are better"
                           : &tuned.Winner() == &tuned.after
-                              ? "They may be no better; more --games would tell"
+                              ? "They may be no better; a new tuning with more --games would tell"
                               : "They did not win, so the agent keeps its own";
     PrintText("\n{}\nAgainst the start, on fresh games: {}. {}.\nAgent: {}\n", FormatTable(rows),
               elo(tuned.confirmation), verdict, Printable(tuned.Winner().Text()));
