@@ -34,11 +34,14 @@ inline float Log(float x) {
          2 * z * (1 + square * (1.0f / 3 + square * (0.2f + square / 7)));
 }
 
-// Strictly between -1 and 1, so that only a finished game is worth a whole win.
-inline float Tanh(float x) {
-  const float e = Exp(2 * std::clamp(x, -5.0f, 5.0f));
+// Reaches -1 and 1, so that a gradient fades where a net is sure and right.
+inline float FullTanh(float x) {
+  const float e = Exp(2 * x);
   return (e - 1) / (e + 1);
 }
+
+// Strictly between -1 and 1, so that only a finished game is worth a whole win.
+inline float Tanh(float x) { return FullTanh(std::clamp(x, -5.0f, 5.0f)); }
 
 inline bool AllFinite(std::span<const float> values) {
   constexpr uint32_t kExponent = 0x7F800000;

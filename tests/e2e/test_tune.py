@@ -45,9 +45,8 @@ def test_best_lets_a_match_choose_the_search(alea):
     # Ten nodes do not take minimax through the root's actions.
     flags = ["--agent", "best:nodes=10", "--games", 8, "--match-games", 60, "--out", "t"]
     tuned = alea.json("tune", "--game", "chess960", *flags)
-    winner = "mcts" if tuned["choice"]["adjusted"]["elo"] > 0 else "minimax"
-    assert tuned["agent"].startswith(winner)
-    assert alea.json("analyse", "--agent", f"best:eval={tuned['model']}")["search"] == winner
+    assert tuned["choice"]["adjusted"]["score_low"] > 0.5 and tuned["agent"].startswith("mcts")
+    assert alea.json("analyse", "--agent", f"best:eval={tuned['model']}")["search"] == "mcts"
 
 
 @pytest.mark.parametrize("game, usual", [("chess960", "minimax"), ("chess960+wounds", "mcts")])

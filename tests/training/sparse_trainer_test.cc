@@ -93,6 +93,19 @@ TEST_F(Training, ALossThatIsNotFiniteChangesNothing) {
   EXPECT_TRUE(trainer->Save() == before);
 }
 
+TEST_F(Training, ANetThatIsSureOfAWinIsPushedNoFurther) {
+  const auto trainer = NewTrainer();
+  Tensors state = trainer->Save();
+  Samples batch = Batch(0);
+  // With luck taken out, a target can lie beyond a win.
+  for (const float target : {1.0f, 1.5f, -1.0f, -1.5f}) {
+    state.at("weights.value.bias").values[0] = std::copysign(15.0f, target);
+    trainer->Restore(state);
+    std::ranges::fill(batch.mover_values, target);
+    EXPECT_NEAR(trainer->Gradients(batch).at("value.bias").values[0], 0, 1e-6) << target;
+  }
+}
+
 TEST_F(Training, TheWindowDropsItsOldestGames) {
   const size_t positions = window_.positions();
   window_.Trim(positions - 1, SIZE_MAX);

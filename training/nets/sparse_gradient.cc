@@ -269,7 +269,7 @@ Losses Pass(const SparseWeights& weights, const Samples& samples, float value_sh
       AddArrays(weights.value, weights.value_bucket + bucket * width, width, slopes);
       head = slopes;
     }
-    const float value = Tanh(Dot(head, hidden, width) + *weights.value_bias);
+    const float value = FullTanh(Dot(head, hidden, width) + *weights.value_bias);
     const float error = value - samples.mover_values[leaf];
     // That of twice the cross-entropy. The squared error's would fade as a side gets ahead, and
     // leave won positions all alike. With luck taken out a target can lie beyond a win, and that

@@ -22,6 +22,7 @@ TEST(PortableMath, AgreesWithTheLibrary) {
     const float x = static_cast<float>(step) / 10;
     EXPECT_NEAR(Exp(x) / std::exp(x), 1, 1e-5);
     EXPECT_NEAR(Log(std::exp(x)), x, 1e-5);
+    EXPECT_NEAR(FullTanh(x), std::tanh(x), 1e-5);
     EXPECT_NEAR(Tanh(x), std::tanh(x), 1e-4);
     EXPECT_LT(std::abs(Tanh(x)), 1);
   }
